@@ -1,0 +1,56 @@
+"""Frozen values, and a quick way to copy one with changes."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
+def frozen(cls: type[T]) -> type[T]:
+    """Make a class a frozen, hashable dataclass with slots."""
+    return dataclasses.dataclass(frozen=True, slots=True)(cls)
+
+
+_copiers: dict[type, Callable[..., Any]] = {}
+
+
+def _make_copier(cls: type) -> Callable[..., Any]:
+    """Compile `replace` for one class.
+
+    A frozen class pays a function call for each field that it sets. The copier fills a
+    writable class of the same layout instead, and then gives the object its real class.
+    """
+    if hasattr(cls, "__post_init__") or not vars(cls).get("__slots__") or cls.__dictoffset__:
+        return dataclasses.replace
+    names = [field.name for field in dataclasses.fields(cls)]
+    writable = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+    draft = type("_Draft", (cls,), {"__slots__": (), "__init__": object.__init__, **writable})
+    source = "\n".join(
+        [
+            f"def replace(_old, /, {', '.join(f'{name}=_same' for name in names)}):",
+            "    _new = _draft()",
+            *(f"    _new.{name} = _old.{name} if {name} is _same else {name}" for name in names),
+            "    _new.__class__ = _cls",
+            "    return _new",
+        ]
+    )
+    scope: dict[str, Any] = {"_same": object(), "_draft": draft, "_cls": cls}
+    exec(source, scope)
+    copier: Callable[..., Any] = scope["replace"]
+    return copier
+
+
+if TYPE_CHECKING:
+    # Type checkers know this one, and check the names and types of the changes.
+    from dataclasses import replace as replace
+else:
+
+    def replace(value, /, **changes):
+        """A copy of a frozen value with some fields changed, like `dataclasses.replace`."""
+        try:
+            copier = _copiers[type(value)]
+        except KeyError:
+            copier = _copiers[type(value)] = _make_copier(type(value))
+        return copier(value, **changes)

@@ -1,0 +1,1 @@
+"""What is derived from events: rules, positions, views, drawings and differences."""

@@ -1,0 +1,102 @@
+"""States as canonical msgpack, for digests and snapshots.
+
+A tuple is an array. A dataclass, named tuple, enum, model, frozenset or very large integer is a
+map of one entry, from a tag to its parts.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from enum import Enum
+from functools import cache, cached_property
+from hashlib import blake2b
+from typing import Any, get_args, get_type_hints
+
+import msgpack
+from pydantic import BaseModel
+
+
+@cache
+def _field_names(cls: type) -> tuple[str, ...]:
+    if dataclasses.is_dataclass(cls):
+        return tuple(field.name for field in dataclasses.fields(cls) if field.init)
+    if issubclass(cls, BaseModel):
+        return tuple(cls.model_fields)
+    if issubclass(cls, Enum):
+        return ("value",)
+    if issubclass(cls, tuple) and hasattr(cls, "_fields"):
+        return tuple(cls._fields)
+    raise TypeError(f"A state cannot hold a value of type {cls.__name__}.")
+
+
+def _encode(state: object, tag: Callable[[type], str]) -> bytes:
+    def flatten(value: Any) -> Any:
+        cls: type = type(value)
+        if cls is tuple:
+            return list(value)
+        if cls is int:
+            return {"int": value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True)}
+        if cls is frozenset:
+            return {"set": sorted(value, key=lambda member: _encode(member, tag))}
+        return {tag(cls): [getattr(value, name) for name in _field_names(cls)]}
+
+    data: bytes = msgpack.packb(state, default=flatten, strict_types=True)
+    return data
+
+
+def digest(state: object) -> str:
+    """Equal for equal states, in any process."""
+    return blake2b(_encode(state, lambda cls: cls.__qualname__), digest_size=16).hexdigest()
+
+
+@cache
+def _tag(cls: type) -> str:
+    return f"{cls.__module__.rpartition('.')[2]}.{cls.__qualname__}"
+
+
+class StateCodec:
+    """Stores one game's states. It builds only the classes that the state's annotations name."""
+
+    def __init__(self, state_type: type) -> None:
+        self._state_type = state_type
+
+    @cached_property
+    def _classes(self) -> dict[str, type]:
+        classes: dict[str, type] = {}
+        seen: set[type] = set()
+        hints: list[Any] = [self._state_type]
+        while hints:
+            hint = hints.pop()
+            hints.extend(get_args(hint))
+            if not isinstance(hint, type) or hint.__module__ == "builtins" or hint in seen:
+                continue
+            seen.add(hint)
+            # Adding slots replaces a class, and the original may linger among the subclasses.
+            if _tag(hint) not in classes or "__slots__" in vars(hint):
+                classes[_tag(hint)] = hint
+            subclasses: list[type] = type.__subclasses__(hint)
+            hints.extend(sub for sub in subclasses if sub.__name__ != "_Draft")
+            if issubclass(hint, BaseModel):
+                hints.extend(field.annotation for field in hint.model_fields.values())
+            elif dataclasses.is_dataclass(hint) or issubclass(hint, tuple):
+                hints.extend(get_type_hints(hint).values())
+        return classes
+
+    def encode(self, state: object) -> bytes:
+        return _encode(state, _tag)
+
+    def decode(self, data: bytes) -> Any:
+        return msgpack.unpackb(data, use_list=False, object_hook=self._build)
+
+    def _build(self, entry: dict[Any, Any]) -> Any:
+        ((tag, parts),) = entry.items()
+        if tag == "int":
+            return int.from_bytes(parts, "big", signed=True)
+        if tag == "set":
+            return frozenset(parts)
+        if tag not in self._classes:
+            raise TypeError(f"No annotation of {self._state_type.__name__} names the class {tag}.")
+        cls = self._classes[tag]
+        return cls(**dict(zip(_field_names(cls), parts, strict=True)))
+
+
+state_codec: Callable[[type], StateCodec] = cache(StateCodec)

@@ -1,0 +1,138 @@
+"""What is settled before a game begins, checked as it comes in from outside."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from ludolog.errors import BadOptions, NotFound, quote, suggest
+from ludolog.events.notation import Notation, notation_for
+from ludolog.events.values import frozen
+from ludolog.projections.piles import SEED_BYTES, Dealer
+from ludolog.projections.protocol import AnyRules, Options
+
+MAX_NAME_LENGTH = 64
+MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
+
+DealerName = Literal["auto", "manual"]
+Players = int | Sequence[str] | None
+
+# These would reorder the text that follows a name, or are not allowed in XML.
+_UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+
+@frozen
+class Table:
+    """The rules, who plays, with which options, and who deals."""
+
+    rules: AnyRules
+    players: tuple[str, ...]
+    options: Options
+    dealer: Dealer
+
+    @property
+    def notation(self) -> Notation:
+        return notation_for(self.rules.move_types)
+
+    def opening_state(self) -> Any:
+        return self.rules.start(len(self.players), self.options)
+
+    def check_seat(self, seat: object) -> int:
+        if type(seat) is not int or not 0 <= seat < len(self.players):
+            last = len(self.players) - 1
+            seats = f"the seats are 0 to {last}" if last else "the only seat is 0"
+            raise NotFound(f"There is no seat {quote(seat)}: {seats}.", code="no-such-seat")
+        return seat
+
+
+def set_table(
+    rules: AnyRules,
+    players: Players = None,
+    seed: int | None = None,
+    options: Mapping[str, Any] | Options | None = None,
+    dealer: str = "auto",
+) -> Table:
+    """A table from a caller's arguments. Raises BadOptions."""
+    return Table(
+        rules,
+        read_players(rules, players),
+        read_options(rules, options),
+        Dealer(read_seed(seed), is_manual(dealer)),
+    )
+
+
+def read_players(rules: AnyRules, players: object) -> tuple[str, ...]:
+    counts = rules.player_counts
+    if players is None:
+        players = 2 if 2 in counts else counts[0]
+    if type(players) is not int and not isinstance(players, list | tuple):
+        message = f"Players are a number or a list of names, not {quote(players)}."
+        raise BadOptions(message, code="bad-players")
+    count = players if isinstance(players, int) else len(players)
+    if count not in counts:
+        allowed = " or ".join(filter(None, [", ".join(map(str, counts[:-1])), str(counts[-1])]))
+        message = f"{rules.name} is for {allowed} players, not {quote(count)}."
+        raise BadOptions(message, code="bad-players")
+    if isinstance(players, int):
+        return tuple(f"Seat {seat}" for seat in range(count))
+    return tuple(map(_player_name, players))
+
+
+def _player_name(name: object) -> str:
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
+        message = (
+            f"A player's name is text of 1 to {MAX_NAME_LENGTH} characters, not {quote(name)}."
+        )
+        raise BadOptions(message, code="bad-players")
+    if any(c in _UNSAFE or unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
+        message = f"The player's name {quote(name)} holds a control character."
+        raise BadOptions(message, code="bad-players")
+    return name
+
+
+def read_seed(seed: object) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(SEED_BYTES), "big")
+    if type(seed) is not int or not 0 <= seed < 256**SEED_BYTES:
+        message = f"A seed is a whole number from 0 to 2**128 - 1, not {quote(seed)}."
+        raise BadOptions(message, code="bad-seed")
+    return seed
+
+
+def is_manual(dealer: object) -> bool:
+    if dealer not in ("auto", "automatic", "manual"):
+        message = f"The dealer is 'auto' or 'manual', not {quote(dealer)}."
+        raise BadOptions(message, code="bad-dealer")
+    return dealer == "manual"
+
+
+def read_options(rules: AnyRules, options: object) -> Options:
+    model = rules.options_type
+    if isinstance(options, model):
+        options = options.model_dump(mode="json")
+    if options is None:
+        options = {}
+    if not isinstance(options, Mapping):
+        raise BadOptions(f"Options are a mapping from names to values, not {quote(options)}.")
+    for name in options:
+        if name not in model.model_fields:
+            known = ", ".join(model.model_fields) or "none"
+            hint = suggest(name, model.model_fields) or f" Its options are: {known}."
+            raise BadOptions(f"{rules.name} has no option {quote(name)}.{hint}")
+    try:
+        # Going through JSON gives the same options now as when they are read back from the log.
+        checked = model.model_validate_json(json.dumps(dict(options), allow_nan=False))
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
+        where = f"option {first['loc'][0]}" if first["loc"] else "options"
+        raise BadOptions(f"Bad {where} for {rules.name}: {reason}.") from None
+    except (TypeError, ValueError, RecursionError):
+        raise BadOptions("Option values must be plain JSON data.") from None
+    if len(json.dumps(checked.model_dump(mode="json"))) > MAX_OPTIONS_LENGTH:
+        message = f"The options are over the limit of {MAX_OPTIONS_LENGTH:,} characters of JSON."
+        raise BadOptions(message, code="limit")
+    return checked

@@ -1,0 +1,34 @@
+"""The public names for writing a game. A game imports nothing else from ludolog."""
+
+from ludolog.errors import BadOptions
+from ludolog.events.fields import Cell, OneOf
+from ludolog.events.moves import Dealt, Move, Played
+from ludolog.events.text import typed_lines
+from ludolog.events.values import frozen, replace
+from ludolog.projections.piles import Draw, Pile
+from ludolog.projections.protocol import Options, Refusal, Rules, View, Viewer
+from ludolog.projections.sheet import Sheet, Span, seat_style
+from ludolog.projections.svg import Svg
+
+__all__ = [
+    "BadOptions",
+    "Cell",
+    "Dealt",
+    "Draw",
+    "Move",
+    "OneOf",
+    "Options",
+    "Pile",
+    "Played",
+    "Refusal",
+    "Rules",
+    "Sheet",
+    "Span",
+    "Svg",
+    "View",
+    "Viewer",
+    "frozen",
+    "replace",
+    "seat_style",
+    "typed_lines",
+]
