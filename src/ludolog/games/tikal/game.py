@@ -1,0 +1,58 @@
+"""Tikal as ludolog sees it."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from ludolog.games.tikal import play, refusals, turns
+from ludolog.games.tikal.state import State
+from ludolog.games.tikal.views import Mode, TikalView, view_of
+from ludolog.rules import Dealt, Draw, Move, Options, Played, Refusal, Rules, Viewer
+
+
+class TikalOptions(Options):
+    mode: Mode = Field(
+        default="basic",
+        description="In the auction game, seats bid points for the choice of tile and turn order.",
+    )
+
+
+class Tikal(Rules[State, TikalView]):
+    name = "tikal"
+    title = "Tikal"
+    summary = (
+        "Explore the jungle hex by hex, and spend 10 action points a turn to uncover temples "
+        "and dig for treasure. Three volcanoes and the last tile each bring a scoring round."
+    )
+    player_counts = (2, 3, 4)
+    options_type = TikalOptions
+    state_type = State
+    move_types = tuple(play.RULES)
+    view_type = TikalView
+    refusal_codes = refusals.CODES
+
+    def start(self, players: int, options: TikalOptions) -> State:
+        return turns.set_up(players, auction=options.mode == "auction")
+
+    def awaited(self, state: State) -> tuple[int, ...] | Draw:
+        phase = state.phase
+        if phase == "draw":
+            return Draw(state.stack[0])
+        if phase == "dig":
+            return Draw(state.wafers)
+        return () if phase == "over" else (state.seat,)
+
+    def legal_moves(self, state: State, seat: int) -> Sequence[Move]:
+        return play.legal_moves(state)
+
+    def why_illegal(self, state: State, seat: int, move: Move) -> Refusal | None:
+        return play.why_illegal(state, move)
+
+    def apply(self, state: State, event: Played | Dealt) -> State:
+        return play.apply(state, event)
+
+    def view(self, state: State, viewer: Viewer) -> TikalView:
+        return view_of(state)
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return tuple([expedition.score for expedition in state.expeditions])
