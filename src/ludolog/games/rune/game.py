@@ -1,0 +1,72 @@
+"""Rune's rules as ludolog asks for them. What play does not need is imported when first used."""
+
+from collections.abc import Sequence
+from random import Random
+
+from ludolog.games.rune import refusals, turns, zones
+from ludolog.games.rune.components import MODES, STAND_IN_FACES, side_of
+from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
+from ludolog.games.rune.options import RuneOptions
+from ludolog.games.rune.state import State, set_up
+from ludolog.games.rune.view import RuneView, view_of
+from ludolog.rules import Dealt, Draw, Move, Pile, Played, Refusal, Rules, Sheet, Viewer, replace
+
+
+class Rune(Rules[State, RuneView]):
+    name = "rune"
+    title = "Rune"
+    summary = (
+        "Overlap cards to grow zones of one colour, and claim them with Masters: solo, duel, or "
+        "teams of two. The built-in card faces are a stand-in, not the published ones; the cards "
+        "option takes those of your own copy."
+    )
+    player_counts = tuple(MODES)
+    options_type = RuneOptions
+    state_type = State
+    move_types = (Lay, Discard, DrawCard, PutMaster, UseToken, Decline)
+    view_type = RuneView
+    refusal_codes = refusals.CODES
+
+    def start(self, players: int, options: RuneOptions) -> State:
+        return set_up(players, options.cards or STAND_IN_FACES, options.grand_master)
+
+    def awaited(self, state: State) -> tuple[int, ...] | Draw:
+        if state.step in ("deal", "draw"):
+            return Draw(state.undealt, (state.turn,))
+        return () if state.step == "over" else (state.turn,)
+
+    def legal_moves(self, state: State, seat: int) -> Sequence[Move]:
+        return turns.legal_moves(state)
+
+    def why_illegal(self, state: State, seat: int, move: Move) -> Refusal | None:
+        return refusals.why_illegal(state, move)
+
+    def apply(self, state: State, event: Played | Dealt) -> State:
+        if isinstance(event, Played):
+            return turns.play(state, event.move)
+        return turns.deal(state, event.piece)
+
+    def view(self, state: State, viewer: Viewer) -> RuneView:
+        return view_of(state, viewer, self.winners(state) if state.step == "over" else ())
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        by_side = zones.score(state.board, 0), zones.score(state.board, 1)
+        return tuple(by_side[side_of(seat)] for seat in range(len(state.hands)))
+
+    def winners(self, state: State) -> tuple[int, ...]:
+        return () if state.mode.name == "solo" else super().winners(state)
+
+    def resample(self, state: State, seat: int, random: Random) -> State:
+        others = [hand for holder, hand in enumerate(state.hands) if holder != seat]
+        unseen = sorted([*map(int, state.undealt.pieces), *sum(others, ())])
+        random.shuffle(unseen)
+        hands = tuple(
+            hand if holder == seat else tuple(sorted([unseen.pop() for _ in hand]))
+            for holder, hand in enumerate(state.hands)
+        )
+        return replace(state, hands=hands, undealt=Pile.of(state.undealt.name, unseen))
+
+    def draw_text(self, view: RuneView, names: Sequence[str]) -> Sheet:
+        from ludolog.games.rune import text
+
+        return text.draw(view, names)

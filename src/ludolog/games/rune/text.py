@@ -1,0 +1,117 @@
+"""The table in a terminal."""
+
+from collections.abc import Sequence
+
+from ludolog.games.rune import wording
+from ludolog.games.rune.components import COLOURS, EMPTY, LETTERS, turned
+from ludolog.games.rune.moves import ROTATIONS
+from ludolog.games.rune.view import RuneView
+from ludolog.rules import Cell, Sheet, Span, seat_style
+
+_INK = {letter: f"bold {colour}" for letter, colour in zip(LETTERS, COLOURS, strict=True)}
+_FILL = {"B": "bold white on blue", "G": "black on green", "R": "bold white on red"}
+_ZONE_MARKS = ("()", "[]")
+_WIDTH = 100
+_LABEL = 4
+_CELL = 4
+_REACH = 2
+_NAME = 24
+
+
+def draw(view: RuneView, names: Sequence[str]) -> Sheet:
+    sheet = Sheet()
+    sheet.line((wording.title(view), "bold"), "   ", wording.deck(view))
+    sheet.line()
+    _table(sheet, view)
+    sheet.line()
+    _players(sheet, view, names)
+    if view.discarded:
+        sheet.line(f"Discarded: {wording.listed(view.discarded)}")
+    for seat, player in enumerate(view.players):
+        if player.hand:
+            sheet.line()
+            sheet.line("Hand of ", (names[seat], seat_style(seat)))
+            _hand(sheet, view, player.hand)
+    sheet.line()
+    _key(sheet, view)
+    sheet.line((wording.situation(view, names), "bold"))
+    return sheet
+
+
+def _table(sheet: Sheet, view: RuneView) -> None:
+    """The runes, with the empty rows and columns in which a new card's top-left cell could lie."""
+    shown = _runes(view)
+    rows = range(view.top - _REACH, view.top + len(view.rows))
+    cols = range(view.left - _REACH, view.left + len(view.rows[0]))
+    at_once = (_WIDTH - _LABEL) // _CELL
+    for first in range(0, len(cols), at_once):
+        part = cols[first : first + at_once]
+        if first:
+            sheet.line()
+        sheet.line(" " * _LABEL, *[(f"{col:>2}".ljust(_CELL), "dim") for col in part])
+        for row in rows:
+            cells = [shown.get((row, col), (f" {EMPTY}  ", "dim")) for col in part]
+            sheet.line((f"{row:>3} ", "dim"), *cells)
+
+
+def _runes(view: RuneView) -> dict[Cell, Span]:
+    sides = {cell: zone.side for zone in view.zones for cell in zone.cells}
+    pieces = {player.token: "*" for player in view.players}
+    for seat, player in enumerate(view.players):
+        pieces |= dict.fromkeys(player.masters, str(seat))
+    tokens = {player.token for player in view.players}
+    shown = {}
+    for row, letters in enumerate(view.rows, view.top):
+        for col, letter in enumerate(letters, view.left):
+            if letter != EMPTY:
+                cell = row, col
+                opening, closing = _ZONE_MARKS[sides[cell]] if cell in sides else "  "
+                piece = pieces.get(cell, " ")
+                if cell in tokens and piece != "*":
+                    opening = "*"
+                shown[cell] = f"{opening}{letter}{piece}{closing}", _FILL[letter]
+    return shown
+
+
+def _players(sheet: Sheet, view: RuneView, names: Sequence[str]) -> None:
+    width = min(_NAME, max(map(len, names)))
+    for seat, player in enumerate(view.players):
+        name = names[seat] if len(names[seat]) <= width else names[seat][: width - 3] + "..."
+        facts = [
+            wording.count(player.hand_size, "card"),
+            f"{wording.count(player.masters_left, 'Master')} left",
+        ]
+        if player.masters_lost:
+            facts.append(f"{player.masters_lost} lost")
+        if player.holds_token:
+            facts.append("token")
+        sheet.line(
+            "> " if seat == view.turn else "  ",
+            (f"{seat} {_ZONE_MARKS[player.side]} {name:<{width}}", seat_style(seat)),
+            (f"{player.score:>4}", "bold"),
+            " point " if player.score == 1 else " points",
+            f"   {', '.join(facts)}",
+        )
+
+
+def _hand(sheet: Sheet, view: RuneView, hand: tuple[int, ...]) -> None:
+    """Each card in its four rotations, so that nobody has to turn one in their head."""
+    top = sheet.height
+    for number, card in enumerate(hand):
+        x = 2 + 26 * number
+        sheet.put(x, top, f"card {card}", "bold")
+        for rotation in ROTATIONS:
+            rows = turned(view.faces[card], rotation)
+            sheet.put(x, top + 1, f"r{rotation}", "dim")
+            for y, letters in enumerate(rows, top + 2):
+                for col, letter in enumerate(letters):
+                    sheet.put(x + col, y, letter, _INK[letter])
+            x += len(rows[0]) + 2
+
+
+def _key(sheet: Sheet, view: RuneView) -> None:
+    zones = "(B ) your zone" if view.mode == "solo" else "(B ) [B ] each side's zones"
+    token = "   * token" if view.grand_master else ""
+    sheet.line((f"B 1, G 2, R 3 points   {zones}   B0 seat 0's Master{token}", "dim"))
+    if view.stand_in:
+        sheet.line((wording.STAND_IN_NOTE, "dim"))
