@@ -1,0 +1,158 @@
+"""Plays games in ways that reach what uniform random play seldom does."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+
+from ludolog.events.moves import Dealt, Move, Played
+from ludolog.events.values import replace
+from ludolog.projections.piles import Dealer, Draw
+from ludolog.projections.position import Position
+from ludolog.projections.table import Table
+from ludolog.testing.conduct import MAX_EVENTS
+from ludolog.testing.referee import Finding, Referee
+from ludolog.testing.setups import name_of
+from ludolog.testing.trail import Event, Fault, Feature, Trail, random_event
+
+#: Chooses one of the legal moves, in place of the fuzzer's own steering.
+Policy = Callable[[Position, list[Move], Random], Move]
+
+#: A feature reached fewer times than this is new enough for a closer look.
+_SELDOM = 2
+#: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
+_STEERED_EVENTS = MAX_EVENTS // 4
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Where a game begins: a set-up, and perhaps the events that led to a rare position."""
+
+    table: int
+    events: tuple[Event, ...] = ()
+
+
+@dataclass
+class Outing:
+    """What one game played and reached."""
+
+    opening: Opening
+    events: tuple[Event, ...] = ()
+    reached: Counter[Feature] = field(default_factory=Counter)
+    #: How many events it took to reach each feature.
+    arrivals: dict[Feature, int] = field(default_factory=dict)
+    #: Every piece in the piles that were drawn from.
+    pieces: set[str] = field(default_factory=set)
+
+
+class Explorer:
+    """One game, with a temperament of its own: which kinds of move it likes, and how greedily."""
+
+    def __init__(
+        self, table: Table, opening: Opening, seen: Counter[Feature], referee: Referee, seed: str
+    ) -> None:
+        self._random = random = Random(seed)
+        self._checking = Random(f"{seed} checks")
+        self._seen = seen
+        self._referee = referee
+        self._trail = Trail(replace(table, dealer=Dealer(random.getrandbits(128))))
+        self.outing = Outing(opening)
+        spread = random.choice((0, 1, 2, 3))
+        self._weights = {
+            move_type: random.lognormvariate(0, spread) for move_type in table.rules.move_types
+        }
+        self._uniform_share = random.choice((0.02, 0.1, 0.1, 0.3, 1))
+        self._lookahead = random.choice((1, 1, 1, 4, 12))
+
+    def play(self, policy: Policy | None, thoroughly: bool) -> Finding | None:
+        trail = self._trail
+        finding = self._referee.attempt(trail, lambda: self._play(policy, thoroughly))
+        self.outing.events, self.outing.reached = tuple(trail.events), trail.reached
+        self._seen.update(trail.reached)
+        return finding
+
+    def _play(self, policy: Policy | None, thoroughly: bool) -> None:
+        trail, referee = self._trail, self._referee
+        for event in self.outing.opening.events:
+            referee.watchdog.beats += 1
+            trail.push(event)
+        trail.reached["setups", name_of(trail.table)] += 1
+        referee.check_always(trail)
+        referee.check_sometimes(trail, self._checking, closely=True)
+        while not trail.position.is_over and len(trail.events) < MAX_EVENTS:
+            event = self._choose() if policy is None else self._ask(policy)
+            referee.play(trail, event)
+            closely = self._note(event) or trail.position.is_over
+            referee.check_sometimes(trail, self._checking, closely)
+        referee.check_whole_game(trail, self._checking, thoroughly)
+
+    def _note(self, event: Event) -> bool:
+        """Count what the last event reached. Is any of it new?"""
+        trail = self._trail
+        before = trail.positions[-2]
+        if isinstance(draw := before._await(), Draw):
+            self.outing.pieces.update(draw.pile.pieces)
+        features = [("landmarks", name) for name in self._landmarks(before, event, trail.position)]
+        if isinstance(event, Played):
+            features.append(("moves", event.move.kind))
+        new = any(self._count(feature) < _SELDOM for feature in features)
+        for feature in features:
+            self.outing.arrivals.setdefault(feature, len(trail.events))
+        trail.reached.update([*features, _detail(event)])
+        return new
+
+    def _landmarks(self, before: Position, event: Event, after: Position) -> list[str]:
+        return sorted(self._trail.rules.landmarks_reached(before.state, event, after.state))
+
+    def _count(self, feature: Feature) -> int:
+        return self._seen.get(feature, 0) + self._trail.reached.get(feature, 0)
+
+    def _ask(self, policy: Policy) -> Event:
+        position, random = self._trail.position, self._random
+        if not self._trail.seats:
+            return random_event(position, random)
+        seat = random.choice(self._trail.seats)
+        with self._referee.watchdog.armed(False):
+            move = policy(position, position.legal_moves(seat), random)
+        if move not in position.legal_moves(seat):
+            raise Fault("bad-policy", f"The policy chose '{move}', which is not a legal move.")
+        return Played(seat, move)
+
+    def _choose(self) -> Event:
+        trail, random = self._trail, self._random
+        position = trail.position
+        if random.random() < self._uniform_share or len(trail.events) > _STEERED_EVENTS:
+            return random_event(position, random)
+        awaited = position._await()
+        if isinstance(awaited, Draw):
+            pieces = random.choices(awaited.pile.pieces, k=2)
+            return min(map(awaited.answer, pieces), key=self._familiarity)
+        seat = random.choice(awaited)
+        moves = position.legal_moves(seat)
+        if len(moves) == 1:
+            return Played(seat, moves[0])
+        by_kind: dict[type[Move], list[Move]] = {}
+        for move in moves:
+            by_kind.setdefault(type(move), []).append(move)
+        weights = [self._weights.get(kind, 1) for kind in by_kind]
+        kinds = random.choices(list(by_kind.values()), weights, k=self._lookahead)
+        if self._lookahead == 1:
+            pair = [Played(seat, move) for move in random.choices(kinds[0], k=2)]
+            return min(pair, key=self._familiarity)
+        tried = dict.fromkeys(Played(seat, random.choice(kind)) for kind in kinds)
+        return max(tried, key=self._promise)
+
+    def _familiarity(self, event: Event) -> int:
+        return self._count(_detail(event))
+
+    def _promise(self, event: Played) -> tuple[float, float]:
+        """How new the position after a move is, and then how good for its player."""
+        trail = self._trail
+        after = trail.peek(event)
+        landmarks = self._landmarks(trail.position, event, after)
+        new = sum(self._count(("landmarks", name)) < _SELDOM for name in landmarks)
+        return new, trail.rules.evaluate(after.state, event.seat)
+
+
+def _detail(event: Event) -> Feature:
+    return ("pieces", event.piece) if isinstance(event, Dealt) else ("texts", str(event))

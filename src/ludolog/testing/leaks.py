@@ -1,0 +1,178 @@
+"""No seat may learn what it cannot know.
+
+Each check builds a twin of the position that differs only in a secret, and compares what a seat
+is shown of the two.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ludolog.events.moves import Dealt, Played
+from ludolog.projections.diff import diff
+from ludolog.projections.piles import Draw
+from ludolog.projections.position import Position
+from ludolog.testing.agreement import near_misses
+from ludolog.testing.trail import Event, Fault, Trail, line_of
+
+_TWINS_TRIED = 6
+
+
+def resampling_changes_nothing(trail: Trail, random: Random) -> None:
+    """The twin comes from the game's own `resample`."""
+    seat, twin = _resampled(trail, random)
+    position, rules = trail.position, trail.rules
+    if position.is_over or twin == position:
+        return
+    change = f"what seat {seat} cannot know is resampled"
+    _same_sight(position, twin, seat, change)
+    _same_sight(position, twin, None, change)
+    if seat in trail.seats:
+        for move in near_misses(trail, position.legal_moves(seat), random):
+            real = rules.why_illegal(position.state, seat, move)
+            other = rules.why_illegal(twin.state, seat, move)
+            if real != other:
+                told = f"Seat {seat}'s refusal of '{move}' changes when {change}"
+                raise Fault("leak", f"{told}: {real} becomes {other}.")
+    for name, holds in rules.invariants().items():
+        if not holds(twin.state):
+            raise Fault("bad-resample", f"The invariant '{name}' breaks when {change}.")
+    seed = random.getrandbits(64)
+    if position.resample(seat, seed) != twin.resample(seat, seed):
+        message = f"`resample` for seat {seat} depends on secrets that the seat cannot know."
+        raise Fault("bad-resample", message)
+
+
+def drawings_keep_secrets(trail: Trail, random: Random) -> None:
+    seat, twin = _resampled(trail, random)
+    position = trail.position
+    if position.is_over or twin == position or position.view(seat) != twin.view(seat):
+        return
+    if position.text(seat) != twin.text(seat) or position.svg(seat) != twin.svg(seat):
+        raise Fault("leak", f"Seat {seat}'s drawing depends on more than its view.")
+
+
+def _resampled(trail: Trail, random: Random) -> tuple[int, Position]:
+    seats = trail.seats if random.random() < 0.5 else ()
+    seat = random.choice(seats or range(len(trail.table.players)))
+    return seat, trail.position.resample(seat, random.getrandbits(64))
+
+
+def last_event_keeps_secrets(trail: Trail, random: Random) -> None:
+    """The twin comes from another deal or secret move, so this needs no `resample`."""
+    if not trail.events or trail.position.is_over:
+        return
+    before, event = trail.positions[-2], trail.events[-1]
+    if isinstance(event, Dealt):
+        _deal_keeps_secrets(trail, before, event, random)
+        return
+    rules = trail.rules
+    shown = rules.redact(event.move)
+    _move_names_no_secret(trail, event, shown or str(event), random)
+    if shown is not None and not rules.reveals(before.state, event):
+        moves = before.legal_moves(event.seat)
+        alike = [move for move in moves if move != event.move and rules.redact(move) == shown]
+        if alike:
+            other = Played(event.seat, random.choice(alike))
+            twin = before._after(other)
+            for viewer in _outsiders(trail, (event.seat,)):
+                _same_sight(trail.position, twin, viewer, _instead(event, other))
+
+
+def _deal_keeps_secrets(trail: Trail, before: Position, event: Dealt, random: Random) -> None:
+    draw, after = before._await(), trail.position
+    assert isinstance(draw, Draw)
+    others = [piece for piece in draw.pile.pieces if piece != event.piece]
+    if not others:
+        return
+    other = draw.answer(random.choice(others))
+    twin = before._after(other)
+    if event.seen_by is not None:
+        for viewer in _outsiders(trail, event.seen_by):
+            _same_sight(after, twin, viewer, _instead(event, other))
+    seats = range(len(trail.table.players))
+    told = [*seats, None] if event.seen_by is None else event.seen_by
+    blind = [viewer for viewer in told if after.view(viewer) == twin.view(viewer)]
+    if blind and any(after.view(seat) != twin.view(seat) for seat in seats):
+        message = (
+            f"The event '{event}' is shown to {_who(blind[0])}, whose view hides that piece. "
+            "Check the draw's `seen_by`."
+        )
+        raise Fault("leak", message)
+
+
+def _move_names_no_secret(trail: Trail, event: Played, shown: str, random: Random) -> None:
+    """A move may name a piece from the mover's hand only if it also brings it into view."""
+    words = shown.lower().split()[1:]
+    before, after = trail.positions[-2:]
+    rivals = [seat for seat in range(len(trail.table.players)) if seat != event.seat]
+    if not words or not rivals:
+        return
+    rival = random.choice(rivals)
+    named = {
+        deal.piece
+        for deal in trail.events
+        if isinstance(deal, Dealt) and deal.seen_by and deal.piece.lower() in words
+        if event.seat in deal.seen_by and rival not in deal.seen_by
+    }
+    hidden = {
+        piece: [
+            _mentions(at, event.seat, piece) - _mentions(at, rival, piece) for at in (before, after)
+        ]
+        for piece in sorted(named)
+    }
+    if not hidden or not all(0 < then <= now for then, now in hidden.values()):
+        return
+    # The word may only look like a piece, as in `bid 3`. If it is one, the move needs the hand.
+    for _ in range(_TWINS_TRIED):
+        twin = before.resample(rival, random.getrandbits(64))
+        if event.move not in twin.legal_moves(event.seat):
+            message = (
+                f"Seat {rival} is shown '{shown}', but {next(iter(hidden))} was dealt privately "
+                f"to seat {event.seat} and stays hidden. Check `redact`."
+            )
+            raise Fault("leak", message)
+
+
+def _mentions(position: Position, seat: int, piece: str) -> int:
+    def leaves(value: object) -> Iterator[object]:
+        if isinstance(value, dict | list):
+            for part in value.values() if isinstance(value, dict) else value:
+                yield from leaves(part)
+        else:
+            yield value
+
+    return sum(str(leaf) == piece for leaf in leaves(position.view(seat).model_dump(mode="json")))
+
+
+def _same_sight(real: Position, twin: Position, viewer: int | None, change: str) -> None:
+    if real.view(viewer) != twin.view(viewer):
+        paths = ", ".join(operation["path"] for operation in diff(real, twin, viewer)[:3])
+        what = f"The view of {_who(viewer)} changes at {paths or 'its root'}"
+    elif _public_wait(real) != _public_wait(twin):
+        what = "Who or what is awaited changes"
+    elif real.scores != twin.scores:
+        what = "The scores change"
+    elif viewer is not None and real.legal_moves(viewer) != twin.legal_moves(viewer):
+        what = f"The legal moves of seat {viewer} change"
+    else:
+        return
+    raise Fault("leak", f"{what} when {change}.")
+
+
+def _public_wait(position: Position) -> object:
+    awaited = position._await()
+    if isinstance(awaited, Draw):
+        return awaited.pile.name, len(awaited.pile), awaited.seen_by
+    return awaited
+
+
+def _outsiders(trail: Trail, insiders: tuple[int, ...]) -> list[int | None]:
+    return [*(seat for seat in range(len(trail.table.players)) if seat not in insiders), None]
+
+
+def _instead(event: Event, other: Event) -> str:
+    return f"the secret '{line_of(event)}' is replaced by '{line_of(other)}'"
+
+
+def _who(viewer: int | None) -> str:
+    return "a spectator" if viewer is None else f"seat {viewer}"

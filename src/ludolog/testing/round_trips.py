@@ -1,0 +1,98 @@
+"""What is written down must read back the same: moves, events, states, views and whole games."""
+
+import json
+from random import Random
+
+import ludolog
+from ludolog.errors import LudologError
+from ludolog.events.codec import decode_event, encode_event
+from ludolog.events.moves import Deal, Move, Played
+from ludolog.projections.position import Position
+from ludolog.projections.states import state_codec
+from ludolog.testing.trail import Event, Fault, Trail, line_of
+
+_MOVES_TRIED = 3
+
+
+def events_round_trip(trail: Trail, random: Random) -> None:
+    events = trail.events[-1:]
+    for seat in trail.seats:
+        moves = random.choices(trail.position.legal_moves(seat), k=_MOVES_TRIED)
+        events.extend(Played(seat, move) for move in moves)
+    for event in events:
+        _round_trip(trail, event)
+
+
+def _round_trip(trail: Trail, event: Event) -> None:
+    notation = trail.table.notation
+    seat = event.seat if isinstance(event, Played) else None
+    move: Move = event.move if isinstance(event, Played) else Deal(event.piece)
+    text = str(move)
+    try:
+        notation.read(move)
+        same = {
+            "notation": str(notation.parse(text)).lower() == text.lower()
+            if seat is None
+            else notation.parse(text) == notation.parse(f" {text.upper()} ") == move,
+            "JSON": notation.read(json.loads(json.dumps(move.to_json()))) == move,
+            "msgpack": decode_event(notation, seat, encode_event(event)) == event,
+        }
+    except LudologError as error:
+        raise Fault("round-trip", f"'{text}' cannot be read back. {error}") from None
+    for form, holds in same.items():
+        if not holds:
+            raise Fault("round-trip", f"'{text}' reads back from {form} as something else.")
+
+
+def snapshot_plays_the_same(trail: Trail, random: Random) -> None:
+    """A state read from a snapshot is equal, lists the same moves and reaches the same state."""
+    position = trail.position
+    copy = _from_snapshot(position)
+    if copy != position or copy.digest != position.digest:
+        raise Fault("snapshot", "The state reads back from a snapshot as another state.")
+    if copy.to_act != position.to_act or any(
+        copy.legal_moves(seat) != position.legal_moves(seat) for seat in trail.seats
+    ):
+        raise Fault("nondeterminism", "Two equal states give different lists of legal moves.")
+    if trail.events:
+        event = trail.events[-1]
+        again = _from_snapshot(trail.positions[-2])._after(event)
+        if again != position or again.digest != position.digest:
+            message = f"'{line_of(event)}' gives another state when it is applied a second time."
+            raise Fault("nondeterminism", message)
+
+
+def _from_snapshot(position: Position) -> Position:
+    codec = state_codec(position.rules.state_type)
+    try:
+        state = codec.decode(codec.encode(position.state))
+    except TypeError as error:
+        raise Fault("snapshot", f"The state cannot be stored in a snapshot. {error}") from None
+    return Position(position._table, state, position.ply)
+
+
+def views_round_trip(trail: Trail, random: Random) -> None:
+    position, view_type = trail.position, trail.rules.view_type
+    seat = random.choice([*range(len(position.players)), None])
+    view = position.view(seat, reveal=seat is None and random.random() < 0.5)
+    if not isinstance(view, view_type):
+        raise Fault("bad-view", f"`view` gave a {type(view).__name__}, not the game's view_type.")
+    text = view.model_dump_json()
+    if view_type.model_validate_json(text).model_dump_json() != text:
+        raise Fault("round-trip", "A view reads back from JSON as something else.")
+
+
+def stored_replay_equals_live_play(trail: Trail) -> None:
+    if not hasattr(ludolog, "open"):
+        return
+    with ludolog.open(":memory:", rules=[trail.rules]) as store:
+        try:
+            game = store.import_record(trail.record(), name="fuzz")
+        except LudologError as error:
+            raise Fault("stored-replay", f"The game's record does not import: {error}") from None
+        # A stored game's position at a ply is the last one before the next move.
+        live = {position.ply: position for position in trail.positions}
+        for stored in (game.position, *game.replay()):
+            if stored != live[stored.ply]:
+                message = f"The stored game differs from live play at ply {stored.ply}."
+                raise Fault("stored-replay", message)

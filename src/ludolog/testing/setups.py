@@ -1,0 +1,96 @@
+"""The player counts and options that a game can be set up with."""
+
+import json
+from collections.abc import Mapping
+from itertools import product, zip_longest
+from math import prod
+from random import Random
+from typing import Any
+
+from ludolog.errors import BadOptions
+from ludolog.projections.protocol import AnyRules
+from ludolog.projections.table import Table, read_options, read_players, set_table
+
+_SMALL_RANGE = 12
+_MAX_COMBINATIONS = 256
+
+
+def tables_for(
+    rules: AnyRules, players: int | None, options: Mapping[str, Any] | None
+) -> list[Table]:
+    """Every set-up that the rules accept, with the player counts taking turns.
+
+    Raises BadOptions if they accept none.
+    """
+    if players is not None:
+        read_players(rules, players)
+    if options is not None:
+        read_options(rules, options)
+    combinations = _combinations(rules) if options is None else [options]
+    by_count: list[list[Table]] = []
+    refusals: list[BadOptions] = []
+    for count in rules.player_counts if players is None else (players,):
+        by_count.append([])
+        for combination in combinations:
+            try:
+                table = set_table(rules, count, 0, combination)
+                table.opening_state()
+            except BadOptions as refusal:
+                refusals.append(refusal)
+            else:
+                by_count[-1].append(table)
+    tables = [table for row in zip_longest(*by_count) for table in row if table is not None]
+    if not tables:
+        raise refusals[0]
+    return tables
+
+
+def changed_options(table: Table) -> dict[str, Any]:
+    return table.options.model_dump(mode="json", exclude_defaults=True)
+
+
+def name_of(table: Table) -> str:
+    """A set-up in a few words: `players=2 side=snake`."""
+    settings = {"players": len(table.players), **changed_options(table)}
+    return " ".join(f"{name}={_short(value)}" for name, value in settings.items())
+
+
+def _short(value: object) -> str:
+    text = value if isinstance(value, str) and value.isidentifier() else json.dumps(value)
+    return text if len(text) <= 20 else "..."
+
+
+def _combinations(rules: AnyRules) -> list[Mapping[str, Any]]:
+    """Every combination of the options that have few values, the defaults first."""
+    schema = rules.options_type.model_json_schema()
+    choices: dict[str, list[Any]] = {}
+    for name, field in schema.get("properties", {}).items():
+        if values := _values(field, schema.get("$defs", {})):
+            choices[name] = sorted(values, key=lambda value: value != field.get("default"))
+    if prod(map(len, choices.values())) <= _MAX_COMBINATIONS:
+        return [dict(zip(choices, row, strict=True)) for row in product(*choices.values())]
+    random = Random(0)
+    sample = [
+        {name: random.choice(values) for name, values in choices.items()}
+        for _ in range(_MAX_COMBINATIONS - 1)
+    ]
+    return [{}, *sample]
+
+
+def _values(field: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[Any]:
+    """The values worth trying for one option, from its JSON Schema."""
+    if "$ref" in field:
+        return _values(definitions[field["$ref"].rpartition("/")[2]], definitions)
+    if "anyOf" in field:
+        return [value for part in field["anyOf"] for value in _values(part, definitions)]
+    if "enum" in field or "const" in field:
+        return list(field["enum"]) if "enum" in field else [field["const"]]
+    if field.get("type") == "integer":
+        low = field["exclusiveMinimum"] + 1 if "exclusiveMinimum" in field else field.get("minimum")
+        high = (
+            field["exclusiveMaximum"] - 1 if "exclusiveMaximum" in field else field.get("maximum")
+        )
+        small = low is not None and high is not None and high - low < _SMALL_RANGE
+        return list(range(low, high + 1)) if small else []
+    plain: dict[object, list[Any]] = {"boolean": [False, True], "null": [None]}
+    return plain.get(field.get("type"), [])

@@ -1,0 +1,96 @@
+"""A game under test, with every position that it has passed through."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from random import Random
+
+from ludolog.events.moves import Dealt, Played
+from ludolog.projections.piles import Draw
+from ludolog.projections.position import Position
+from ludolog.projections.table import Table
+from ludolog.testing.setups import changed_options
+
+Event = Played | Dealt
+#: Something that play can reach: its group, such as "landmarks", and its name.
+Feature = tuple[str, str]
+#: Looks at the end of a trail, and raises Fault if a rule is broken there.
+Check = Callable[["Trail"], None]
+
+
+class Fault(Exception):
+    """A broken rule. `again` tests for this very fault, where the check had a free choice."""
+
+    def __init__(self, check: str, message: str, again: Check | None = None) -> None:
+        super().__init__(message)
+        self.check = check
+        self.message = message
+        self.again = again
+
+
+class Trail:
+    """`positions[n]` follows the first n `events`. Each deal is an event like any other."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.rules = table.rules
+        self.positions = [Position(table, table.opening_state(), 0)]
+        self.events: list[Event] = []
+        #: The hash that each state had when it was new, by its index.
+        self.hashes: dict[int, int] = {}
+        self.reached: Counter[Feature] = Counter()
+        #: The event being applied, which is to blame if the rules never come back from it.
+        self.pending: Event | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The awaited seats: none while a draw waits."""
+        awaited = self.position._await()
+        return () if isinstance(awaited, Draw) else awaited
+
+    def peek(self, event: Event) -> Position:
+        self.pending = event
+        after = self.position._after(event)
+        after._await()
+        self.pending = None
+        return after
+
+    def push(self, event: Event) -> None:
+        self.positions.append(self.peek(event))
+        self.events.append(event)
+
+    def cut(self, length: int) -> "Trail":
+        """A new trail with this one's first events."""
+        trail = Trail(self.table)
+        trail.positions = self.positions[: length + 1]
+        trail.events = self.events[:length]
+        return trail
+
+    def record(self) -> str:
+        return record_of(self.table, self.events)
+
+
+def record_of(table: Table, events: Iterable[Event]) -> str:
+    """A record with the manual dealer, so that importing it stops at its last event."""
+    rules, options = table.rules, changed_options(table)
+    head = [f"rules: {rules.name} {rules.version}", f"players: {len(table.players)}"]
+    head += [f"option {name}: {json.dumps(value)}" for name, value in options.items()]
+    return "\n".join([*head, "dealer: manual", "", *map(line_of, events), ""])
+
+
+def random_event(position: Position, random: Random) -> Event:
+    """The next event of uniform random play."""
+    awaited = position._await()
+    if isinstance(awaited, Draw):
+        return awaited.answer(random.choice(awaited.pile.pieces))
+    seat = random.choice(awaited)
+    return Played(seat, random.choice(position.legal_moves(seat)))
+
+
+def line_of(event: Event) -> str:
+    """An event as a record writes it."""
+    return f"{event.seat}: {event}" if isinstance(event, Played) else str(event)
