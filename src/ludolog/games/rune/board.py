@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Generic, TypeVar
 
-from ludolog.games.rune.components import EMPTY, LETTERS, turned
+from ludolog.games.rune.components import EMPTY, LETTERS, REACH, runes_at, turned
 from ludolog.rules import Cell, frozen, replace
 
 Cells = int
@@ -16,7 +16,6 @@ T = TypeVar("T")
 
 # A card sticks out by two cells at most, so the 24 cards of the longest game stay within columns
 # -48 to 50. One spare column on each side keeps a row from touching the next.
-_REACH = 2
 _LEFT = -49
 ACROSS, DOWN = 1, 101
 _MAX_ROWS = 101
@@ -37,7 +36,7 @@ class Board:
     @classmethod
     def showing(cls, rows: Sequence[str], seats: int, at: Cell = (0, 0)) -> "Board":
         """A table of these rows of letters, with no pieces and no footprints."""
-        board = cls(at[0] - _REACH, (), (0, 0), (0,) * seats, (0,) * seats)
+        board = cls(at[0] - REACH, (), (0, 0), (0,) * seats, (0,) * seats)
         return replace(board, colours=tuple(runes << board.index(at) for runes in _colours(rows)))
 
     @property
@@ -66,13 +65,16 @@ class Board:
         blue, green, _ = self.colours
         return 0 if cells & blue else 1 if cells & green else 2
 
-    def rows(self) -> tuple[Cell, list[str]]:
-        """The smallest rectangle that holds every rune: its top-left cell, and its letters."""
-        letters = {
+    def letters(self) -> dict[Cell, str]:
+        return {
             cell: letter
             for letter, runes in zip(LETTERS, self.colours, strict=True)
             for cell in self.cells(runes)
         }
+
+    def rows(self) -> tuple[Cell, list[str]]:
+        """The smallest rectangle that holds every rune: its top-left cell, and its letters."""
+        letters = self.letters()
         rows, cols = zip(*letters, strict=True)
         across = range(min(cols), max(cols) + 1)
         return (min(rows), across[0]), [
@@ -81,7 +83,7 @@ class Board:
         ]
 
     def with_card(self, stamp: "Stamp", at: Cell) -> "Board":
-        board = self if at[0] - _REACH >= self.top else self._from_row(at[0] - _REACH)
+        board = self.from_row(at[0] - REACH)
         index = board.index(at)
         wide, tall = board.footprints
         footprints = (wide, tall | 1 << index) if stamp.is_tall else (wide | 1 << index, tall)
@@ -99,7 +101,10 @@ class Board:
             red & kept | new_red << index,
         )
 
-    def _from_row(self, top: int) -> "Board":
+    def from_row(self, top: int) -> "Board":
+        """The same table, with bits for the rows from `top` down at least."""
+        if top >= self.top:
+            return self
         shift = (self.top - top) * DOWN
         groups = self.colours, self.footprints, self.masters, self.tokens
         return Board(top, *[tuple([cells << shift for cells in group]) for group in groups])
@@ -124,15 +129,10 @@ def stamps_of(face: str) -> tuple[Stamp, ...]:
 
 
 def _colours(rows: Sequence[str]) -> tuple[Cells, ...]:
-    return tuple(
-        union(
-            1 << row * DOWN + col
-            for row, letters in enumerate(rows)
-            for col, letter in enumerate(letters)
-            if letter == wanted
-        )
-        for wanted in LETTERS
-    )
+    colours = dict.fromkeys(LETTERS, 0)
+    for (row, col), letter in runes_at(rows, (0, 0)).items():
+        colours[letter] |= 1 << row * DOWN + col
+    return tuple(colours.values())
 
 
 def union(sets: Iterable[Cells]) -> Cells:

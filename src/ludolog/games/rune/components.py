@@ -3,9 +3,10 @@
 A face is rows of colour letters joined by `/`: `RBB/BGG` is RBB above BGG.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
-from ludolog.rules import frozen
+from ludolog.rules import Cell, frozen
 
 Colour = Literal["blue", "green", "red"]
 ModeName = Literal["solo", "duel", "teams"]
@@ -16,7 +17,10 @@ LETTERS = "BGR"
 POINTS = (1, 2, 3)
 LONGEST_SOLO_LINE = (9, 6, 3)
 
+COLOUR_OF = dict(zip(LETTERS, COLOURS, strict=True))
 EMPTY = "."
+#: How far a card can stick out from the runes already laid.
+REACH = 2
 HAND_SIZE = 3
 START_CARD = 0
 CARDS = range(1, 17)
@@ -56,3 +60,13 @@ def turned(face: str, rotation: int) -> list[str]:
     for _ in range(rotation):
         rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
     return rows
+
+
+def runes_at(rows: Iterable[str], at: Cell) -> dict[Cell, str]:
+    """The letter on each cell, for rows whose top-left letter lies at a cell."""
+    return {
+        (row, col): letter
+        for row, letters in enumerate(rows, at[0])
+        for col, letter in enumerate(letters, at[1])
+        if letter != EMPTY
+    }

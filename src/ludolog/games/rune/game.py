@@ -1,15 +1,27 @@
 """Rune's rules as ludolog asks for them. What play does not need is imported when first used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
-from ludolog.games.rune import refusals, turns, zones
+from ludolog.games.rune import evaluation, refusals, spots, turns, zones
 from ludolog.games.rune.components import MODES, STAND_IN_FACES, side_of
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
 from ludolog.games.rune.options import RuneOptions
 from ludolog.games.rune.state import State, set_up
 from ludolog.games.rune.view import RuneView, view_of
-from ludolog.rules import Dealt, Draw, Move, Pile, Played, Refusal, Rules, Sheet, Viewer, replace
+from ludolog.rules import (
+    Dealt,
+    Draw,
+    Move,
+    Pile,
+    Played,
+    Refusal,
+    Rules,
+    Sheet,
+    Svg,
+    Viewer,
+    replace,
+)
 
 
 class Rune(Rules[State, RuneView]):
@@ -66,7 +78,50 @@ class Rune(Rules[State, RuneView]):
         )
         return replace(state, hands=hands, undealt=Pile.of(state.undealt.name, unseen))
 
+    def invariants(self) -> Mapping[str, Callable[[State], bool]]:
+        from ludolog.games.rune import invariants
+
+        return dict(invariants.OF_STATES)
+
+    def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
+        from ludolog.games.rune import invariants
+
+        return dict(invariants.OF_TRANSITIONS)
+
+    def landmarks(self) -> Sequence[str]:
+        from ludolog.games.rune import landmarks
+
+        return landmarks.NAMES
+
+    def landmarks_reached(
+        self, before: State, event: Played | Dealt, after: State
+    ) -> Iterable[str]:
+        from ludolog.games.rune import landmarks
+
+        return list(landmarks.reached(before, event, after))
+
+    def evaluate(self, state: State, seat: int) -> float:
+        return evaluation.evaluate(state, seat)
+
     def draw_text(self, view: RuneView, names: Sequence[str]) -> Sheet:
         from ludolog.games.rune import text
 
         return text.draw(view, names)
+
+    def draw_svg(self, view: RuneView, names: Sequence[str]) -> Svg:
+        from ludolog.games.rune import svg
+
+        return svg.draw(view, names)
+
+    def spots(self, view: RuneView, move: Move) -> Sequence[str]:
+        return spots.of(move)
+
+    def preview(self, view: RuneView, move: Move) -> Svg | None:
+        from ludolog.games.rune import svg_table
+
+        return svg_table.preview(view, move)
+
+    def describe(self, before: RuneView, after: RuneView, names: Sequence[str]) -> Sequence[str]:
+        from ludolog.games.rune import describe
+
+        return describe.describe(before, after, names)

@@ -40,9 +40,9 @@ class Lines:
                 positions |= found
         return positions
 
-    def past_limits(self) -> list[Run]:
-        """The runs on this table that are too long, the longest of each colour last."""
-        return [run for run in self._starts if run[2] > LONGEST_SOLO_LINE[run[0]]]
+    def runs(self) -> list[Run]:
+        """Each colour, direction and length of run on the table, the shorter before the longer."""
+        return list(self._starts)
 
 
 @cache

@@ -93,9 +93,10 @@ def _joining(state: State, stamp: Stamp, at: Cell) -> Refusal | None:
     board = state.board
     for border in borders(board, side_of(state.turn)):
         if joined := border.crossed_by(board, stamp, board.index(at)):
+            rival, other = _first(board, border.inside), _first(board, joined)
             message = (
                 f"No joining: that would link the {COLOURS[border.colour]} zone of the rival "
-                f"Master at {_first(board, border.inside)} to the Master at {_first(board, joined)}."
+                f"Master at {rival} to the Master at {other}."
             )
             return Refusal("no-joining", message)
     return None
@@ -105,7 +106,8 @@ def _lines(state: State, stamp: Stamp, at: Cell) -> Refusal | None:
     board = state.board
     if state.mode.name != "solo":
         return None
-    runs = Lines(replace(board, colours=board.painted(stamp, board.index(at)))).past_limits()
+    after = replace(board, colours=board.painted(stamp, board.index(at)))
+    runs = [run for run in Lines(after).runs() if run[2] > LONGEST_SOLO_LINE[run[0]]]
     if not runs:
         return None
     colour, step, length = runs[-1]

@@ -47,6 +47,10 @@ class State:
         sides_have_masters = any(left[::2]) and any(left[1::2]) if len(left) > 2 else all(left)
         return sides_have_masters and self.deck_size > 0
 
+    @property
+    def turns_played(self) -> int:
+        return len(self.laid) - 1 + len(self.discarded)
+
     def holds_token(self, seat: int) -> bool:
         return self.grand_master and not self.board.tokens[seat]
 

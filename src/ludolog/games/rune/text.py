@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 
 from ludolog.games.rune import wording
-from ludolog.games.rune.components import COLOURS, EMPTY, LETTERS, turned
+from ludolog.games.rune.components import COLOUR_OF, EMPTY, REACH, turned
 from ludolog.games.rune.moves import ROTATIONS
 from ludolog.games.rune.view import RuneView
 from ludolog.rules import Cell, Sheet, Span, seat_style
 
-_INK = {letter: f"bold {colour}" for letter, colour in zip(LETTERS, COLOURS, strict=True)}
+_INK = {letter: f"bold {colour}" for letter, colour in COLOUR_OF.items()}
 _FILL = {"B": "bold white on blue", "G": "black on green", "R": "bold white on red"}
-_ZONE_MARKS = ("()", "[]")
+_ZONE_MARKS = ("(", ")"), ("[", "]")
+_NO_ZONE = " ", " "
 _WIDTH = 100
 _LABEL = 4
 _CELL = 4
-_REACH = 2
 _NAME = 24
 
 
 def draw(view: RuneView, names: Sequence[str]) -> Sheet:
     sheet = Sheet()
+    names = [wording.shortened(name, _NAME) for name in names]
     sheet.line((wording.title(view), "bold"), "   ", wording.deck(view))
     sheet.line()
     _table(sheet, view)
@@ -41,8 +42,8 @@ def draw(view: RuneView, names: Sequence[str]) -> Sheet:
 def _table(sheet: Sheet, view: RuneView) -> None:
     """The runes, with the empty rows and columns in which a new card's top-left cell could lie."""
     shown = _runes(view)
-    rows = range(view.top - _REACH, view.top + len(view.rows))
-    cols = range(view.left - _REACH, view.left + len(view.rows[0]))
+    rows = range(view.top - REACH, view.top + len(view.rows))
+    cols = range(view.left - REACH, view.left + len(view.rows[0]))
     at_once = (_WIDTH - _LABEL) // _CELL
     for first in range(0, len(cols), at_once):
         part = cols[first : first + at_once]
@@ -56,41 +57,26 @@ def _table(sheet: Sheet, view: RuneView) -> None:
 
 def _runes(view: RuneView) -> dict[Cell, Span]:
     sides = {cell: zone.side for zone in view.zones for cell in zone.cells}
-    pieces = {player.token: "*" for player in view.players}
-    for seat, player in enumerate(view.players):
-        pieces |= dict.fromkeys(player.masters, str(seat))
+    masters = {at: str(seat) for seat, player in enumerate(view.players) for at in player.masters}
     tokens = {player.token for player in view.players}
     shown = {}
-    for row, letters in enumerate(view.rows, view.top):
-        for col, letter in enumerate(letters, view.left):
-            if letter != EMPTY:
-                cell = row, col
-                opening, closing = _ZONE_MARKS[sides[cell]] if cell in sides else "  "
-                piece = pieces.get(cell, " ")
-                if cell in tokens and piece != "*":
-                    opening = "*"
-                shown[cell] = f"{opening}{letter}{piece}{closing}", _FILL[letter]
+    for cell, letter in view.letters().items():
+        opening, closing = _ZONE_MARKS[sides[cell]] if cell in sides else _NO_ZONE
+        pieces = masters.get(cell, "") + ("*" if cell in tokens else "")
+        # A Master on a token leaves no room for the closing mark.
+        shown[cell] = f"{opening}{letter}{pieces or ' '}{closing}"[:_CELL], _FILL[letter]
     return shown
 
 
 def _players(sheet: Sheet, view: RuneView, names: Sequence[str]) -> None:
-    width = min(_NAME, max(map(len, names)))
-    for seat, player in enumerate(view.players):
-        name = names[seat] if len(names[seat]) <= width else names[seat][: width - 3] + "..."
-        facts = [
-            wording.count(player.hand_size, "card"),
-            f"{wording.count(player.masters_left, 'Master')} left",
-        ]
-        if player.masters_lost:
-            facts.append(f"{player.masters_lost} lost")
-        if player.holds_token:
-            facts.append("token")
+    width = max(map(len, names))
+    for seat, (name, player) in enumerate(zip(names, view.players, strict=True)):
         sheet.line(
             "> " if seat == view.turn else "  ",
-            (f"{seat} {_ZONE_MARKS[player.side]} {name:<{width}}", seat_style(seat)),
+            (f"{seat} {''.join(_ZONE_MARKS[player.side])} {name:<{width}}", seat_style(seat)),
             (f"{player.score:>4}", "bold"),
             " point " if player.score == 1 else " points",
-            f"   {', '.join(facts)}",
+            f"   {wording.holdings(player)}",
         )
 
 

@@ -3,7 +3,14 @@
 from pydantic import Field
 
 from ludolog.games.rune.board import Board
-from ludolog.games.rune.components import COLOURS, STAND_IN_FACES, Colour, ModeName, side_of
+from ludolog.games.rune.components import (
+    COLOURS,
+    STAND_IN_FACES,
+    Colour,
+    ModeName,
+    runes_at,
+    side_of,
+)
 from ludolog.games.rune.moves import Rotation
 from ludolog.games.rune.state import State, Step
 from ludolog.games.rune.zones import masters_of, points, zones_at
@@ -47,7 +54,7 @@ class RuneView(View):
     mode: ModeName = Field(description="Set by the number of players.")
     grand_master: bool = Field(description="Whether the tokens are in play.")
     faces: tuple[str, ...] = Field(
-        description="Each card's runes by id, such as RBB/BGG for RBB above BGG. 0 is the start card."
+        description="By card id, 0 being the start card. RBB/BGG is the runes RBB above BGG."
     )
     stand_in: bool = Field(description="True when the faces are the built-in stand-in.")
     step: Step = Field(
@@ -67,6 +74,10 @@ class RuneView(View):
     drawing_open: bool = Field(description="Whether cards may still be drawn.")
     discarded: tuple[int, ...] = Field(description="Cards given up because none could be laid.")
     winners: tuple[int, ...] = Field(description="The winning seats once over; none in solo.")
+
+    def letters(self) -> dict[Cell, str]:
+        """The rune on each cell that shows one."""
+        return runes_at(self.rows, (self.top, self.left))
 
 
 def view_of(state: State, viewer: Viewer, winners: tuple[int, ...]) -> RuneView:

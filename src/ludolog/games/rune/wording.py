@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ludolog.games.rune.view import RuneView
+from ludolog.games.rune.view import RunePlayer, RuneView
 
 STAND_IN_NOTE = "The card faces are a stand-in, not the published ones."
 
@@ -18,6 +18,19 @@ def count(number: int, noun: str) -> str:
 def listed(things: Iterable[object]) -> str:
     *most, last = map(str, things)
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def shortened(name: str, width: int) -> str:
+    return name if len(name) <= width else name[: width - 3] + "..."
+
+
+def holdings(player: RunePlayer) -> str:
+    facts = [count(player.hand_size, "card"), f"{count(player.masters_left, 'Master')} left"]
+    if player.masters_lost:
+        facts.append(f"{player.masters_lost} lost")
+    if player.holds_token:
+        facts.append("token")
+    return ", ".join(facts)
 
 
 def deck(view: RuneView) -> str:

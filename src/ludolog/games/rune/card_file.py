@@ -1,0 +1,148 @@
+"""Card faces as people type them, or as JSON, read into one form. Refusals are ValueErrors."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ludolog.games.rune.components import CARDS, LETTERS, STAND_IN_FACES, START_CARD
+from ludolog.rules import typed_lines
+
+# Quotes and brackets separate like anything else, so a file of JSON needs no reader of its own.
+_GAP = r"""[\s:.,;=|"'`()\[\]{}*•>-]"""
+_LABEL = r"(?P<start>start(?:ing)?(?: card)?)|(?:card ?)?(?P<id>[0-9]{1,9})(?:[.,]0+)?(?![0-9])"
+_ROW = rf"[BGR]{{3}}|[BGR](?:{_GAP}++[BGR]){{2}}"
+_FACE = rf"(?P<upper>{_ROW})(?:{_GAP}|[/\\⁄])*+(?P<lower>{_ROW})(?![\w/])"
+_ENTRY = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?{_FACE}{_GAP}*+", re.IGNORECASE)
+_OPENING = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?", re.IGNORECASE)
+_FORM = "A face is two rows of three letters from B, G and R, such as RBB/BGG"
+_ALL = len(CARDS) + 1
+
+
+class _Entry(NamedTuple):
+    where: str
+    card: int | None
+    face: str
+
+
+def read_faces(given: object) -> tuple[str, ...]:
+    """The 17 faces by card id, from a card file's text, a list of faces or a mapping of them."""
+    if isinstance(given, str):
+        entries = _from_text(given)
+    elif isinstance(given, list | tuple):
+        entries = (_from_json(f"item {number}", face) for number, face in enumerate(given, 1))
+    elif isinstance(given, dict):
+        entries = (_from_mapping(str(label), face) for label, face in given.items())
+    else:
+        raise ValueError("give the text of a card file, a list of faces, or a mapping of them")
+    faces = _by_card(list(islice(entries, _ALL + 1)))
+    if missing := [str(card) for card in CARDS if card not in faces]:
+        cards = "card" if len(missing) == 1 else "cards"
+        raise ValueError(f"there is no face for {cards} {', '.join(missing)}")
+    return faces.get(START_CARD, STAND_IN_FACES[START_CARD]), *(faces[card] for card in CARDS)
+
+
+def _from_text(text: str) -> Iterator[_Entry]:
+    past_the_title = False
+    for number, line in typed_lines(text):
+        at = 0
+        while match := _ENTRY.match(line, at):
+            yield _entry(f"line {number}", match)
+            at, past_the_title = match.end(), True
+        rest = line[at:]
+        if any(map(str.isalnum, rest)) and (past_the_title or _meant_as_card(rest)):
+            raise ValueError(f"line {number}: {_fault(rest)}")
+
+
+def _from_json(where: str, face: object) -> _Entry:
+    if not isinstance(face, str):
+        raise ValueError(f"{where}: this is not text. {_FORM}")
+    line = " ".join(line for _, line in typed_lines(face))
+    if not (match := _ENTRY.fullmatch(line)):
+        raise ValueError(f"{where}: {_fault(line)}")
+    return _entry(where, match)
+
+
+def _from_mapping(label: str, face: object) -> _Entry:
+    where = f"key {_shown(label)}"
+    match = _OPENING.fullmatch(label)
+    if not match or _card(match) is None:
+        raise ValueError(f"{where}: a key is 'start' or a number from 1 to {len(CARDS)}")
+    return _from_json(where, face)._replace(card=_card(match))
+
+
+def _entry(where: str, match: re.Match[str]) -> _Entry:
+    rows = ("".join(filter(str.isalpha, match[row])).upper() for row in ("upper", "lower"))
+    return _Entry(where, _card(match), "/".join(rows))
+
+
+def _card(match: re.Match[str]) -> int | None:
+    return START_CARD if match["start"] else int(match["id"]) if match["id"] else None
+
+
+def _split(line: str) -> tuple[int | None, str]:
+    """The card that a line names, if any, and what follows."""
+    opening = _OPENING.match(line)
+    assert opening
+    return _card(opening), line[opening.end() :]
+
+
+def _meant_as_card(line: str) -> bool:
+    """Tell a mistyped first card from a title: skipping it could silently lose the start card."""
+    card, rest = _split(line)
+    letters = [letter for letter in rest.upper() if letter.isalpha()]
+    if card == START_CARD and len(letters) <= 8:
+        return True
+    if re.search(r"\b[BGR]{3} ?/|/ ?[BGR]{3}\b|^[^\W\d]{3} ?/ ?[^\W\d]{3}\W*$", rest, re.I):
+        return True
+    return 2 * sum(letter in LETTERS for letter in letters) > len(letters) > 2
+
+
+def _fault(line: str) -> str:
+    _, rest = _split(line)
+    runes = [rune for rune in rest.upper() if rune.isalnum()]
+    strange = [rune for rune in runes if rune not in LETTERS]
+    if not runes:
+        cause = "has no face"
+    elif len(strange) > 3:
+        cause = "is not a card (begin a comment with #)"
+    elif strange:
+        cause = f"has {_shown(strange[0])}, which is not a colour"
+    elif len(runes) != 6:
+        cause = f"has {len(runes)} runes, not 6"
+    else:
+        cause = "is not in two rows of three"
+    return f"{_shown(line)} {cause}. {_FORM}"
+
+
+def _by_card(entries: list[_Entry]) -> dict[int, str]:
+    if not entries:
+        raise ValueError(f"there are no cards in it. {_FORM}")
+    found: dict[int, _Entry] = {}
+    for card, entry in zip(_cards(entries), entries, strict=True):
+        if card >= _ALL:
+            raise ValueError(f"{entry.where}: there is no card {card}, only 1 to {len(CARDS)}")
+        if card in found:
+            name = "the start card" if card == START_CARD else f"card {card}"
+            raise ValueError(f"{entry.where}: {name} was already given in {found[card].where}")
+        found[card] = entry
+    return {card: entry.face for card, entry in found.items()}
+
+
+def _cards(entries: list[_Entry]) -> Iterable[int]:
+    """Each entry's card. Faces with no ids count from 1, or from the start card if there are 17."""
+    bare = [entry for entry in entries if entry.card is None]
+    numbered = [entry for entry in entries if entry.card]
+    has_start = len(bare) + len(numbered) < len(entries)
+    if numbered and bare and (has_start or len(bare) > 1 or len(numbered) < len(CARDS)):
+        raise ValueError(f"{bare[0].where}: this face has no id, and others have one")
+    if not numbered and len(bare) != len(CARDS) and (has_start or len(bare) != _ALL):
+        if len(entries) > _ALL:
+            raise ValueError(f"{entries[-1].where}: there are only {len(CARDS)} cards and a start")
+        raise ValueError(f"{len(CARDS)} faces are needed besides the start card's, not {len(bare)}")
+    ids = iter(CARDS if len(bare) == len(CARDS) else range(_ALL))
+    return [next(ids) if entry.card is None else entry.card for entry in entries]
+
+
+def _shown(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:40] + "...")
