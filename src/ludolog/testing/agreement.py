@@ -14,9 +14,10 @@ _MISSES_TRIED = 24
 _WILD_NUMBERS = (-1, 0, 99, -99, 10**15 - 1, 1 - 10**15)
 
 
-def played_move_was_accepted(trail: Trail, event: Played) -> None:
-    """Run before the move is played. Without it, a record might not import."""
-    _agree(trail, event.seat, event.move, listed=True)
+def move_is_accepted_if_listed(move: Move, trail: Trail) -> None:
+    for seat in trail.seats:
+        moves = trail.position.legal_moves(seat)
+        _agree(trail, seat, move, id(move) in map(id, moves) or move in moves)
 
 
 def list_and_refusals_agree(trail: Trail, random: Random) -> None:
@@ -48,12 +49,8 @@ def _agree(trail: Trail, seat: int, move: Move, listed: bool) -> None:
     else:
         trail.reached["refusals", refusal.code] += 1
         return
-    raise Fault(check, f"Seat {seat}'s move '{move}' {told}", partial(_try_move, move))
-
-
-def _try_move(move: Move, trail: Trail) -> None:
-    for seat in trail.seats:
-        _agree(trail, seat, move, move in trail.position.legal_moves(seat))
+    again = partial(move_is_accepted_if_listed, move)
+    raise Fault(check, f"Seat {seat}'s move '{move}' {told}", again)
 
 
 def near_misses(trail: Trail, listed: Sequence[Move], random: Random) -> list[Move]:

@@ -131,7 +131,7 @@ def play_batch(batch: Batch) -> Outcome:
             finding = explorer.play(plan.policy, thoroughly=number == 0)
             outings.append(explorer.outing)
             if finding is not None:
-                return outings, _failure(finding, shrink(finding, referee), number)
+                return outings, _failure(finding, shrink(finding, referee, plan.tables), number)
     return outings, None
 
 

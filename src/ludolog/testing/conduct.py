@@ -5,11 +5,11 @@ from collections import Counter
 from random import Random
 from xml.etree import ElementTree
 
-from ludolog.events.moves import Dealt
+from ludolog.events.moves import Dealt, Played
 from ludolog.projections import drawing
 from ludolog.projections.diff import diff
 from ludolog.projections.piles import Draw
-from ludolog.testing.trail import Fault, Trail, line_of, random_event
+from ludolog.testing.trail import Fault, Trail, line_of
 
 #: A game that is longer than this is taken to be endless.
 MAX_EVENTS = 10_000
@@ -102,10 +102,10 @@ def game_has_ended(trail: Trail) -> None:
         raise Fault("endless", f"The game is not over after {MAX_EVENTS:,} events.")
 
 
-def random_play_ends(trail: Trail) -> bool:
-    position, random = trail.position, Random(0)
-    for _ in range(MAX_EVENTS):
-        if position.is_over:
-            break
-        position = position._after(random_event(position, random))
-    return position.is_over
+def steering_aids_work(trail: Trail) -> None:
+    """Make the calls that the explorer makes of its own accord, to find a crash in one again."""
+    if trail.events:
+        before, event, after = trail.positions[-2].state, trail.events[-1], trail.position.state
+        list(trail.rules.landmarks_reached(before, event, after))
+        if isinstance(event, Played):
+            trail.rules.evaluate(after, event.seat)

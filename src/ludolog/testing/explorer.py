@@ -20,6 +20,8 @@ Policy = Callable[[Position, list[Move], Random], Move]
 
 #: A feature reached fewer times than this is new enough for a closer look.
 _SELDOM = 2
+#: How many times likelier each costly check is there.
+_CLOSER_LOOK = 25
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
 
@@ -78,21 +80,20 @@ class Explorer:
             trail.push(event)
         trail.reached["setups", name_of(trail.table)] += 1
         referee.check_always(trail)
-        referee.check_sometimes(trail, self._checking, closely=True)
+        referee.check_sometimes(trail, self._checking, _CLOSER_LOOK)
         while not trail.position.is_over and len(trail.events) < MAX_EVENTS:
             event = self._choose() if policy is None else self._ask(policy)
             referee.play(trail, event)
             closely = self._note(event) or trail.position.is_over
-            referee.check_sometimes(trail, self._checking, closely)
+            referee.check_sometimes(trail, self._checking, _CLOSER_LOOK if closely else 1)
         referee.check_whole_game(trail, self._checking, thoroughly)
 
     def _note(self, event: Event) -> bool:
         """Count what the last event reached. Is any of it new?"""
         trail = self._trail
-        before = trail.positions[-2]
-        if isinstance(draw := before._await(), Draw):
+        if isinstance(draw := trail.positions[-2]._await(), Draw):
             self.outing.pieces.update(draw.pile.pieces)
-        features = [("landmarks", name) for name in self._landmarks(before, event, trail.position)]
+        features = [("landmarks", name) for name in self._landmarks()]
         if isinstance(event, Played):
             features.append(("moves", event.move.kind))
         new = any(self._count(feature) < _SELDOM for feature in features)
@@ -101,8 +102,10 @@ class Explorer:
         trail.reached.update([*features, _detail(event)])
         return new
 
-    def _landmarks(self, before: Position, event: Event, after: Position) -> list[str]:
-        return sorted(self._trail.rules.landmarks_reached(before.state, event, after.state))
+    def _landmarks(self) -> list[str]:
+        trail = self._trail
+        before, after = trail.positions[-2:]
+        return sorted(trail.rules.landmarks_reached(before.state, trail.events[-1], after.state))
 
     def _count(self, feature: Feature) -> int:
         return self._seen.get(feature, 0) + self._trail.reached.get(feature, 0)
@@ -148,10 +151,11 @@ class Explorer:
     def _promise(self, event: Played) -> tuple[float, float]:
         """How new the position after a move is, and then how good for its player."""
         trail = self._trail
-        after = trail.peek(event)
-        landmarks = self._landmarks(trail.position, event, after)
-        new = sum(self._count(("landmarks", name)) < _SELDOM for name in landmarks)
-        return new, trail.rules.evaluate(after.state, event.seat)
+        trail.push(event)
+        new = sum(self._count(("landmarks", name)) < _SELDOM for name in self._landmarks())
+        worth = trail.rules.evaluate(trail.position.state, event.seat)
+        trail.pop()
+        return new, worth
 
 
 def _detail(event: Event) -> Feature:

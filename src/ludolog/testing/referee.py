@@ -1,6 +1,7 @@
 """Which checks run when, and what is made of whatever goes wrong in one."""
 
 import inspect
+import math
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -13,26 +14,26 @@ from ludolog.events.moves import Played
 from ludolog.projections.piles import Draw
 from ludolog.projections.protocol import AnyRules
 from ludolog.testing import agreement, conduct, leaks, round_trips
-from ludolog.testing.trail import Check, Event, Fault, Trail
+from ludolog.testing.trail import Check, Event, Fault, Trail, random_event
 from ludolog.testing.watchdog import PATIENCE, Hung, Watchdog
 
 #: Takes a Position, or (before, event, after). It fails by AssertionError or by returning False.
 Invariant = Callable[..., object]
 
-#: The costly checks, each with the share of positions that it looks at.
-_SAMPLED: tuple[tuple[Callable[[Trail, Random], None], float], ...] = (
-    (agreement.list_and_refusals_agree, 0.1),
-    (round_trips.events_round_trip, 0.03),
-    (round_trips.snapshot_plays_the_same, 0.02),
-    (round_trips.views_round_trip, 0.02),
-    (conduct.results_are_well_formed, 0.02),
-    (leaks.last_event_keeps_secrets, 0.03),
-    (leaks.resampling_changes_nothing, 0.02),
-    (conduct.table_can_be_drawn, 0.003),
-    (leaks.drawings_keep_secrets, 0.001),
+#: The costly checks, each with roughly what it costs, in events.
+_SAMPLED: tuple[tuple[Callable[[Trail, Random], None], int], ...] = (
+    (agreement.list_and_refusals_agree, 3),
+    (round_trips.events_round_trip, 10),
+    (round_trips.snapshot_plays_the_same, 15),
+    (round_trips.views_round_trip, 15),
+    (conduct.results_are_well_formed, 10),
+    (leaks.last_event_keeps_secrets, 10),
+    (leaks.resampling_changes_nothing, 15),
+    (conduct.table_can_be_drawn, 100),
+    (leaks.drawings_keep_secrets, 300),
 )
-#: How many times likelier each is where the position is of a kind that has seldom been seen.
-_CLOSER_LOOK = 25
+#: What each may cost on average for every event played: the dearer, the rarer.
+_SPENT_ON_EACH = 0.3
 _STORED_SHARE = 0.1
 _PLUMBING = tuple(str(Path(__file__).parents[1] / name) for name in ("testing", "projections"))
 
@@ -45,7 +46,8 @@ class Finding:
     message: str
     trail: Trail
     again: Check | None
-    cheap: bool
+    #: What running `again` costs, roughly, in events.
+    cost: int
     traceback: str = ""
     #: Tells one crash from another.
     place: str = ""
@@ -101,18 +103,17 @@ class Referee:
             conduct.play_can_go_on,
         ]
         self._running: Check | None = None
-        self._cheap = True
+        self._cost = 0
 
     def attempt(self, trail: Trail, play: Callable[[], object]) -> Finding | None:
         """Call `play`, which extends or checks the trail, and return what it finds wrong."""
-        self._running, self._cheap = None, True
+        self._running, self._cost = None, 0
         try:
             with self.watchdog.armed():
                 play()
         except Fault as fault:
-            again = fault.again or self._running
-            cheap = self._cheap or fault.again is not None
-            return Finding(fault.check, fault.message, trail, again, cheap)
+            again, cost = (fault.again, 2) if fault.again else (self._running, self._cost)
+            return Finding(fault.check, fault.message, trail, again, cost)
         except (Exception, Hung) as error:
             return self._accident(trail, error)
         return None
@@ -128,44 +129,56 @@ class Referee:
             told = " ".join("".join(traceback.format_exception_only(error)).split())
             message = f"`{frames[0].name}` raised {told}"
         lines = "".join(traceback.format_list(frames[-8:]))
-        return Finding(check, message, trail, self._running, self._cheap, lines, place)
+        again = self._running or (None if trail.pending else conduct.steering_aids_work)
+        return Finding(check, message, trail, again, self._cost, lines, place)
 
-    def run(self, check: Check, trail: Trail, cheap: bool = True) -> None:
-        self._running, self._cheap = check, cheap
+    def run(self, check: Check, trail: Trail, cost: int = 0) -> None:
+        self._running, self._cost = check, cost
         self.watchdog.beats += 1
         check(trail)
-        self._running, self._cheap = None, True
+        self._running, self._cost = None, 0
 
     def play(self, trail: Trail, event: Event) -> None:
         if isinstance(event, Played):
-            agreement.played_move_was_accepted(trail, event)
+            # Every played move is tried, because a record with a refused one would not import.
+            self.run(partial(agreement.move_is_accepted_if_listed, event.move), trail, cost=2)
         trail.push(event)
         self.check_always(trail)
+
+    def play_out(self, trail: Trail) -> None:
+        random = Random(0)
+        while not trail.position.is_over and len(trail.events) < conduct.MAX_EVENTS:
+            self.watchdog.beats += 1
+            trail.push(random_event(trail.position, random))
+        conduct.game_has_ended(trail)
 
     def check_always(self, trail: Trail) -> None:
         for check in self._always:
             self.run(check, trail)
 
-    def check_sometimes(self, trail: Trail, random: Random, closely: bool) -> None:
-        for check, share in _SAMPLED:
-            if random.random() < (share * _CLOSER_LOOK if closely else share):
-                self.run(partial(_seeded, check, random.getrandbits(32)), trail, cheap=False)
+    def check_sometimes(self, trail: Trail, random: Random, boost: float) -> None:
+        """Run each costly check by chance, `boost` times as often as usual."""
+        for check, cost in _SAMPLED:
+            if random.random() * cost < _SPENT_ON_EACH * boost:
+                self.run(partial(_seeded, check, random.getrandbits(32)), trail, cost)
 
     def check_whole_game(self, trail: Trail, random: Random, thoroughly: bool) -> None:
-        self.run(conduct.game_has_ended, trail, cheap=False)
-        self.run(conduct.no_earlier_state_has_changed, trail, cheap=False)
-        self.run(conduct.piles_never_grow, trail, cheap=False)
+        self.run(conduct.game_has_ended, trail)
+        self.run(conduct.no_earlier_state_has_changed, trail, cost=20)
+        self.run(conduct.piles_never_grow, trail, cost=20)
         if thoroughly or random.random() < _STORED_SHARE:
             # All of these events have been applied once, and a long game takes a while.
             with self.watchdog.armed(False):
-                self.run(round_trips.stored_replay_equals_live_play, trail, cheap=False)
+                self.run(round_trips.stored_replay_equals_live_play, trail, cost=1000)
         if thoroughly:
-            for check, _ in _SAMPLED:
-                self.run(partial(_seeded, check, random.getrandbits(32)), trail, cheap=False)
+            self.check_sometimes(trail, random, math.inf)
 
 
 def _seeded(check: Callable[[Trail, Random], None], seed: int, trail: Trail) -> None:
+    before = hash(trail.position.state)
     check(trail, Random(seed))
+    if hash(trail.position.state) != before:
+        raise Fault("mutation", "The state was changed in place by a method that only reads it.")
 
 
 def _state_invariant(name: str, holds: Invariant, trail: Trail) -> None:

@@ -90,7 +90,7 @@ def _values(field: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[An
         high = (
             field["exclusiveMaximum"] - 1 if "exclusiveMaximum" in field else field.get("maximum")
         )
-        small = low is not None and high is not None and high - low < _SMALL_RANGE
-        return list(range(low, high + 1)) if small else []
+        if low is not None and high is not None and high - low < _SMALL_RANGE:
+            return list(range(low, high + 1))
     plain: dict[object, list[Any]] = {"boolean": [False, True], "null": [None]}
     return plain.get(field.get("type"), [])

@@ -52,16 +52,16 @@ class Trail:
         awaited = self.position._await()
         return () if isinstance(awaited, Draw) else awaited
 
-    def peek(self, event: Event) -> Position:
+    def push(self, event: Event) -> None:
         self.pending = event
         after = self.position._after(event)
         after._await()
         self.pending = None
-        return after
-
-    def push(self, event: Event) -> None:
-        self.positions.append(self.peek(event))
+        self.positions.append(after)
         self.events.append(event)
+
+    def pop(self) -> None:
+        del self.positions[-1], self.events[-1]
 
     def cut(self, length: int) -> "Trail":
         """A new trail with this one's first events."""
