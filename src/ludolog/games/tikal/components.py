@@ -89,5 +89,15 @@ DIG_COST = 3
 SWAP_COST = 3
 CAMP_COST = 5
 GUARD_COST = 5
+#: The same by kind of move. `move` costs the stones that it crosses.
+PRICES = {
+    "enter": ENTER_COST,
+    "transfer": TRANSFER_COST,
+    "uncover": UNCOVER_COST,
+    "dig": DIG_COST,
+    "swap": SWAP_COST,
+    "camp": CAMP_COST,
+    "guard": GUARD_COST,
+}
 #: Uncovers or digs on one hex in one action turn.
 WORK_LIMIT = 2

@@ -1,13 +1,13 @@
 """Tikal as ludolog sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pydantic import Field
 
 from ludolog.games.tikal import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
-from ludolog.rules import Dealt, Draw, Move, Options, Played, Refusal, Rules, Viewer
+from ludolog.rules import Dealt, Draw, Move, Options, Played, Refusal, Rules, Sheet, Svg, Viewer
 
 
 class TikalOptions(Options):
@@ -56,3 +56,57 @@ class Tikal(Rules[State, TikalView]):
 
     def scores(self, state: State) -> tuple[int, ...]:
         return tuple([expedition.score for expedition in state.expeditions])
+
+    # The rest is imported when first used, so that a command loads only what it needs.
+
+    def invariants(self) -> Mapping[str, Callable[[State], bool]]:
+        from ludolog.games.tikal import invariants
+
+        return invariants.OF_STATES
+
+    def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
+        from ludolog.games.tikal import invariants
+
+        return invariants.OF_TRANSITIONS
+
+    def landmarks(self) -> Sequence[str]:
+        from ludolog.games.tikal import landmarks
+
+        return landmarks.NAMES
+
+    def landmarks_reached(
+        self, before: State, event: Played | Dealt, after: State
+    ) -> Iterable[str]:
+        from ludolog.games.tikal import landmarks
+
+        return landmarks.reached(before, event, after)
+
+    def evaluate(self, state: State, seat: int) -> float:
+        from ludolog.games.tikal import evaluation
+
+        return evaluation.evaluate(state, seat)
+
+    def draw_text(self, view: TikalView, names: Sequence[str]) -> Sheet:
+        from ludolog.games.tikal.drawing import terminal
+
+        return terminal.draw(view, names)
+
+    def draw_svg(self, view: TikalView, names: Sequence[str]) -> Svg:
+        from ludolog.games.tikal.drawing import picture
+
+        return picture.draw(view, names)
+
+    def spots(self, view: TikalView, move: Move) -> Sequence[str]:
+        from ludolog.games.tikal.drawing import picking
+
+        return picking.spots(view, move)
+
+    def preview(self, view: TikalView, move: Move) -> Svg | None:
+        from ludolog.games.tikal.drawing import picking
+
+        return picking.preview(view, move)
+
+    def describe(self, before: TikalView, after: TikalView, names: Sequence[str]) -> Sequence[str]:
+        from ludolog.games.tikal.drawing import changes
+
+        return changes.describe(before, after, names)

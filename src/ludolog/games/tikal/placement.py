@@ -14,7 +14,7 @@ _LAYS = tuple(tuple(Lay(cell, rotation) for rotation in SIDES) for cell in CELLS
 
 
 @cache
-def _rotations(tile: str) -> tuple[int, ...]:
+def rotations_of(tile: str) -> tuple[int, ...]:
     """Of the rotations that give the same stones, only the lowest is a move."""
     turned = STONES[tile]
     return tuple(rotation for rotation in SIDES if turned.index(turned[rotation]) == rotation)
@@ -22,7 +22,7 @@ def _rotations(tile: str) -> tuple[int, ...]:
 
 @cache
 def _rotations_facing(tile: str, sides: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(r for r in _rotations(tile) if any(STONES[tile][r][side] for side in sides))
+    return tuple(r for r in rotations_of(tile) if any(STONES[tile][r][side] for side in sides))
 
 
 def _linked_rotations(board: Board, tile: str, space: int) -> tuple[int, ...]:
@@ -30,7 +30,7 @@ def _linked_rotations(board: Board, tile: str, space: int) -> tuple[int, ...]:
     sides = []
     for _, side, facing in board.approaches(space):
         if facing:
-            return _rotations(tile)
+            return rotations_of(tile)
         sides.append(side)
     return _rotations_facing(tile, tuple(sides))
 
@@ -53,7 +53,7 @@ def is_walled_off(board: Board) -> bool:
 def placements(board: Board, tile: str) -> list[Lay]:
     frontier = _frontier(board)
     if tile in VOLCANOES or is_walled_off(board):
-        return [_LAYS[space][rotation] for space in frontier for rotation in _rotations(tile)]
+        return [_LAYS[space][rotation] for space in frontier for rotation in rotations_of(tile)]
     return [
         _LAYS[space][rotation]
         for space in frontier
@@ -72,7 +72,7 @@ def why_not_lay(state: State, move: Lay) -> Refusal | None:
         return Refusal("not-touching", f"{label(move.at)} touches no explored hex.")
     if rotation not in SIDES:
         return Refusal("bad-rotation", f"A rotation is r0 to r5, not r{rotation}.")
-    if rotation not in _rotations(tile):
+    if rotation not in rotations_of(tile):
         lowest = STONES[tile].index(STONES[tile][rotation])
         message = f"{tile} has the same stones at r{rotation} as at r{lowest}: write r{lowest}."
         return Refusal("same-rotation", message)

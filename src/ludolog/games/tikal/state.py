@@ -99,6 +99,15 @@ class State:
     rounds_scored: int = 0
     turns_played: int = 0
 
+    @property
+    def tiles_left(self) -> tuple[str, ...]:
+        return tuple(tile for pile in self.stack for tile in pile.pieces)
+
+    @property
+    def wafer_pool(self) -> int:
+        """How many wafers have not yet been put on a hex."""
+        return len(self.wafers) - sum(self.board.wafers) - (self.phase == "dig")
+
     def seats_from(self, first: int) -> tuple[int, ...]:
         """Every seat, clockwise."""
         count = len(self.expeditions)

@@ -1,5 +1,6 @@
 """The table as everyone sees it."""
 
+from itertools import groupby
 from typing import Literal
 
 from pydantic import Field
@@ -27,6 +28,13 @@ class TileView(View):
     terrain: Terrain = Field(description="What the tile shows.")
     value: int = Field(description="A temple's printed value or a treasure's masks; otherwise 0.")
     stones: tuple[int, ...] = Field(description="Stones on the sides N, NE, SE, S, SW and NW.")
+
+
+class OpenSpaceView(View):
+    """An empty space where the tile in hand may be laid."""
+
+    at: Cell = Field(description="Column and row.")
+    rotations: tuple[int, ...] = Field(description="The rotations that are legal there.")
 
 
 class HexView(View):
@@ -82,7 +90,7 @@ class TikalView(View):
     action_points: int = Field(description="Points left in this action turn; otherwise 0.")
     tile: TileView | None = Field(description="The tile in hand, or a volcano waiting to be laid.")
     tile_holder: int | None = Field(description="The seat that is to lay that tile.")
-    open_spaces: tuple[Cell, ...] = Field(description="In phase `place`: where the tile may go.")
+    open_spaces: tuple[OpenSpaceView, ...] = Field(description="Empty except in phase `place`.")
     to_score: tuple[int, ...] = Field(description="Seats yet to score in this scoring round.")
     rounds_scored: int = Field(description="Scoring rounds finished, of 4.")
     hexes: tuple[HexView, ...] = Field(description="The explored hexes, by column and then row.")
@@ -103,14 +111,17 @@ def view_of(state: State) -> TikalView:
         action_points=state.action_points,
         tile=_tile(tile) if tile else None,
         tile_holder=turns.tile_holder(state) if tile else None,
-        open_spaces=tuple(dict.fromkeys(lay.at for lay in lays)),
+        open_spaces=tuple(
+            OpenSpaceView(at=at, rotations=tuple(lay.rotation for lay in same))
+            for at, same in groupby(lays, key=lambda lay: lay.at)
+        ),
         to_score=state.to_score,
         rounds_scored=state.rounds_scored,
         hexes=tuple(_hex(state, space) for space, name in enumerate(board.tiles) if name),
         expeditions=tuple(_expedition(state, seat) for seat in state.seats_from(0)),
         stock={level: board.stock[level] for level in LEVELS},
-        tiles_left=tuple(name for pile in state.stack for name in pile.pieces),
-        wafer_pool=len(state.wafers) - sum(board.wafers) - (state.phase == "dig"),
+        tiles_left=state.tiles_left,
+        wafer_pool=state.wafer_pool,
         auction=_auction(state.auction) if state.auction else None,
     )
 

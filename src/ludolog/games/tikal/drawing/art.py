@@ -1,0 +1,197 @@
+"""The pieces of the SVG drawing. Each is drawn around the origin of a group of its own."""
+
+from collections.abc import Sequence
+from math import cos, radians, sin, sqrt
+
+from ludolog.games.tikal.components import Terrain
+from ludolog.games.tikal.grid import SIDES
+from ludolog.rules import Cell, Svg
+
+Point = tuple[float, float]
+
+RADIUS = 58
+APOTHEM = RADIUS * sqrt(3) / 2
+INK, FAINT, PAPER, CARD, LINE = "#2b2a24", "#6f6a58", "#f6f1e1", "#fffdf6", "#d5cdb4"
+ACCENT = "#d4491f"
+SEAT_COLOURS = ("#b0388f", "#1687a7", "#c98a00", "#3b8c3b")
+_GROUND = {
+    "base": "#f1e2b8",
+    "jungle": "#b5d69c",
+    "temple": "#dbe6bb",
+    "treasure": "#f3dc94",
+    "volcano": "#6b5750",
+}
+# A shape for each seat, so that colour is never needed: a disc, a square, a diamond and a house.
+_SEAT_SHAPES = (
+    "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0z",
+    "M-9-9h18v18h-18z",
+    "M0-12.5L12 0L0 12.5L-12 0z",
+    "M0-12L10.5-3L8 9H-8L-10.5-3z",
+)
+_TREASURE_COLOURS = (
+    *("#f6c9c0", "#f8dca2", "#eef0a4", "#c4e6b4"),
+    *("#b4e4e0", "#bfd3f5", "#dac8f2", "#e3ddd2"),
+)
+
+
+def centre(cell: Cell) -> Point:
+    col, row = cell
+    return 14 + RADIUS * (1 + 1.5 * col), 66 + APOTHEM * (1 + 2 * row + col % 2)
+
+
+def toward(side: float, distance: float) -> Point:
+    """The point at a distance from the origin in the direction of a side."""
+    return distance * sin(radians(60 * side)), -distance * cos(radians(60 * side))
+
+
+def group(parent: Svg, at: Point, scale: float = 1, spot: str | None = None, tip: str = "") -> Svg:
+    transform = f"translate({at[0]:.1f} {at[1]:.1f})" + (f" scale({scale:g})" * (scale != 1))
+    node = parent.add("g", transform=transform, spot=spot)
+    if tip:
+        node.add("title", tip)
+    return node
+
+
+def write(
+    parent: Svg,
+    text: object,
+    at: Point,
+    size: float = 13,
+    fill: str = INK,
+    *,
+    anchor: str | None = "middle",
+    bold: bool = False,
+) -> None:
+    """Text centred on a height; with no anchor it starts at the point."""
+    parent.add(
+        "text",
+        str(text),
+        x=at[0],
+        y=at[1] + 0.35 * size,
+        font_size=size,
+        fill=fill,
+        text_anchor=anchor,
+        font_weight=700 if bold else None,
+    )
+
+
+def box(parent: Svg, width: float, height: float, stroke: str = LINE, weight: float = 1) -> None:
+    parent.add(
+        "rect", width=width, height=height, rx=8, fill=CARD, stroke=stroke, stroke_width=weight
+    )
+
+
+def hexagon(
+    parent: Svg, fill: str, stroke: str, weight: float = 1.5, dash: str | None = None
+) -> None:
+    corners = [toward(side + 0.5, RADIUS - 1) for side in SIDES]
+    parent.add(
+        "polygon",
+        points=" ".join(f"{x:.1f},{y:.1f}" for x, y in corners),
+        fill=fill,
+        stroke=stroke,
+        stroke_width=weight,
+        stroke_dasharray=dash,
+        stroke_linejoin="round",
+    )
+
+
+def tile(
+    parent: Svg, terrain: Terrain, number: int, stones: Sequence[int], plate: str = INK
+) -> None:
+    """A whole hex. `number` is a temple's value, shown on a `plate`, or a treasure's wafers."""
+    hexagon(parent, _GROUND[terrain], "#5d6b43")
+    if terrain == "temple":
+        _temple(parent, number, plate)
+    elif terrain == "treasure":
+        _dig_site(parent, number)
+    elif terrain == "volcano":
+        _volcano(parent)
+    elif terrain == "base":
+        for x, y, scale in ((-17, -17, 0.9), (17, -17, 0.9), (0, -20, 1.25)):
+            tent(group(parent, (x, y), scale), "#a9814b")
+        write(parent, "BASE", (0, -2), 8, FAINT, bold=True)
+    else:
+        for x, y, scale in ((-17, -13, 0.8), (16, -12, 0.9), (-1, -19, 1.1)):
+            _tree(group(parent, (x, y), scale))
+    for side, count in enumerate(stones):
+        if count:
+            edge = parent.add("g", transform=f"rotate({60 * side})", fill="#55503f", stroke=CARD)
+            for stone in range(count):
+                left = 14 * stone - 7 * count + 1
+                edge.add("rect", x=left, y=3 - APOTHEM, width=12, height=10, rx=3.5)
+
+
+def _temple(parent: Svg, value: int, plate: str) -> None:
+    steps = "M-27 1v-8h5v-8h5v-8h5v-8h4v-5h16v5h4v8h5v8h5v8h5v8z"
+    parent.add("path", d=steps, fill="#cfc6ad", stroke="#6d6551", stroke_linejoin="round")
+    parent.add("path", d="M-22-7h44M-17-15h34M-12-23h24M-8-31h16", stroke="#9c937a")
+    parent.add("rect", x=-11, y=-22, width=22, height=21, rx=4, fill=plate)
+    write(parent, value, (0, -11.5), 15, "#fff", bold=True)
+
+
+def _dig_site(parent: Svg, wafers: int) -> None:
+    parent.add("ellipse", cy=-12, rx=27, ry=13, fill="#d9b96a", stroke="#b08f45")
+    for layer in range(wafers):
+        y = -9 - 4 * layer
+        parent.add("ellipse", cy=y, rx=14, ry=10, fill="#f7c531", stroke="#86620a")
+    if wafers:
+        write(parent, wafers, (0, -5 - 4 * wafers), 14, bold=True)
+
+
+def _volcano(parent: Svg) -> None:
+    parent.add("path", d="M-34 28L-10-14H10L34 28z", fill="#3d302d")
+    parent.add("path", d="M-10-14H10L19 2L11-2L8 13L1 0L-6 8L-9-3L-18 0z", fill="#f2692c")
+    for x, y, r in ((0, -22, 6), (8, -29, 7), (18, -33, 5)):
+        parent.add("circle", cx=x, cy=y, r=r, fill="#cfc5bf")
+
+
+def _tree(parent: Svg) -> None:
+    parent.add("path", d="M0 0v15", stroke="#6d5634", stroke_width=3)
+    crown = "M-7 6a7 7 0 0 1-1-13a8 8 0 0 1 16 0a7 7 0 0 1-1 13z"
+    parent.add("path", d=crown, fill="#72ab64", stroke="#4d8447")
+
+
+def crossing(parent: Svg, side: int, cost: int) -> None:
+    """A path over one side of the hex at the origin, with its cost."""
+    path = parent.add("g", transform=f"rotate({60 * side})", fill=CARD, stroke="#55503f")
+    path.add("rect", x=-8, y=-11 - APOTHEM, width=16, height=22, rx=6)
+    write(parent, cost, toward(side, APOTHEM), 13, bold=True)
+
+
+def token(parent: Svg, seat: int, text: object) -> None:
+    parent.add(
+        "path", d=_SEAT_SHAPES[seat], fill=SEAT_COLOURS[seat], stroke="#fff", stroke_width=1.5
+    )
+    write(parent, text, (0, 0), 12 if len(str(text)) < 2 else 9.5, "#fff", bold=True)
+
+
+def leader(parent: Svg, seat: int) -> None:
+    token(parent, seat, "")
+    points = [toward(0.6 * corner, 3.2 if corner % 2 else 7.5) for corner in range(10)]
+    parent.add("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), fill="#fff")
+
+
+def tent(parent: Svg, fill: str, seat: int | None = None) -> None:
+    parent.add("path", d="M-13 9L0-12L13 9z", fill=fill, stroke="#fff", stroke_linejoin="round")
+    if seat is None:
+        parent.add("path", d="M-4 8.5L0-1L4 8.5z", fill="#4d3a1f")
+    else:
+        write(parent, seat, (0, 2.5), 10, "#fff", bold=True)
+
+
+def camp(parent: Svg, seat: int) -> None:
+    tent(parent, SEAT_COLOURS[seat], seat)
+
+
+def shield(parent: Svg, seat: int) -> None:
+    outline = "M0-11L9-8V1Q9 8 0 12Q-9 8-9 1V-8z"
+    parent.add("path", d=outline, fill=SEAT_COLOURS[seat], stroke="#fff", stroke_width=1.5)
+    write(parent, seat, (0, 0), 11, "#fff", bold=True)
+
+
+def treasure(parent: Svg, kind: int, held: int) -> None:
+    """A stack of wafers of one kind, fanned upward."""
+    for layer in reversed(range(held)):
+        parent.add("circle", cy=-5 * layer, r=11, fill=_TREASURE_COLOURS[kind], stroke="#55503f")
+    write(parent, kind, (0, 0), 13, bold=True)

@@ -1,0 +1,109 @@
+"""Picking a move on the SVG drawing: what to click, and what the move would do."""
+
+from math import atan2, degrees, dist
+
+from ludolog.games.tikal.board import STONES
+from ludolog.games.tikal.drawing import art, picture
+from ludolog.games.tikal.drawing.art import ACCENT, Point, group
+from ludolog.games.tikal.drawing.picture import cell_spot
+from ludolog.games.tikal.grid import NEIGHBOURS, SPACE_AT, opposite
+from ludolog.games.tikal.moves import (
+    Camp,
+    Choose,
+    Dig,
+    Enter,
+    Guard,
+    Lay,
+    Swap,
+    Transfer,
+    Uncover,
+    Walk,
+)
+from ludolog.games.tikal.views import TikalView, TileView
+from ludolog.rules import Move, Svg
+
+
+def spots(view: TikalView, move: Move) -> tuple[str, ...]:
+    match move:
+        case Lay(at, rotation):
+            return cell_spot("hex", at), f"rotation-{rotation}"
+        case Enter(figure, at):
+            return f"reserve-{figure}", cell_spot("hex", at)
+        case Walk(figure, source, target) | Transfer(figure, source, target):
+            return cell_spot(figure, source), cell_spot("hex", target)
+        case Uncover(at) | Dig(at) | Camp(at) | Guard(at):
+            return move.kind, cell_spot("hex", at)
+        case Swap(opponent, give, take):
+            return f"treasure-{view.seat}-{give}", f"treasure-{opponent}-{take}"
+        case Choose(tile):
+            return (f"tile-{tile}",)
+    return ()
+
+
+def preview(view: TikalView, move: Move) -> Svg | None:
+    layer, seat = Svg(pointer_events="none"), view.seat
+    hexes = {place.at: place for place in view.hexes}
+    if seat is None:
+        return None
+    match move:
+        case Lay() if view.tile:
+            _laid(layer, view, view.tile, move)
+        case Walk(figure, source, target) | Transfer(figure, source, target):
+            _ring(layer, art.centre(target))
+            start, _ = picture.figure_places(hexes[source])[seat, figure]
+            _arrow(layer, start, art.centre(target), dashed=isinstance(move, Transfer))
+        case Enter(_, at):
+            _badge(_ring(layer, art.centre(at)), "+★" if move.figure == "leader" else "+1")
+        case Uncover(at):
+            _badge(_ring(layer, art.centre(at)), f"{hexes[at].value} → {hexes[at].value + 1}")
+        case Dig(at):
+            _badge(_ring(layer, art.centre(at)), f"{hexes[at].wafers} → {hexes[at].wafers - 1}")
+        case Camp(at):
+            art.camp(group(_ring(layer, art.centre(at)), picture.CAMP_AT, 1.5), seat)
+        case Guard(at):
+            art.shield(group(_ring(layer, art.centre(at)), picture.GUARD_AT, 1.1), seat)
+        case Swap(opponent, give, take):
+            _arrow(layer, picture.treasure_at(seat, give), picture.treasure_at(opponent, give))
+            _arrow(layer, picture.treasure_at(opponent, take), picture.treasure_at(seat, take))
+        case _:
+            return None
+    return layer
+
+
+def _laid(layer: Svg, view: TikalView, tile: TileView, move: Lay) -> None:
+    """The tile in its place, with the cost of each path that it would make."""
+    stones, sides = STONES[tile.name][move.rotation], NEIGHBOURS[SPACE_AT[move.at]]
+    costs = {
+        side: stones[side] + place.stones[opposite(side)]
+        for place in view.hexes
+        if (side := sides.get(SPACE_AT[place.at])) is not None
+        and "volcano" not in (place.terrain, tile.terrain)
+    }
+    loose = [0 if side in costs else count for side, count in enumerate(stones)]
+    art.tile(group(layer, art.centre(move.at)), tile.terrain, tile.value, loose)
+    node = _ring(layer, art.centre(move.at))
+    for side, cost in costs.items():
+        if cost:
+            art.crossing(node, side, cost)
+
+
+def _ring(layer: Svg, at: Point) -> Svg:
+    node = group(layer, at)
+    art.hexagon(node, "none", ACCENT, 4)
+    return node
+
+
+def _badge(node: Svg, text: str) -> None:
+    node.add("rect", x=-29, y=-25, width=58, height=25, rx=12, fill=ACCENT, stroke="#fff")
+    art.write(node, text, (0, -12.5), 15, "#fff", bold=True)
+
+
+def _arrow(layer: Svg, start: Point, end: Point, *, dashed: bool = False) -> None:
+    angle, length = degrees(atan2(end[1] - start[1], end[0] - start[0])), dist(start, end)
+    node = group(layer, start).add("g", transform=f"rotate({angle:.1f})")
+    shaft = f"M12 0H{length - 14:.1f}"
+    node.add("path", d=shaft, stroke="#fff", stroke_width=8)
+    node.add(
+        "path", d=shaft, stroke=ACCENT, stroke_width=5, stroke_dasharray="8 5" if dashed else None
+    )
+    node.add("path", d=f"M{length:.1f} 0l-17 10v-20z", fill=ACCENT, stroke="#fff")
