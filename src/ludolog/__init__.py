@@ -16,3 +16,53 @@ from ludolog.errors import (
 from ludolog.events.moves import DEALER
 from ludolog.projections.diff import Diff, diff
 from ludolog.projections.position import Position, start
+from ludolog.store.game import Game
+from ludolog.store.reports import (
+    BranchInfo,
+    Change,
+    Event,
+    Finding,
+    GameInfo,
+    LegalMove,
+    Line,
+    Result,
+    Status,
+    Verification,
+)
+from ludolog.store.seat import Seat
+from ludolog.store.store import Store, open
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "DEALER",
+    "BadNotation",
+    "BadOptions",
+    "BadRecord",
+    "BranchInfo",
+    "Change",
+    "Conflict",
+    "CorruptLog",
+    "Diff",
+    "Event",
+    "Finding",
+    "Game",
+    "GameInfo",
+    "IllegalMove",
+    "LegalMove",
+    "Line",
+    "LudologError",
+    "NotFound",
+    "Position",
+    "Result",
+    "Seat",
+    "Status",
+    "StorageError",
+    "Store",
+    "UndoRefused",
+    "UnknownRules",
+    "Verification",
+    "diff",
+    "open",
+    "start",
+]

@@ -2,14 +2,14 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cached_property
 from string import Formatter
 from typing import Annotated, Any, ClassVar, Final, Literal, get_type_hints
 
 from ludolog.errors import BadNotation, quote
 from ludolog.events.fields import Field, Word, field_for
-from ludolog.events.values import frozen
+from ludolog.events.values import frozen, remembered
 
 #: Who acts when a draw waits for the manual dealer.
 DEALER: Final = "dealer"
@@ -120,7 +120,7 @@ class Form:
         }
 
 
-form_of: Callable[[type[Move]], Form] = cache(Form)
+form_of = remembered(Form)
 
 
 class PieceName(Word):

@@ -1,14 +1,14 @@
 """Reading a game's moves from text, JSON or objects. No state is needed."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import Any
 
 from ludolog.errors import BadNotation, quote, suggest
 from ludolog.events.fields import OneOf
 from ludolog.events.moves import Deal, Form, Move, form_of
 from ludolog.events.text import tidy
+from ludolog.events.values import remembered
 
 MAX_MOVE_LENGTH = 200
 RESERVED_WORDS = ("deal", "branch")
@@ -23,7 +23,8 @@ class Notation:
     def __init__(self, move_types: tuple[type[Move], ...]) -> None:
         self.types: dict[str, type[Move]] = {}
         self._by_verb: dict[str, list[type[Move]]] = {}
-        for move_type in (*move_types, Deal):
+        with_deal: list[type[Move]] = [*move_types, Deal]
+        for move_type in with_deal:
             verb = move_type.notation.split()[0].lower()
             if move_type is not Deal and (verb in RESERVED_WORDS or not verb[0].isalpha()):
                 raise TypeError(f"A move's notation may not begin with {verb!r}.")
@@ -88,4 +89,4 @@ def _advice(plain: str, forms: list[Form]) -> str:
     return usage + "".join(f" <{name}> is {field.expected}." for name, field in lists.items())
 
 
-notation_for: Callable[[tuple[type[Move], ...]], Notation] = cache(Notation)
+notation_for = remembered(Notation)

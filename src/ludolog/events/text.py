@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ludolog.errors import BadRecord
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
@@ -24,7 +25,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
-_LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
 def decode(data: bytes) -> str:
@@ -58,7 +59,11 @@ def tidy(text: str) -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, as typed, with its number from 1."""
     check_size(len(text))
-    text = _LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    if text.count("\n") > MAX_LINES:
+        raise BadRecord(f"The text is over the limit of {MAX_LINES:,} lines.", code="limit")
     number, counted = 1, 0
     for match in re.finditer(r"\S[^\n]*", text):
         number += text.count("\n", counted, match.start())

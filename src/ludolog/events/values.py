@@ -2,9 +2,16 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
+K = TypeVar("K")
+
+
+def remembered(make: Callable[[K], T]) -> Callable[[K], T]:
+    """`functools.cache` that keeps the type of its argument."""
+    return cast(Callable[[K], T], cache(make))
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from typing import Any
 
 from ludolog.errors import UnknownRules, quote, suggest
 from ludolog.projections.protocol import AnyRules, Rules

@@ -14,6 +14,8 @@ from typing import Any, get_args, get_type_hints
 import msgpack
 from pydantic import BaseModel
 
+from ludolog.events.values import remembered
+
 
 @cache
 def _field_names(cls: type) -> tuple[str, ...]:
@@ -99,4 +101,4 @@ class StateCodec:
         return cls(**dict(zip(_field_names(cls), parts, strict=True)))
 
 
-state_codec: Callable[[type], StateCodec] = cache(StateCodec)
+state_codec = remembered(StateCodec)

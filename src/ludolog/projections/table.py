@@ -4,12 +4,13 @@ import json
 import os
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import ValidationError
 
 from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
+from ludolog.events.text import tidy
 from ludolog.events.values import frozen
 from ludolog.projections.piles import SEED_BYTES, Dealer
 from ludolog.projections.protocol import AnyRules, Options
@@ -107,6 +108,27 @@ def is_manual(dealer: object) -> bool:
         message = f"The dealer is 'auto' or 'manual', not {quote(dealer)}."
         raise BadOptions(message, code="bad-dealer")
     return dealer == "manual"
+
+
+def typed_option(rules: AnyRules, name: str, text: str) -> tuple[str, Any]:
+    """An option as a person types it, in any letter case: JSON, or else a bare word."""
+    fields = rules.options_type.model_fields
+    name = {known.lower(): known for known in fields}.get(name.lower().replace("-", "_"), name)
+    text = tidy(text)
+    annotation = fields[name].annotation if name in fields else None
+    words: dict[str, Any] = {"true": True, "false": False, "null": None}
+    if annotation is bool:
+        words |= {"yes": True, "no": False, "on": True, "off": False}
+    words |= {one.lower(): one for one in get_args(annotation) if isinstance(one, str)}
+    if annotation is not str and (word := text.strip("\"'").lower()) in words:
+        return name, words[word]
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        if text.startswith(("[", "{", '"')):
+            raise BadOptions(f"The value of option {quote(name)} is not valid JSON.") from None
+        return name, text
+    return name, text if annotation is str and not isinstance(value, str) else value
 
 
 def read_options(rules: AnyRules, options: object) -> Options:

@@ -1,0 +1,58 @@
+"""Writing the text of a record. `record_reader` reads it back."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ludolog.events.moves import Dealt, Played
+from ludolog.events.text import tidy
+
+RECORD_FORMAT = 1
+
+_PLAIN_NAME = re.compile(r"[^\W\d_][\w .'-]*")
+
+
+def _json(value: Any) -> str:
+    """JSON that the reader's tidying leaves as it is."""
+    text = json.dumps(value, ensure_ascii=False)
+    if tidy(text) == text and text.isprintable():
+        return text
+    return re.sub("(?<= ) ", r"\\u0020", json.dumps(value))
+
+
+def _name(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) and tidy(name) == name else _json(name)
+
+
+def header_lines(
+    rules: str, version: int, players: Sequence[str], options: Mapping[str, Any]
+) -> Iterator[str]:
+    yield f"format: {RECORD_FORMAT}"
+    yield f"rules: {rules} {version}"
+    yield f"players: {', '.join(map(_name, players))}"
+    for name, value in options.items():
+        yield f"option {name}: {_json(value)}"
+
+
+def event_line(event: Played | Dealt) -> str:
+    return f"{event.seat}: {event}" if isinstance(event, Played) else str(event)
+
+
+def write_record(
+    rules: str,
+    version: int,
+    players: Sequence[str],
+    options: Mapping[str, Any],
+    events: Iterable[Played | Dealt],
+    *,
+    dealer: str = "auto",
+    seed: int | None = None,
+) -> str:
+    """The record of one line of play that is kept in no store."""
+    lines = list(header_lines(rules, version, players, options))
+    if dealer != "auto":
+        lines.append(f"dealer: {dealer}")
+    if seed is not None:
+        lines.append(f"seed: {seed}")
+    return "\n".join([*lines, "", *map(event_line, events), ""])

@@ -1,0 +1,1 @@
+"""The log: one SQLite file of games, and the handles that read and extend it."""
