@@ -1,0 +1,8 @@
+"""The browser page, live or as one file. Internal: the server and the command line build on it."""
+
+from ludolog.page.document import live_html, live_policy
+from ludolog.page.frames import Frame, frame
+from ludolog.page.replay import replay_html
+from ludolog.page.timelines import Timeline, timeline
+
+__all__ = ["Frame", "Timeline", "frame", "live_html", "live_policy", "replay_html", "timeline"]

@@ -1,0 +1,87 @@
+"""A line of play as one viewer may read it: its events and its scores, ply by ply."""
+
+from pydantic import Field
+
+from ludolog.errors import UndoRefused
+from ludolog.page.plies import plies
+from ludolog.projections.position import Position
+from ludolog.projections.protocol import Viewer
+from ludolog.store import commands, payloads, telling
+from ludolog.store.game import Game
+from ludolog.store.history import Branch, History
+from ludolog.store.log import MOVE, ROOT, Row
+from ludolog.store.reports import Event, Report
+
+
+class Step(Report):
+    """One ply: a move and the deals that follow it. Ply 0 has the opening deals."""
+
+    ply: int
+    event: int = Field(description="The id of its last event.")
+    events: list[Event]
+    scores: tuple[int, ...]
+
+
+class Timeline(Report):
+    """A line of play from the start of the game."""
+
+    game: str
+    branch: str
+    title: str = Field(description="The title of the rules.")
+    players: list[str]
+    revision: int = Field(description="The branch's revision now.")
+    seat: int | None = Field(description="The seat whose eyes it is seen through.")
+    reveal: bool = Field(description="Whether it shows every secret.")
+    can_undo: bool = Field(description="Whether the caller may take back the branch's last step.")
+    can_redo: bool
+    steps: list[Step]
+
+
+def timeline(
+    game: Game, viewer: Viewer, event: int | None = None, *, host: bool = False
+) -> Timeline:
+    """The line to a branch's head or to any event. A `host` is not held to fair undo."""
+    branch = game._branch
+
+    def read(history: History) -> tuple[History, Row, Row, bool, bool]:
+        last = history.last(branch.id)
+        head = history.log.row(last.head)
+        tip = head if event is None else history.point(branch, None, event)
+        can_undo = _can_undo(history, branch, head, viewer.seat, host)
+        return history, last, tip, can_undo, _can_redo(history, last, viewer.seat, host)
+
+    history, last, tip, can_undo, can_redo = game._read(read)
+    return Timeline(
+        game=game.name,
+        branch=game.branch_name,
+        title=game.rules.title or game.rules.name,
+        players=list(game.players),
+        revision=last.id,
+        seat=viewer.seat,
+        reveal=viewer.everything,
+        can_undo=can_undo,
+        can_redo=can_redo,
+        steps=[step(history, *ply, viewer) for ply in plies(history, branch, None, tip)],
+    )
+
+
+def step(history: History, rows: list[Row], position: Position, viewer: Viewer) -> Step:
+    events = [telling.event(history, row, viewer) for row in rows if row.id != ROOT]
+    return Step(ply=position.ply, event=rows[-1].id, events=events, scores=position.scores)
+
+
+def _can_undo(history: History, branch: Branch, head: Row, seat: int | None, host: bool) -> bool:
+    if host:
+        return head.ply > 0 or commands._begins_step(head, branch)
+    if seat is None or head.kind != MOVE:
+        return False
+    try:
+        commands._check_fair(history, branch, head, head, seat)
+    except UndoRefused:
+        return False
+    return True
+
+
+def _can_redo(history: History, last: Row, seat: int | None, host: bool) -> bool:
+    undo = payloads.pending_undo(history.log, last)
+    return undo is not None and (host or (seat is not None and history.log.row(undo).seat == seat))
