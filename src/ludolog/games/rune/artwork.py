@@ -44,24 +44,24 @@ def _unit_square(parent: Svg, x: float, y: float, size: float) -> Svg:
     return parent.add("g", transform=f"translate({centre}) scale({size / 20:.3f})")
 
 
-def rune(parent: Svg, letter: str, x: float, y: float, size: float) -> None:
-    tile, ink, outline, pips = _RUNES[letter]
+def rune(parent: Svg, letter: str, x: float, y: float, size: float, *, aside: bool = False) -> None:
+    """`aside` moves its sign to a corner, where a Master does not hide it."""
     square = _unit_square(parent, x, y, size)
-    box(square, -8.8, -8.8, 17.6, 17.6, 2.2, fill=tile)
-    _sign(square, ink, outline, pips)
+    box(square, -8.8, -8.8, 17.6, 17.6, 2.2, fill=_RUNES[letter][0])
+    _sign(square.add("g", transform="translate(-5.6 -5.6) scale(.4)") if aside else square, letter)
 
 
-def _sign(square: Svg, ink: str, outline: str, pips: str) -> None:
+def _sign(square: Svg, letter: str) -> None:
+    _, ink, outline, pips = _RUNES[letter]
     square.add("path", d=outline, fill="none", stroke=ink, stroke_linejoin="round")
     square.add("path", d=pips, stroke=ink, stroke_width=2.3, stroke_linecap="round")
 
 
 def token(parent: Svg, letter: str, x: float, y: float, size: float) -> None:
-    tile, ink, outline, pips = _RUNES[letter]
     square = _unit_square(parent, x, y, size)
-    square.add("circle", r=8.4, fill=tile, stroke=SLATE, stroke_width=1.8)
+    square.add("circle", r=8.4, fill=_RUNES[letter][0], stroke=SLATE, stroke_width=1.8)
     square.add("circle", r=8.4, fill="none", stroke="#f4d06a", stroke_dasharray="1.65")
-    _sign(square.add("g", transform="scale(.8)"), ink, outline, pips)
+    _sign(square.add("g", transform="scale(.8)"), letter)
 
 
 def master(parent: Svg, seat: int, x: float, y: float, size: float) -> None:

@@ -177,24 +177,27 @@ def indexes(cells: Cells) -> list[int]:
     return found
 
 
-class ByCell(dict[int, T], Generic[T]):
+class ByCell(Generic[T]):
     """One value for each cell, made when first wanted and then shared: a move, say."""
+
+    __slots__ = ("_made", "_make")
 
     def __init__(self, make: Callable[[Cell], T]) -> None:
         self._make = make
-
-    def __missing__(self, key: int) -> T:
-        row, col = divmod(key, DOWN)
-        return self.setdefault(key, self._make((row, col + _LEFT)))
+        self._made: dict[int, T] = {}
 
     def on(self, board: Board, cells: Cells) -> list[T]:
-        """The values of a set's cells, in reading order."""
-        origin = board.top * DOWN
+        """The values of a set's cells, in reading order. This is the engine's hottest loop."""
+        origin, made = board.top * DOWN, self._made
         values = []
         while cells:
             index = cells.bit_length() - 1
             cells ^= 1 << index
-            values.append(self[origin + index])
+            try:
+                values.append(made[origin + index])
+            except KeyError:
+                row, col = divmod(origin + index, DOWN)
+                values.append(made.setdefault(origin + index, self._make((row, col + _LEFT))))
         values.reverse()
         return values
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ludolog.games.rune import artwork, spots, wording
-from ludolog.games.rune.artwork import FAINT, INK, LINE, PANEL, box, label
+from ludolog.games.rune.artwork import FAINT, INK, LINE, PANEL, SEATS, box, label
 from ludolog.games.rune.board import Board, stamps_of
 from ludolog.games.rune.components import COLOUR_OF, REACH, side_of, turned
 from ludolog.games.rune.masters import TOKENS, with_master, with_token
@@ -40,12 +40,14 @@ class Grid:
         across, down = (2, 3) if rotation % 2 else (3, 2)
         return *self.point(*at), across * self.size, down * self.size
 
-    def zone(self, parent: Svg, cells: Collection[Cell], side: int) -> None:
-        path = "".join(
+    def outline(self, cells: Collection[Cell]) -> str:
+        return "".join(
             "M" + "L".join("{:.1f} {:.1f}".format(*self.point(*corner)) for corner in loop) + "z"
             for loop in artwork.outline(cells, inset=0.05)
         )
-        artwork.zone_line(parent, path, side, self.size / 14)
+
+    def zone(self, parent: Svg, cells: Collection[Cell], side: int) -> None:
+        artwork.zone_line(parent, self.outline(cells), side, self.size / 14)
 
 
 def draw(page: Svg, view: RuneView, names: Sequence[str]) -> None:
@@ -61,6 +63,8 @@ def draw(page: Svg, view: RuneView, names: Sequence[str]) -> None:
         empty.add("title", written(cell))
     for lay in view.laid:
         artwork.blank_card(page, *grid.card(lay.at, lay.rotation), grid.size)
+    for zone in view.zones:  # shows between the runes, and binds them into one shape
+        page.add("path", d=grid.outline(zone.cells), fill=SEATS[zone.side], opacity=0.6)
     for cell, letter in letters.items():
         _rune(page.add("g", spot=spots.cell(cell)), view, names, grid, cell, letter)
     lines = page.add("g", pointer_events="none")
@@ -83,7 +87,8 @@ def _rune(
 ) -> None:
     """One rune with the pieces on it."""
     facts = [f"{written(cell)}: {COLOUR_OF[letter]}"]
-    artwork.rune(group, letter, *grid.square(cell))
+    has_master = any(cell in player.masters for player in view.players)
+    artwork.rune(group, letter, *grid.square(cell), aside=has_master)
     for seat, player in enumerate(view.players):
         if cell == player.token:
             artwork.token(group, letter, *grid.square(cell))

@@ -23,8 +23,8 @@ def zones_at(cells: Cells, runes: Cells) -> list[Cells]:
     zones = []
     cells &= runes
     while cells:
-        zones.append(zone := flood(cells & -cells, runes))
-        cells &= ~zone
+        zones.append(zone := flood(1 << cells.bit_length() - 1, runes))
+        cells ^= cells & zone
     return zones
 
 
@@ -42,13 +42,13 @@ class Border:
 
     __slots__ = ("colour", "far_edge", "inside", "near_edge", "outside")
 
-    def __init__(self, colour: int, runes: Cells, zone: Cells, masters: Cells) -> None:
+    def __init__(self, colour: int, runes: Cells, zone: Cells, rest: Cells, masters: Cells) -> None:
         self.colour = colour
         self.inside = masters & zone
-        self.outside = masters & ~zone
+        self.outside = masters & rest
         # A link needs a new rune of this colour on each of the two edges.
         self.near_edge = beside(zone) & ~runes
-        self.far_edge = beside(flood(self.outside, runes)) & ~runes
+        self.far_edge = beside(rest) & ~runes
 
     def crossed_by(self, board: Board, stamp: Stamp, index: int) -> Cells:
         """The outside Masters whom a stamp would join to this zone's."""
@@ -67,7 +67,9 @@ def borders(board: Board, side: int) -> list[Border]:
         for colour, runes in enumerate(board.colours):
             masters = everyone & runes
             if masters.bit_count() > 1:
-                for zone in zones_at(rivals, runes):
-                    if masters & ~zone:
-                        found.append(Border(colour, runes, zone, masters))
+                zones = zones_at(masters, runes)
+                held = union(zones)
+                for zone in zones:
+                    if zone & rivals and zone != held:
+                        found.append(Border(colour, runes, zone, held ^ zone, masters))
     return found

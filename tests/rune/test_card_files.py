@@ -1,0 +1,140 @@
+"""The `cards` option: faces as people type them, and as JSON."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ludolog
+from ludolog.games.rune.components import STAND_IN_FACES
+from tests.rune.tables import RUNE, dealt
+
+START, *CARDS = FACES = ("GGB/BBR", *reversed(STAND_IN_FACES[1:]))
+BY_ID = dict(zip(["start", *range(1, 17)], FACES, strict=True))
+
+
+def read(cards):
+    return ludolog.start(RUNE, options={"cards": cards}).options.cards
+
+
+def lines(form, between="\n"):
+    return between.join(
+        form.format(id=card, face=face, upper=face[:3], lower=face[4:], runes=face.replace("/", ""))
+        for card, face in BY_ID.items()
+    )
+
+
+FILE = lines("{id}: {face}")
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        FILE,
+        FILE.lower(),
+        FILE.upper(),
+        FILE.replace("start", "Start card"),
+        FILE.replace("start", "0"),
+        FILE.replace("start: ", ""),
+        FILE.replace(" ", "\u00a0"),
+        "\n".join(reversed(FILE.split("\n"))),
+        "\ufeff" + lines("{id}: {face}  # checked", "\r\n\r\n"),
+        "My Rune cards (B/G/R), 25/12/2019\n=====\n" + FILE,
+        "16 cards\nStart card first, then the rest\n" + FILE,
+        "id,face\n" + lines("{id},{face},,") + "\n,,,",
+        lines("{id}. {face}"),
+        lines("{id}) {upper} / {lower}"),
+        lines("{id}\t{upper}\t{lower}"),
+        lines('"{id}";"{face}"'),
+        lines("{id}: \u201c{face}\u201d"),
+        lines("| {id} | `{face}` |"),
+        lines("{id} \u2013 {runes}"),
+        lines("{id}: {face}", ", "),
+        lines("{face}"),
+        lines("- {face}"),
+        "\n".join(" ".join(face) for face in FACES),
+        "\n".join([*CARDS, f"start {START}"]),
+        "\n".join([f"start {START}", *(f"Card {n:02} {f}" for n, f in enumerate(CARDS, 1))]),
+        json.dumps(BY_ID, indent=2),
+        json.dumps(FACES),
+        BY_ID,
+        FACES,
+        [face.lower().replace("/", " ") for face in FACES],
+    ],
+    ids=range(30),
+)
+def test_every_way_of_writing_the_faces_reads_the_same(cards):
+    assert read(cards) == FACES
+
+
+@pytest.mark.parametrize("cards", [CARDS, "\n".join(CARDS), dict(enumerate(CARDS, 1))])
+def test_start_card_left_out_is_the_stand_ins(cards):
+    assert read(cards) == ("BGB/RBG", *CARDS)
+
+
+def test_stored_form_is_a_list_that_reads_back_unchanged():
+    stored = ludolog.start(RUNE, options={"cards": FILE}).options.model_dump(mode="json")
+    assert stored == {"grand_master": False, "cards": list(FACES)}
+    assert ludolog.start(RUNE, options=stored).options.model_dump(mode="json") == stored
+
+
+@pytest.mark.parametrize(
+    ("cards", "message"),
+    [
+        (FILE.replace("GRG/BBB", "GRG/BBV"), "line 2: .* has 'V', which is not a colour"),
+        (FILE.replace("GRG/BBB", "GRG/BB"), "line 2: .* has 5 runes, not 6"),
+        (FILE.replace("GRG/BBB", "GRG/BBBB"), "line 2: .* has 7 runes, not 6"),
+        (FILE.replace("GRG/BBB", "BG/BR/BG"), "line 2: .* not in two rows of three"),
+        (FILE.replace("GRG/BBB", "BG BR BG"), "line 2: .* not in two rows of three"),
+        (FILE.replace("GRG/BBB", ""), "line 2: .* has no face"),
+        (FILE.replace(START, "XYZ/XYZ"), "line 1: "),
+        (FILE.replace("start", "strat"), "line 1: "),
+        ("\n".join(["GGB/BB", *CARDS]), "line 1: .* has 5 runes"),
+        (FILE.replace("\n2:", "\n1:"), "line 3: card 1 was already given in line 2"),
+        (FILE.replace("\n16:", "\n17:"), "line 17: there is no card 17"),
+        (FILE.replace("\n3: ", "\n"), "line 4: this face has no id"),
+        (FILE.replace("\n3:", "\n# 3:"), "no face for card 3"),
+        (FILE + "\nthat is all", "line 18: .* is not a card"),
+        (FILE + "\nstart BBB/BBB", "line 18: the start card was already given in line 1"),
+        ("\n".join(CARDS[1:]), "16 faces are needed .* not 15"),
+        ("BBB/BBB\n" * 10_000, "line 18: there are only 16 cards"),
+        ("cards.txt", "no cards in it"),
+        ("", "no cards in it"),
+        ([*CARDS[1:], 7], "item 16: this is not text"),
+        ({**BY_ID, "extra": "BBB/BBB"}, "key 'extra': a key is 'start' or a number"),
+        ({**BY_ID, 4: "BBB"}, "key '4': 'BBB' has 3 runes"),
+        (True, "a list of faces"),
+    ],
+    ids=range(23),
+)
+def test_bad_faces_are_refused_with_the_place_and_the_cause(cards, message):
+    with pytest.raises(ludolog.BadOptions, match=message):
+        read(cards)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.integers(0, len(FILE)), st.integers(0, 9), st.text("BGRb019/ :\n#ß\u0661\x00é", max_size=6)
+)
+def test_damaged_file_is_refused_or_gives_17_true_faces(at, cut, typed):
+    try:
+        faces = read(FILE[:at] + typed + FILE[at + cut :])
+    except ludolog.LudologError:
+        return
+    assert [face.translate(str.maketrans("GR", "BB")) for face in faces] == ["BBB/BBB"] * 17
+
+
+def test_own_faces_are_played_and_lose_the_stand_in_note():
+    position = dealt(1, 2, 3, 4, 5, 6, cards=FILE)
+    assert position.play("lay 1 r0 0,-2").view().rows == ("GRGGB", "BBBBR")
+    assert "stand-in" not in position.text()
+    assert "stand-in" in dealt().text()
+    assert "stand-in" in RUNE.summary
+
+
+def test_symmetric_and_repeated_faces_list_no_move_twice():
+    position = dealt(1, 2, 3, 4, 5, 6, cards=["BGB/BGB"] * 17)
+    listed = list(map(str, position.legal_moves()))
+    assert len(listed) == len(set(listed))
+    assert {"lay 1 r0 0,2", "lay 1 r2 0,2", "lay 2 r0 0,2"} <= set(listed)
