@@ -1,0 +1,46 @@
+"""What bots think with: made-up worlds, and the worth of each move in one."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from ludolog.events.moves import Move
+from ludolog.events.values import replace
+from ludolog.projections.position import Position
+
+#: What winning adds to the game's own evaluation, which may know nothing of tie-breaks.
+_WIN = 10.0
+
+
+class Option(NamedTuple):
+    worth: float
+    move: Move
+    after: Position
+
+
+def imagine(position: Position, seat: int, random: Random) -> Position:
+    """A world that the seat cannot tell from this one, in which draws deal themselves."""
+    world = position.resample(seat, random.getrandbits(128))
+    table = world._table
+    if not table.dealer.manual:
+        return world
+    automatic = replace(table, dealer=replace(table.dealer, manual=False))
+    return Position(automatic, world.state, world.ply)
+
+
+def worth(position: Position, seat: int) -> float:
+    """How well a seat stands, in points."""
+    points = position.rules.evaluate(position.state, seat)
+    winners = position.winners
+    if not winners or len(winners) == len(position.players) > 1:
+        return points
+    return points + (_WIN if seat in winners else -_WIN)
+
+
+def options(world: Position, seat: int, random: Random) -> Iterator[Option]:
+    """Each legal move, tried. The order is random, so that ties fall to chance."""
+    moves = world.legal_moves(seat)
+    random.shuffle(moves)
+    for move in moves:
+        after = world.play(move, seat)
+        yield Option(worth(after, seat), move, after)

@@ -1,0 +1,18 @@
+"""The bots that look at most one move ahead."""
+
+from random import Random
+
+from ludolog.bots.lookahead import imagine, options
+from ludolog.events.moves import Move
+from ludolog.projections.position import Position
+
+
+def random(position: Position, seat: int, random: Random) -> Move:
+    """Any legal move, each as likely as the next."""
+    return random.choice(position.legal_moves(seat))
+
+
+def greedy(position: Position, seat: int, random: Random) -> Move:
+    """The move after which the game's evaluation is highest."""
+    world = imagine(position, seat, random)
+    return max(options(world, seat, random), key=lambda option: option.worth).move
