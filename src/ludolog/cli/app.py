@@ -1,0 +1,137 @@
+"""The table of commands. Each is imported only when it is asked for."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+from typer.main import get_command
+
+import ludolog
+from ludolog.cli import failures, output
+from ludolog.errors import quote, suggest
+
+#: By heading, each command and the `module:function` in this package that runs it.
+SECTIONS = {
+    "Start": {
+        "demo": "demo:demo",
+        "rules": "catalogue:rules",
+        "new": "starting:new",
+        "list": "catalogue:list_games",
+    },
+    "Play": {
+        "show": "showing:show",
+        "moves": "moves:moves",
+        "move": "moves:move",
+        "play": "play:play",
+        "serve": "serve:serve",
+    },
+    "Travel in time": {
+        "undo": "travel:undo",
+        "redo": "travel:redo",
+        "branch": "travel:branch",
+        "tree": "tree:tree",
+        "log": "history:log",
+        "replay": "replay:replay",
+        "diff": "history:diff",
+    },
+    "Keep games safe": {
+        "export": "records:export",
+        "import": "records:import_record",
+        "verify": "safety:verify",
+        "backup": "safety:backup",
+    },
+    "Study many games": {
+        "simulate": "simulate:simulate",
+        "stats": "stats:stats",
+        "fuzz": "fuzz:fuzz",
+    },
+}
+_COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
+
+# The words of a move may look like options: `lay 7 r1 -1,2`.
+_TAKE_MOVE_WORDS = ("move", "moves")
+
+
+class Commands(TyperGroup):
+    """Loads commands on demand, and turns every failure into a message and an exit status."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for name in _COMMANDS if self.get_command(ctx, name)]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _COMMANDS and cmd_name not in self.commands:
+            module, _, function = _COMMANDS[cmd_name].partition(":")
+            if not find_spec(f"{__package__}.{module}"):
+                return None
+            settings = {"ignore_unknown_options": cmd_name in _TAKE_MOVE_WORDS}
+            alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+            alone.command(cmd_name, context_settings=settings)(
+                getattr(import_module(f"{__package__}.{module}"), function)
+            )
+            self.add_command(get_command(alone))
+        return self.commands.get(cmd_name)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str, Any, list[str]]:
+        name, *rest = args
+        command = self.get_command(ctx, name)
+        if command is None:
+            ctx.fail(f"There is no command {quote(name)}.{suggest(name, _COMMANDS)}")
+        # Options given before the command's name are handed on as if they came first after it.
+        if ctx.params["db"] is not None and any("--db" in one.opts for one in command.params):
+            rest = ["--db", ctx.params["db"], *rest]
+        return name, command, ["--json", *rest] if ctx.params["as_json"] else rest
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _COMMANDS))
+        for heading, names in SECTIONS.items():
+            commands = filter(None, [self.get_command(ctx, name) for name in names])
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(one.name.ljust(width), one.get_short_help_str(200)) for one in commands]
+                )
+
+    def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
+        words = list(sys.argv[1:] if args is None else args)
+        output.tolerate_any_encoding()
+
+        def run() -> None:
+            with self.make_context("ludolog", list(words) or ["--help"]) as ctx:
+                self.invoke(ctx)
+
+        sys.exit(failures.exit_status(run, as_json="--json" in words))
+
+
+app = typer.Typer(cls=Commands, add_completion=False, rich_markup_mode=None)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        output.say(f"ludolog {ludolog.__version__}")
+        raise typer.Exit
+
+
+@app.callback(
+    context_settings={"max_content_width": 100},
+    epilog="New here? Run 'ludolog demo'. 'ludolog COMMAND --help' explains a command.",
+)
+def _root(
+    db: Annotated[
+        str | None, typer.Option("--db", metavar="FILE", help="As --db after the command.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="As --json after the command.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Board games as history: play, undo, replay and branch games kept in a SQLite log.
+
+    A point in a game is GAME[:BRANCH][@PLY], or GAME@e57 for an event: friday, friday@12,
+    friday:what-if. Output is a spectator's unless --seat or --reveal is given.
+    """

@@ -1,0 +1,88 @@
+"""How a command ends: an exit status, and a message on standard error but never a traceback."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import typer
+
+from ludolog.cli import output
+from ludolog.errors import IllegalMove, LudologError
+
+DONE, REFUSED, WRONG_USAGE = 0, 1, 2
+# What a shell reports for a program that SIGINT or SIGPIPE has ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class WrongUsage(LudologError):
+    """The command line makes no sense, whatever is in the database. The exit status is 2."""
+
+    code = "usage"
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional dependency: says how to install it if it is missing."""
+    try:
+        yield
+    except ImportError as error:
+        message = f"This needs the extra '{extra}': pip install 'ludolog[{extra}]'"
+        raise LudologError(message, code="missing-extra") from error
+
+
+def exit_status(run: Callable[[], None], *, as_json: bool) -> int:
+    """Run a command, report what went wrong if anything did, and give the exit status."""
+    hint = ""
+    try:
+        try:
+            run()
+        finally:
+            output.flush()
+    except typer.Exit as stop:
+        return stop.exit_code
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except (KeyboardInterrupt, typer.Abort):
+        status, code, message = INTERRUPTED, "interrupted", "Interrupted."
+    except typer.TyperException as error:
+        status, code, message = error.exit_code, WrongUsage.code, error.format_message()
+        if context := getattr(error, "ctx", None):
+            hint = f"\nTry '{context.command_path} --help'."
+    except LudologError as error:
+        status = WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED
+        code, message = error.code, error.message
+        hint = f" [{code}]" if isinstance(error, IllegalMove) else ""
+    except Exception as error:
+        if os.environ.get("LUDOLOG_DEBUG"):
+            raise
+        status, (code, message) = REFUSED, _unexpected(error)
+    else:
+        return DONE
+    with suppress(OSError):
+        if as_json:
+            output.say(json.dumps({"code": code, "message": message}), err=True)
+        else:
+            output.say(("Error:", "bold red"), f" {message}{hint}", err=True)
+    return status
+
+
+def _unexpected(error: Exception) -> tuple[str, str]:
+    from traceback import extract_tb
+
+    place = extract_tb(error.__traceback__)[-1]
+    if isinstance(error, OSError) and place.filename == output.__file__:
+        _discard_output()
+        return "cannot-write", f"Cannot write the output: {error.strerror}."
+    return "crash", (
+        f"{type(error).__name__} in {place.name} ({place.filename}, line {place.lineno}): "
+        f"{str(error)[:500]}\nThis is a bug in that code. Set LUDOLOG_DEBUG=1 for more."
+    )
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more as it exits, and would complain again."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

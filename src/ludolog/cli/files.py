@@ -1,0 +1,55 @@
+"""The files that commands read and write, other than the database."""
+
+import sys
+from pathlib import Path
+
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.output import print_utf8, say
+from ludolog.errors import Conflict, LudologError, NotFound, StorageError, quote
+from ludolog.events.text import MAX_FILE_BYTES, check_size
+
+#: The file name that stands for standard input or output.
+STANDARD = "-"
+_SQLITE_MARK = b"SQLite format 3\0"
+
+
+def read_bytes(path: str) -> bytes:
+    """A typed file's bytes. One over the size limit is refused without being read to its end."""
+    try:
+        if path == STANDARD:
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with Path(path).expanduser().open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise NotFound(f"There is no file {quote(path, 300)}.", code="no-such-file") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise _failure("read", path, error) from error
+    check_size(len(data))
+    return data
+
+
+def save(path: str, text: str, *, as_json: bool = False) -> None:
+    """Write UTF-8 to standard output, or to a file and say so. A database is never overwritten."""
+    if path == STANDARD:
+        if as_json:
+            raise WrongUsage("--json prints nothing but JSON, so name a file in place of '-'.")
+        print_utf8(text)
+        return
+    try:
+        target = Path(path).expanduser()
+        if target.is_file():
+            with target.open("rb") as file:
+                if file.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
+                    message = f"{quote(path, 300)} is a database. Choose another name."
+                    raise Conflict(message, code="file-exists")
+        target.write_bytes(text.encode())
+    except (OSError, ValueError, RuntimeError) as error:
+        raise _failure("write", path, error) from error
+    if not as_json:
+        say(f"Wrote {path}.")
+
+
+def _failure(verb: str, path: str, error: Exception) -> LudologError:
+    reason = getattr(error, "strerror", None) or "the name is not valid"
+    return StorageError(f"Cannot {verb} {quote(path, 300)}: {reason}.", code="cannot-open")

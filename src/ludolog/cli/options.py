@@ -1,0 +1,143 @@
+"""The arguments and options that several commands share, and how each is read."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+import ludolog
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.files import read_bytes
+from ludolog.cli.plugins import own_rules
+from ludolog.errors import BadOptions, NotFound, quote
+from ludolog.events.text import decode, tidy
+from ludolog.projections.protocol import AnyRules
+from ludolog.projections.table import typed_option
+
+DEFAULT_DB = "ludolog.db"
+
+Db = Annotated[
+    str, typer.Option("--db", envvar="LUDOLOG_DB", metavar="FILE", help="The database file.")
+]
+OwnRules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rules",
+        envvar="LUDOLOG_RULES",
+        metavar="MODULE:OBJECT",
+        help="Rules that are not installed, also looked for in the current folder. Repeatable.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+SeatNumber = Annotated[
+    int | None, typer.Option("--seat", metavar="N", help="Show what this seat sees, from 0.")
+]
+Reveal = Annotated[bool, typer.Option("--reveal", help="Show every seat's secrets.")]
+Expect = Annotated[
+    int | None,
+    typer.Option(
+        "--expect", metavar="REVISION", help="Refuse unless the branch is at this revision."
+    ),
+]
+Key = Annotated[
+    str | None,
+    typer.Option("--key", metavar="TEXT", help="A retry with the same key takes effect only once."),
+]
+GameName = Annotated[
+    str | None,
+    typer.Option("--name", metavar="NAME", help="The game's name. By default, one like rune-3."),
+]
+RulesName = Annotated[
+    str, typer.Argument(metavar="RULES", help="An installed game's name, or module:object.")
+]
+Players = Annotated[
+    str | None,
+    typer.Option("--players", metavar="N|NAMES", help="A number, or names with commas between."),
+]
+PlayerNames = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--player", metavar="NAME", help="One player's name, exactly as given. Repeatable."
+    ),
+]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--option", metavar="NAME=VALUE", help="An option that 'ludolog rules' lists. Repeatable."
+    ),
+]
+Seed = Annotated[
+    int | None,
+    typer.Option("--seed", metavar="N", help="Fixes all chance. By default, a secret random one."),
+]
+
+
+def open_store(db: str, own: Iterable[str] | None = None, *, create: bool = False) -> ludolog.Store:
+    """Open `--db` with the rules of `--rules`. Check all else first if it may `create` the file."""
+    try:
+        return ludolog.open(os.path.expanduser(db), rules=own_rules(own), create=create)
+    except NotFound as error:
+        hint = "Start a game with 'ludolog new', or name another file with --db."
+        raise NotFound(f"{error.message} {hint}", code=error.code) from None
+
+
+@contextmanager
+def make_game(
+    db: str, own: Iterable[str] | None, make: Callable[[ludolog.Store], ludolog.Game]
+) -> Iterator[ludolog.Game]:
+    """The game that `make` puts in the database. If it is refused, no new file is left behind."""
+    if not os.path.exists(os.path.expanduser(db)):
+        with open_store(":memory:", own, create=True) as rehearsal:
+            make(rehearsal)
+    with open_store(db, own, create=True) as store:
+        yield make(store)
+
+
+def parse_players(
+    players: str | None, names: Sequence[str] | None = None
+) -> int | list[str] | None:
+    """`--players` and `--player`, as `Store.create` takes them."""
+    if names:
+        if players is not None and parse_players(players) != len(names):
+            raise WrongUsage("Give either --players, or one --player for each seat.")
+        return list(names)
+    if players is None:
+        return None
+    try:
+        return int(players)
+    except ValueError:
+        return [name.strip() for name in players.split(",")]
+
+
+def parse_options(rules: AnyRules, pairs: Iterable[str] | None) -> dict[str, Any]:
+    """Each `--option NAME=VALUE`, as `Store.create` takes them. The last of a name counts."""
+    options = {}
+    for pair in pairs or ():
+        typed, equals, text = pair.partition("=")
+        name, _ = typed_option(rules, typed.strip(), "")
+        field = rules.options_type.model_fields.get(name)
+        if not equals:
+            if field is None or field.annotation is not bool:
+                raise WrongUsage(f"Write --option NAME=VALUE, not {quote(pair)}.")
+            text = "true"
+        extra = field and field.json_schema_extra
+        if isinstance(extra, dict) and extra.get("from_file") and not _is_inline(text):
+            options[name] = _file_text(name, text.strip().removeprefix("@"))
+        else:
+            options[name] = typed_option(rules, name, text)[1]
+    return options
+
+
+def _is_inline(text: str) -> bool:
+    looks_like_json = tidy(text).startswith(("[", "{", '"')) or tidy(text).lower() == "null"
+    return looks_like_json and not os.path.isfile(text)
+
+
+def _file_text(option: str, path: str) -> str:
+    try:
+        return decode(read_bytes(path))
+    except ludolog.LudologError as error:
+        message = f"The option {option} takes a text file's name, or JSON. {error.message}"
+        raise BadOptions(message) from error

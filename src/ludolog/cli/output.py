@@ -1,0 +1,161 @@
+"""All that the commands print. No text is read as markup, and none can steer the terminal.
+
+Importing rich would be a large part of a short command's time, so only progress bars use it.
+"""
+
+import codecs
+import io
+import json
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TextIO
+
+import typer
+from pydantic_core import to_jsonable_python
+
+from ludolog.projections.sheet import Sheet, Span
+
+Part = str | Span
+
+# Control characters but for the line end, marks that reorder text, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_EFFECTS = ("bold", "dim", "italic", "underline", "reverse")
+
+
+def safe(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _in_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
+
+
+@cache
+def _escape_codes(style: str) -> str:
+    front, _, back = f" {style} ".partition(" on ")
+    asked: dict[str, Any] = {word: True for word in style.split() if word in _EFFECTS}
+    for key, words in ("fg", front), ("bg", back):
+        asked |= {key: word for word in words.split() if word in _COLOURS}
+    return typer.style("{}", **asked)
+
+
+def _spans(parts: Iterable[Part]) -> list[Span]:
+    return [(part, "") if isinstance(part, str) else part for part in parts]
+
+
+def styled(*parts: Part, colour: bool = True) -> str:
+    """Parts as one string that is safe to write. A part is text, or (text, a Sheet's style)."""
+    return "".join(
+        _escape_codes(style).format(safe(text)) if colour and style and text else safe(text)
+        for text, style in _spans(parts)
+    )
+
+
+def say(*parts: Part, err: bool = False) -> None:
+    """Print a line: `say("Turn: ", (name, "bold"))`."""
+    if stream := sys.stderr if err else sys.stdout:
+        stream.write(styled(*parts, colour=_in_colour(stream)).rstrip(" ") + "\n")
+
+
+def flush() -> None:
+    if sys.stdout and not sys.stdout.closed:
+        sys.stdout.flush()
+
+
+def print_sheet(sheet: Sheet) -> None:
+    for line in sheet.spans():
+        say(*line)
+
+
+def print_json(value: Any) -> None:
+    """Print plain data or pydantic models, in ASCII so that any terminal or pipe can carry it."""
+    say(json.dumps(to_jsonable_python(value), indent=2 if is_terminal(sys.stdout) else None))
+
+
+def print_utf8(text: str) -> None:
+    """Print a file's text as UTF-8, whatever the terminal's encoding."""
+    flush()
+    sys.stdout.buffer.write(text.encode())
+
+
+def columns(text: str) -> int:
+    """How wide a text is on a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Part]], right: str = "") -> None:
+    """Print aligned columns that are never cut. `right` names those to align right: "Ply Won"."""
+    table = [_spans((title, "dim") for title in header), *map(_spans, rows)]
+    widths = [max(columns(text) for text, _ in column) for column in zip(*table, strict=True)]
+    for row in table:
+        line: list[Part] = []
+        for title, width, cell in zip(header, widths, row, strict=True):
+            gap = " " * (width - columns(cell[0]))
+            line += [gap, cell, "  "] if title in right.split() else [cell, gap, "  "]
+        say(*line)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives `report(done, total)`, which moves a bar on standard error if that is a terminal."""
+    if not is_terminal(sys.stderr):
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    title = TextColumn("{task.description}", markup=False)
+    parts = title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*parts, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(safe(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def tolerate_any_encoding() -> None:
+    """Let a terminal that lacks a character show a look-alike of the same width."""
+    codecs.register_error("look-alike", _look_alikes)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="look-alike")
+
+
+def _look_alikes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_look_alike, error.object[error.start : error.end])), error.end
+
+
+# By a word of the character's Unicode name; the first that fits.
+_LOOKS = {
+    " AND ": "+", "HORIZONTAL": "-", "VERTICAL": "|", "UPPER RIGHT TO": "/", "UPPER LEFT TO": "\\",
+    "DASH": "-", "MINUS": "-", "RIGHT": ">", "LEFT": "<", "UP": "^", "DOWN": "v", "DOT": ".",
+    "CIRCLE": "o", "BULLET": "*", "STAR": "*", "DIAMOND": "*", "SQUARE": "#", "BLOCK": "#",
+    "SHADE": ":", "MULTIPLICATION": "x",
+}  # fmt: skip
+
+
+def _look_alike(char: str) -> str:
+    if (base := unicodedata.normalize("NFKD", char)[0]).isascii():
+        return base
+    name = "" if char.isalpha() else unicodedata.name(char, "")
+    return next((look for word, look in _LOOKS.items() if word in name), "?")

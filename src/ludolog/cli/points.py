@@ -1,0 +1,67 @@
+"""A point in a stored game: `GAME[:BRANCH][@PLY]`, or `@e57` for an event."""
+
+import re
+from typing import Annotated, NamedTuple
+
+import typer
+
+from ludolog import Game, Position, Store
+from ludolog.cli.failures import WrongUsage
+from ludolog.errors import quote
+from ludolog.store.names import MAIN
+
+_POINT = re.compile(r"([\w-]+)(?::([\w-]+))?(?:@(?:(-?[0-9]{1,18})|[eE]([0-9]{1,18})))?")
+
+PointText = Annotated[
+    str,
+    typer.Argument(metavar="POINT", help="GAME[:BRANCH][@PLY], or GAME@e57 for an event id."),
+]
+HeadText = Annotated[str, typer.Argument(metavar="GAME", help="GAME, or GAME:BRANCH.")]
+
+
+class Point(NamedTuple):
+    game: str
+    branch: str = MAIN
+    ply: int | None = None
+    event: int | None = None
+
+    def __str__(self) -> str:
+        branch = "" if self.branch == MAIN else f":{self.branch}"
+        if self.event is not None:
+            return f"{self.game}{branch}@e{self.event}"
+        return f"{self.game}{branch}" + ("" if self.ply is None else f"@{self.ply}")
+
+    @property
+    def head(self) -> "Point":
+        """The latest position of the same branch."""
+        return Point(self.game, self.branch)
+
+    def open(self, store: Store) -> Game:
+        return store.game(self.game, self.branch)
+
+    def position(self, game: Game) -> Position:
+        return game.at(self.ply, event=self.event)
+
+
+def parse_point(text: str) -> Point:
+    match = _POINT.fullmatch(text.strip())
+    if match is None:
+        raise WrongUsage(
+            f"{quote(text)} is not a point. Write GAME[:BRANCH][@PLY], or @e57 for an event id: "
+            "friday, friday@12, friday:what-if, friday@e57.",
+            code="bad-point",
+        )
+    game, branch, ply, event = match.groups()
+    return Point(game, branch or MAIN, int(ply) if ply else None, int(event) if event else None)
+
+
+def parse_head(text: str) -> Point:
+    """A point for a command that writes, which it can do only at the end of a branch."""
+    point = parse_point(text)
+    if point != point.head:
+        raise WrongUsage(
+            f"The past cannot be changed, so write {point.head} here and not {point}. "
+            f"To play on from that point, branch first: ludolog branch {point} NAME",
+            code="bad-point",
+        )
+    return point

@@ -1,0 +1,77 @@
+"""`show`, and the picture of a position that other commands end with."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from ludolog import Game, Position, Status
+from ludolog.cli import files
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
+from ludolog.cli.output import Part, print_json, print_sheet, say
+from ludolog.cli.points import Point, PointText, parse_point
+from ludolog.events.moves import Actor
+from ludolog.projections import drawing
+from ludolog.projections.protocol import Viewer
+from ludolog.projections.sheet import Span, seat_style
+
+
+def show(
+    point: PointText,
+    seat: SeatNumber = None,
+    reveal: Reveal = False,
+    svg: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
+    ] = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Draw the table at any point of a game."""
+    where = parse_point(point)
+    with open_store(db, own) as store:
+        game = where.open(store)
+        status = game._status(Viewer(seat, reveal), where.ply, where.event)
+    if svg is not None:
+        picture = drawing.svg(game.rules, status.view, status.players)
+        files.save(svg, f"{picture}\n", as_json=as_json)
+    if svg is None or as_json:
+        print_status(game, status, as_json=as_json)
+
+
+def print_status(game: Game, status: Status, *, as_json: bool = False) -> None:
+    """The table, and under it where the game stands."""
+    if as_json:
+        print_json(status)
+        return
+    print_sheet(drawing.sheet(game.rules, status.view, status.players))
+    say()
+    place = Point(status.game, status.branch, status.ply)
+    say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
+
+
+def who(actor: Actor, names: Sequence[str]) -> Span:
+    """A player's name in the seat's colour, or the dealer."""
+    return (names[actor], seat_style(actor)) if isinstance(actor, int) else (actor, "dim")
+
+
+def listed(actors: Sequence[Actor], names: Sequence[str]) -> list[Part]:
+    parts: list[Part] = []
+    for number, actor in enumerate(actors, 1):
+        parts += ["" if number == 1 else " and " if number == len(actors) else ", "]
+        parts += [who(actor, names)]
+    return parts
+
+
+def standing(now: Status | Position) -> list[Part]:
+    """Who is to move, or how the game ended."""
+    if not now.is_over:
+        if not isinstance(now.to_act[0], int):
+            return ["The dealer is to deal."]
+        return [*listed(now.to_act, now.players), " to move."]
+    scores = "-".join(f"({score})" if score < 0 else str(score) for score in now.scores)
+    if not now.winners:
+        return [f"Game over, with a score of {scores}."]
+    verb = "wins" if len(now.winners) == 1 else "share the win"
+    return ["Game over: ", *listed(now.winners, now.players), f" {verb}, {scores}."]
