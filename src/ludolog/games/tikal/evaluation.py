@@ -14,14 +14,14 @@ _KEEP = {-2: 0.08, -1: 0.16, 0: 0.3, 1: 0.62, 2: 0.68, 3: 0.72}
 #: The points that one more wafer adds to each scoring.
 _WAFER = 1.6
 #: The part of a prize that counts before it is reached, and its decay with each action point.
-_PROSPECT, _FADE = 0.3, 0.85
+_PROSPECT, _FADE = 0.45, 0.77
 #: Prizes beyond the nearest few must wait for another turn, and may be gone by then.
 _PRIZE_WEIGHTS = (1.0, 0.6, 0.4, 0.25)
 #: The part of every prize that counts for being near a camp, since all later figures start there.
 _ACCESS = 0.15
 #: What an unused piece is worth at the start of the game. It is worth nothing at the end.
-_FORCE, _CAMP, _GUARD = 0.5, 4.0, 8.0
-_ACTION_POINT = 0.1
+_FORCE, _CAMP, _GUARD = 0.5, 1.0, 13.0
+_ACTION_POINT = 0.2
 _UNREACHABLE = 99
 
 

@@ -1,6 +1,6 @@
 """Digging for wafers, and swapping them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from ludolog.games.tikal.board import put
 from ludolog.games.tikal.components import DIG_COST, SWAP_COST, TREASURE_KINDS
@@ -14,7 +14,7 @@ DIGS = [Dig(cell) for cell in CELLS]
 _swap = cache(Swap)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _singles(treasures: bytes) -> tuple[int, ...]:
     """The kinds that may be swapped: pairs and triplets are never split."""
     return tuple(kind for kind, held in enumerate(treasures) if held == 1)
