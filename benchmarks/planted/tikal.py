@@ -109,10 +109,10 @@ class MovesCachedByBoard(Tikal):
     """The list of moves is cached under a key that leaves out the figures."""
 
     def __init__(self):
-        self._cached = None, ()
+        self._cached = {}
 
     def legal_moves(self, state, seat):
-        key = state.board, seat, state.phase, state.action_points, state.auction
-        if key != self._cached[0]:
-            self._cached = key, super().legal_moves(state, seat)
-        return self._cached[1]
+        key = state.board, seat, state.phase, state.action_points, state.auction, state.tile
+        if key not in self._cached:
+            self._cached[key] = super().legal_moves(state, seat)
+        return self._cached[key]

@@ -14,6 +14,7 @@ from random import Random
 from typing import Any
 
 from ludolog.errors import BadOptions, quote
+from ludolog.events.records import event_line
 from ludolog.projections.protocol import AnyRules
 from ludolog.projections.registry import find_rules
 from ludolog.projections.table import Table, read_seed
@@ -22,7 +23,7 @@ from ludolog.testing.referee import Finding, Invariant, Referee, named_invariant
 from ludolog.testing.report import Coverage, Failure, Report, RulesBroken
 from ludolog.testing.setups import name_of, tables_for
 from ludolog.testing.shrinker import shrink
-from ludolog.testing.trail import Feature, line_of
+from ludolog.testing.trail import Feature
 from ludolog.testing.watchdog import Watchdog
 
 _BATCH_GAMES = 4
@@ -137,7 +138,7 @@ def play_batch(batch: Batch) -> Outcome:
 
 def _failure(found: Finding, shrunk: Finding, number: int) -> Failure:
     pending = shrunk.trail.pending
-    next_event = None if pending is None else line_of(pending)
+    next_event = None if pending is None else event_line(pending)
     notes = [f"{shrunk.check}: {' '.join(shrunk.message.split())[:500]}"]
     if next_event is not None:
         notes.append(f"It happens on the next event, {next_event}")

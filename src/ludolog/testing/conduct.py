@@ -6,10 +6,11 @@ from random import Random
 from xml.etree import ElementTree
 
 from ludolog.events.moves import Dealt, Played
+from ludolog.events.records import event_line
 from ludolog.projections import drawing
 from ludolog.projections.diff import diff
 from ludolog.projections.piles import Draw
-from ludolog.testing.trail import Fault, Trail, line_of
+from ludolog.testing.trail import Fault, Trail
 
 #: A game that is longer than this is taken to be endless.
 MAX_EVENTS = 10_000
@@ -23,7 +24,7 @@ def last_state_is_unchanged(trail: Trail) -> None:
     except TypeError as error:
         raise Fault("mutable-state", f"The state holds a mutable value ({error}).") from None
     if index - 1 in trail.hashes and trail.hashes[index - 1] != hash(trail.positions[-2].state):
-        message = f"The state before '{line_of(trail.events[-1])}' was changed in place."
+        message = f"The state before '{event_line(trail.events[-1])}' was changed in place."
         raise Fault("mutation", message)
 
 

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from random import Random
 
 from ludolog.events.moves import Dealt, Played
+from ludolog.events.records import event_line
 from ludolog.projections.diff import diff
 from ludolog.projections.piles import Draw
 from ludolog.projections.position import Position
 from ludolog.testing.agreement import near_misses
-from ludolog.testing.trail import Event, Fault, Trail, line_of
+from ludolog.testing.trail import Event, Fault, Trail
 
 _TWINS_TRIED = 6
 
@@ -171,7 +172,7 @@ def _outsiders(trail: Trail, insiders: tuple[int, ...]) -> list[int | None]:
 
 
 def _instead(event: Event, other: Event) -> str:
-    return f"the secret '{line_of(event)}' is replaced by '{line_of(other)}'"
+    return f"the secret '{event_line(event)}' is replaced by '{event_line(other)}'"
 
 
 def _who(viewer: int | None) -> str:

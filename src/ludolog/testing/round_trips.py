@@ -7,9 +7,10 @@ import ludolog
 from ludolog.errors import LudologError
 from ludolog.events.codec import decode_event, encode_event
 from ludolog.events.moves import Deal, Move, Played
+from ludolog.events.records import event_line
 from ludolog.projections.position import Position
 from ludolog.projections.states import state_codec
-from ludolog.testing.trail import Event, Fault, Trail, line_of
+from ludolog.testing.trail import Event, Fault, Trail
 
 _MOVES_TRIED = 3
 
@@ -58,7 +59,7 @@ def snapshot_plays_the_same(trail: Trail, random: Random) -> None:
         event = trail.events[-1]
         again = _from_snapshot(trail.positions[-2])._after(event)
         if again != position or again.digest != position.digest:
-            message = f"'{line_of(event)}' gives another state when it is applied a second time."
+            message = f"'{event_line(event)}' gives another state when it is applied a second time."
             raise Fault("nondeterminism", message)
 
 
@@ -83,8 +84,6 @@ def views_round_trip(trail: Trail, random: Random) -> None:
 
 
 def stored_replay_equals_live_play(trail: Trail) -> None:
-    if not hasattr(ludolog, "open"):
-        return
     with ludolog.open(":memory:", rules=[trail.rules]) as store:
         try:
             game = store.import_record(trail.record(), name="fuzz")

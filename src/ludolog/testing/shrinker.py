@@ -1,8 +1,8 @@
 """Makes a failing game short, while it still fails in the same way.
 
-Deleting moves from a game makes later ones illegal, so a candidate is replayed leniently: illegal
-moves are passed over. Where deletion is stuck, the game is grown again from an earlier point,
-with a liking for the events that came just before the failure.
+Deleting events from a game makes later ones illegal, so what is left is played as a Script. Where
+deletion is stuck, the game is grown again from an earlier point, with a liking for the events that
+came just before the failure.
 
 Effort is counted in events and not in seconds, so that every machine gives the same record.
 """
@@ -10,6 +10,8 @@ Effort is counted in events and not in seconds, so that every machine gives the 
 import dataclasses
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
 from random import Random
 from typing import TypeVar
 
@@ -18,6 +20,7 @@ from ludolog.projections.piles import Draw
 from ludolog.projections.table import Table
 from ludolog.testing import conduct
 from ludolog.testing.referee import Finding, Referee
+from ludolog.testing.script import Script
 from ludolog.testing.setups import changed_options
 from ludolog.testing.trail import Event, Trail
 from ludolog.testing.watchdog import PATIENCE
@@ -25,7 +28,9 @@ from ludolog.testing.watchdog import PATIENCE
 T = TypeVar("T", bound=Move | str)
 
 _EFFORT = 120_000
-_REGROWTHS = 60
+_REGROWTHS = 100
+_STALE_ROUNDS = 4
+_TABLES_TRIED = 4
 #: A check that costs more than this many events looks only at the end of a candidate.
 _CHEAP = 5
 _COST_OF_A_HANG = 6_000
@@ -69,45 +74,67 @@ class Shrinker:
         self._random = Random(0)
 
     def run(self, tables: Sequence[Table]) -> None:
-        table = self.best.trail.table
-        earliest = self.replay(Trail(table), self.best.events, watchful=True)
-        if earliest is None:
+        if self.replay(Trail(self.best.trail.table), self.best.events) is None:
             return
-        self.best = earliest
-        while self._effort > 0:
+        self._cut_at_first_sign()
+        stale = 0
+        while self._effort > 0 and stale < _STALE_ROUNDS:
             before = self.best
-            self._regrow(tables)
-            self._delete_runs()
-            if self.best is before:
+            plainer = [table for table in tables if _bulk(table) < _bulk(before.trail.table)]
+            plainer = sorted(plainer, key=_bulk)[:_TABLES_TRIED]
+            if not stale:
+                self._move_to(plainer)
+                self._delete_habits()
+                self._delete_runs()
+            self._regrow(plainer)
+            stale = stale + 1 if self.best is before else 0
+
+    def _cut_at_first_sign(self) -> None:
+        """A sampled check may have passed over earlier positions with the same fault."""
+        lengths = range(len(self.best.events))[: _EFFORT // 4 // max(1, self._first.cost)]
+        for length in lengths if self._first.cost > _CHEAP else ():
+            if self._try(length, []):
                 break
 
+    def _move_to(self, tables: Sequence[Table]) -> None:
+        """Try plainer set-ups, with the seat that moved last as seat 0."""
+        events, count = self.best.events, len(self.best.trail.table.players)
+        hero = next((event.seat for event in reversed(events) if isinstance(event, Played)), 0)
+        turned = [_reseated(event, lambda seat: (seat - hero) % count) for event in events]
+        for table in tables:
+            if any(self._take(self.replay(Trail(table), script)) for script in (events, turned)):
+                break
+
+    def _delete_habits(self) -> None:
+        """Try without each seat's moves: all of them, then kind by kind."""
+        moves = [event for event in self.best.events if isinstance(event, Played)]
+        kinds = dict.fromkeys(type(event.move) for event in moves)
+        seats = dict.fromkeys(event.seat for event in moves)
+        for seat, kind in [*product(seats, [Move]), *product(seats, kinds)]:
+            events, last = self.best.events[:-1], self.best.events[-1:]
+            kept = [
+                event
+                for event in events
+                if isinstance(event, Dealt)
+                or event.seat != seat
+                or not isinstance(event.move, kind)
+            ]
+            if self._effort > 0 and len(kept) < len(events):
+                self._try(0, kept + last)
+
     def _delete_runs(self) -> None:
-        """Try without each run of moves, long runs first. A move's deals go with it."""
-        size = len(self._moves()) // 2
+        """Try without each run of events, long runs first."""
+        size = len(self.best.events) // 2
         while size and self._effort > 0:
-            moves = self._moves()
-            last = len(moves) - 1
-            while last >= size and self._effort > 0:
-                start, events = moves[last - size], self.best.events
-                if self._take(self.replay(self._from(start), events[moves[last] :])):
-                    moves = self._moves()
-                    last = min(last - size, len(moves) - 1)
+            end = len(self.best.events)
+            while end >= size and self._effort > 0:
+                if self._try(end - size, self.best.events[end:]):
+                    end = min(end - size, len(self.best.events))
                 else:
-                    last -= max(1, size // 2)
+                    end -= max(1, size // 2)
             size = size // 2 if size > 4 else size - 1
 
-    def _moves(self) -> list[int]:
-        return [index for index, event in enumerate(self.best.events) if isinstance(event, Played)]
-
-    def _from(self, length: int) -> Trail:
-        trail = self.best.trail
-        if self.best.check != "mutation":
-            return trail.cut(length)
-        fresh = Trail(trail.table)
-        self._attempt(fresh, lambda: self._follow(fresh, trail.events[:length], watchful=False))
-        return fresh
-
-    def _regrow(self, tables: Sequence[Table]) -> None:
+    def _regrow(self, plainer: Sequence[Table]) -> None:
         random, stop = self._random, self._effort * 3 // 4
         for _ in range(_REGROWTHS):
             if self._effort <= stop:
@@ -116,9 +143,8 @@ class Shrinker:
             if random.random() < 0.5:
                 trail = self._from(random.randint(0, len(best.events)))
             else:
-                plainer = [table for table in tables if _bulk(table) < _bulk(best.table)]
-                trail = Trail(random.choice([best.table, *plainer[:2]]))
-            self._take(self._attempt(trail, lambda: self._grow(trail)))  # noqa: B023
+                trail = Trail(random.choice([best.table, *plainer]))
+            self._take(self._attempt(trail, partial(self._grow, trail)))
 
     def _grow(self, trail: Trail) -> None:
         random, events = self._random, self.best.events
@@ -128,22 +154,24 @@ class Shrinker:
                 lateness[event.move] = index
             lateness.update(dict.fromkeys(str(event).split()[1:], index))
         loyalty = random.choice((0.5, 0.9, 1))
-        self._look(trail)
-        while len(trail.events) < len(events) and not trail.position.is_over and self._effort > 0:
+
+        def pick(choices: Sequence[T]) -> T:
             loyal = random.random() < loyalty
+            known = [choice for choice in choices if choice in lateness] if loyal else []
+            return max(known, key=lateness.__getitem__) if known else random.choice(choices)
+
+        self._look(trail)
+        while self._may_go_on(trail) and self._effort > 0:
             awaited = trail.position._await()
             if isinstance(awaited, Draw):
-                self._push(trail, awaited.answer(self._pick(awaited.pile.pieces, lateness, loyal)))
+                self._push(trail, awaited.answer(pick(awaited.pile.pieces)))
             else:
                 seat = random.choice(awaited)
-                moves = trail.position.legal_moves(seat)
-                self._effort -= 2
-                self._push(trail, Played(seat, self._pick(moves, lateness, loyal)))
+                self._push(trail, Played(seat, pick(trail.position.legal_moves(seat))))
             self._look(trail)
 
-    def _pick(self, choices: Sequence[T], lateness: dict[Move | str, int], loyal: bool) -> T:
-        known = [choice for choice in choices if choice in lateness] if loyal else []
-        return max(known, key=lateness.__getitem__) if known else self._random.choice(choices)
+    def _try(self, length: int, rest: Sequence[Event]) -> bool:
+        return self._take(self.replay(self._from(length), rest))
 
     def _take(self, found: Finding | None) -> bool:
         if found is None or _size(found) >= _size(self.best):
@@ -151,57 +179,36 @@ class Shrinker:
         self.best = found
         return True
 
-    def replay(self, trail: Trail, events: list[Event], watchful: bool = False) -> Finding | None:
-        """Go on with those of the events that are legal. Does the same fault appear?"""
-        watchful = watchful or self._first.cost <= _CHEAP
+    def _from(self, length: int) -> Trail:
+        trail = self.best.trail
+        if self.best.check != "mutation":
+            return trail.cut(length)
+        fresh = Trail(trail.table)
+        self._attempt(fresh, lambda: [self._push(fresh, event) for event in trail.events[:length]])
+        return fresh
 
-        def play() -> None:
-            self._follow(trail, events, watchful)
-            if not watchful:
+    def replay(self, trail: Trail, events: Sequence[Event]) -> Finding | None:
+        """Go on with the events, as far as they fit. Does the same fault appear?"""
+        return self._attempt(trail, partial(self._follow, trail, Script(events)))
+
+    def _follow(self, trail: Trail, script: Script) -> None:
+        while self._may_go_on(trail):
+            if self._first.cost <= _CHEAP:
                 self._look(trail)
+            elif script.finished:
+                break
+            self._push(trail, script.next_event(trail.position))
+        self._look(trail)
 
-        return self._attempt(trail, play)
+    def _may_go_on(self, trail: Trail) -> bool:
+        return len(trail.events) < len(self.best.events) and not trail.position.is_over
 
-    def _attempt(self, trail: Trail, play: Callable[[], None]) -> Finding | None:
+    def _attempt(self, trail: Trail, play: Callable[[], object]) -> Finding | None:
         found = self._referee.attempt(trail, play)
         if found is not None and found.check == "hang":
             self._effort -= _COST_OF_A_HANG
         first = self._first
         return found if found and (found.check, found.place) == (first.check, first.place) else None
-
-    def _follow(self, trail: Trail, events: Sequence[Event], watchful: bool) -> None:
-        if watchful:
-            self._look(trail)
-        for event in events:
-            if trail.position.is_over:
-                break
-            # A draw that the events do not expect gets any piece.
-            while isinstance(event, Played) and isinstance(draw := trail.position._await(), Draw):
-                if self._effort < -_EFFORT:
-                    return
-                self._push(trail, draw.answer(draw.pile.pieces[0]))
-                if watchful:
-                    self._look(trail)
-            if (fitted := self._fitted(trail, event)) is not None:
-                self._push(trail, fitted)
-                # Past its effort, a costly check waits for the end of the game that failed.
-                if watchful and (self._effort > _EFFORT // 2 or self._first.cost <= _CHEAP):
-                    self._look(trail)
-        if watchful:
-            self._look(trail)
-
-    def _fitted(self, trail: Trail, event: Event) -> Event | None:
-        """The event as it can be played here, perhaps by another seat or from another pile."""
-        awaited = trail.position._await()
-        if isinstance(event, Dealt):
-            if isinstance(awaited, Draw) and event.piece in awaited.pile.pieces:
-                return awaited.answer(event.piece)
-            return None
-        if not trail.seats:
-            return None
-        seat = event.seat if event.seat in trail.seats else trail.seats[0]
-        refusal = trail.rules.why_illegal(trail.position.state, seat, event.move)
-        return None if refusal else Played(seat, event.move)
 
     def _push(self, trail: Trail, event: Event) -> None:
         self._effort -= 1
@@ -217,9 +224,18 @@ class Shrinker:
             self._referee.run(first.again, trail, first.cost)
 
 
+def _reseated(event: Event, moved: Callable[[int], int]) -> Event:
+    if isinstance(event, Played):
+        return Played(moved(event.seat), event.move)
+    seen_by = event.seen_by and tuple(sorted(map(moved, event.seen_by)))
+    return Dealt(event.pile, event.piece, seen_by)
+
+
 def _bulk(table: Table) -> tuple[int, int]:
     return len(table.players), len(changed_options(table))
 
 
-def _size(finding: Finding) -> tuple[int, tuple[int, int]]:
-    return len(finding.events), _bulk(finding.trail.table)
+def _size(finding: Finding) -> tuple[int, tuple[int, int], int]:
+    """Of two games of one length, the one with plainer moves is nearer to losing some."""
+    words = sum(str(event).count(" ") for event in finding.events)
+    return len(finding.events), _bulk(finding.trail.table), words

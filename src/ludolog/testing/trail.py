@@ -1,11 +1,11 @@
 """A game under test, with every position that it has passed through."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from random import Random
 
 from ludolog.events.moves import Dealt, Played
+from ludolog.events.records import write_record
 from ludolog.projections.piles import Draw
 from ludolog.projections.position import Position
 from ludolog.projections.table import Table
@@ -77,9 +77,9 @@ class Trail:
 def record_of(table: Table, events: Iterable[Event]) -> str:
     """A record with the manual dealer, so that importing it stops at its last event."""
     rules, options = table.rules, changed_options(table)
-    head = [f"rules: {rules.name} {rules.version}", f"players: {len(table.players)}"]
-    head += [f"option {name}: {json.dumps(value)}" for name, value in options.items()]
-    return "\n".join([*head, "dealer: manual", "", *map(line_of, events), ""])
+    return write_record(
+        rules.name, rules.version, table.players, options, list(events), dealer="manual"
+    )
 
 
 def random_event(position: Position, random: Random) -> Event:
@@ -89,8 +89,3 @@ def random_event(position: Position, random: Random) -> Event:
         return awaited.answer(random.choice(awaited.pile.pieces))
     seat = random.choice(awaited)
     return Played(seat, random.choice(position.legal_moves(seat)))
-
-
-def line_of(event: Event) -> str:
-    """An event as a record writes it."""
-    return f"{event.seat}: {event}" if isinstance(event, Played) else str(event)
