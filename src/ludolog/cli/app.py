@@ -88,7 +88,9 @@ class Commands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, _COMMANDS))
         for heading, names in SECTIONS.items():
-            commands = filter(None, [self.get_command(ctx, name) for name in names])
+            commands = [*filter(None, [self.get_command(ctx, name) for name in names])]
+            if not commands:
+                continue
             with formatter.section(heading):
                 formatter.write_dl(
                     [(one.name.ljust(width), one.get_short_help_str(200)) for one in commands]

@@ -85,12 +85,18 @@ def open_store(db: str, own: Iterable[str] | None = None, *, create: bool = Fals
 
 @contextmanager
 def make_game(
-    db: str, own: Iterable[str] | None, make: Callable[[ludolog.Store], ludolog.Game]
+    db: str,
+    own: Iterable[str] | None,
+    make: Callable[[ludolog.Store], ludolog.Game],
+    seat: int | None = None,
 ) -> Iterator[ludolog.Game]:
-    """The game that `make` puts in the database. If it is refused, no new file is left behind."""
-    if not os.path.exists(os.path.expanduser(db)):
+    """The game that `make` puts in the database, to be shown to `seat`.
+
+    It is rehearsed in memory when a refusal would come too late to leave the disk as it was.
+    """
+    if seat is not None or not os.path.exists(os.path.expanduser(db)):
         with open_store(":memory:", own, create=True) as rehearsal:
-            make(rehearsal)
+            make(rehearsal).position.view(seat)
     with open_store(db, own, create=True) as store:
         yield make(store)
 

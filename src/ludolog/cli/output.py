@@ -47,7 +47,7 @@ def _escape_codes(style: str) -> str:
     front, _, back = f" {style} ".partition(" on ")
     asked: dict[str, Any] = {word: True for word in style.split() if word in _EFFECTS}
     for key, words in ("fg", front), ("bg", back):
-        asked |= {key: word for word in words.split() if word in _COLOURS}
+        asked[key] = next((word for word in words.split() if word in _COLOURS), None)
     return typer.style("{}", **asked)
 
 

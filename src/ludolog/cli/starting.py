@@ -50,13 +50,11 @@ def new(
     """Start a game."""
     rules = load_rules(rules_name, own)
     seats, options = parse_players(players, player), parse_options(rules, option)
-    # A seat that does not exist must be refused before the game is made, not after.
-    ludolog.start(rules, seats, seed=seed, options=options, dealer=dealer).view(seat)
 
     def create(store: ludolog.Store) -> ludolog.Game:
         return store.create(rules, name, seats, seed=seed, options=options, dealer=dealer, key=key)
 
-    with make_game(db, own, create) as game:
+    with make_game(db, own, create, seat) as game:
         status = game._status(Viewer(seat, reveal))
     print_status(game, status, as_json=as_json)
     if not as_json:
