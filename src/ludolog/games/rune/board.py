@@ -162,11 +162,11 @@ def flood(cells: Cells, within: Cells) -> Cells:
         cells = grown
 
 
-def covering(cells: Cells, is_tall: bool) -> Cells:
-    """The positions at which a card would cover any of these cells."""
-    long, short = (DOWN, ACROSS) if is_tall else (ACROSS, DOWN)
-    cells |= cells >> short
-    return cells | cells >> long | cells >> 2 * long
+def covering(cells: Cells) -> tuple[Cells, Cells]:
+    """The positions at which a card would cover any of these cells: lying wide, and tall."""
+    cells |= cells >> ACROSS
+    cells |= cells >> DOWN
+    return cells | cells >> ACROSS, cells | cells >> DOWN
 
 
 def indexes(cells: Cells) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
-from ludolog.games.rune import evaluation, refusals, spots, turns, zones
+from ludolog.games.rune import refusals, spots, turns, zones
 from ludolog.games.rune.components import MODES, STAND_IN_FACES, side_of
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
 from ludolog.games.rune.options import RuneOptions
@@ -101,6 +101,8 @@ class Rune(Rules[State, RuneView]):
         return list(landmarks.reached(before, event, after))
 
     def evaluate(self, state: State, seat: int) -> float:
+        from ludolog.games.rune import evaluation
+
         return evaluation.evaluate(state, seat)
 
     def draw_text(self, view: RuneView, names: Sequence[str]) -> Sheet:

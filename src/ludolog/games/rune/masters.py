@@ -13,7 +13,7 @@ _PUTS = ByCell(PutMaster)
 
 def free_runes(board: Board, seat: int) -> Cells:
     """The runes that hold no Master and that the rival side does not control."""
-    return board.runes & ~(union(board.masters) | controlled(board, 1 - side_of(seat)))
+    return board.runes ^ (union(board.masters) | controlled(board, 1 - side_of(seat)))
 
 
 def master_moves(board: Board, seat: int) -> list[PutMaster]:

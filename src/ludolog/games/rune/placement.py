@@ -29,19 +29,19 @@ class Survey:
         self.board = board
         self.borders = borders(board, side_of(seat))
         self.lines = Lines(board) if len(board.masters) == 1 else None
-        runes, pieces = board.runes, board.pieces
+        runes = board.runes
+        wide, tall = covering(runes)
+        wide_blocked, tall_blocked = covering(board.pieces)
+        wide_used, tall_used = board.footprints
         # The next two are indexed by `Stamp.is_tall`.
         #: The positions that meet the conditions overlap, not-exact and no-piece.
-        self.open = [
-            covering(runes, tall) & ~(board.footprints[tall] | covering(pieces, tall))
-            for tall in (False, True)
-        ]
+        self.open = wide ^ (wide_used | wide_blocked), tall ^ (tall_used | tall_blocked)
         #: The only positions from which a card could join two zones.
         self.risky = [0, 0]
         for border in self.borders:
-            for tall in (False, True):
-                near, far = covering(border.near_edge, tall), covering(border.far_edge, tall)
-                self.risky[tall] |= near & far
+            near, far = covering(border.near_edge), covering(border.far_edge)
+            self.risky[0] |= near[0] & far[0]
+            self.risky[1] |= near[1] & far[1]
         self._under: list[Cells] = []
         self._beside: list[Cells] = []
         for colour in board.colours:

@@ -42,13 +42,13 @@ class Border:
 
     __slots__ = ("colour", "far_edge", "inside", "near_edge", "outside")
 
-    def __init__(self, colour: int, runes: Cells, zone: Cells, rest: Cells, masters: Cells) -> None:
+    def __init__(self, colour: int, zone: Cells, rest: Cells, masters: Cells) -> None:
         self.colour = colour
         self.inside = masters & zone
         self.outside = masters & rest
         # A link needs a new rune of this colour on each of the two edges.
-        self.near_edge = beside(zone) & ~runes
-        self.far_edge = beside(rest) & ~runes
+        self.near_edge = (beside(zone) | zone) ^ zone
+        self.far_edge = (beside(rest) | rest) ^ rest
 
     def crossed_by(self, board: Board, stamp: Stamp, index: int) -> Cells:
         """The outside Masters whom a stamp would join to this zone's."""
@@ -63,7 +63,7 @@ def borders(board: Board, side: int) -> list[Border]:
     """All that the no-joining rule protects from a side's moves. Often there is nothing."""
     found: list[Border] = []
     if rivals := masters_of(board, 1 - side):
-        everyone = rivals | masters_of(board, side)
+        everyone = union(board.masters)
         for colour, runes in enumerate(board.colours):
             masters = everyone & runes
             if masters.bit_count() > 1:
@@ -71,5 +71,5 @@ def borders(board: Board, side: int) -> list[Border]:
                 held = union(zones)
                 for zone in zones:
                     if zone & rivals and zone != held:
-                        found.append(Border(colour, runes, zone, held ^ zone, masters))
+                        found.append(Border(colour, zone, held ^ zone, masters))
     return found
