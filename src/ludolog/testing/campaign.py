@@ -85,7 +85,7 @@ def fuzz(
     """
     if games is not None and (type(games) is not int or games < 1):
         raise BadOptions(f"The number of games is a whole number from 1, not {quote(games)}.")
-    if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadOptions(f"The time limit is a number of seconds above 0, not {quote(seconds)}.")
     tables = tables_for(find_rules(rules), players, options)
     if games is None and seconds is None:

@@ -184,7 +184,12 @@ class Shrinker:
         if self.best.check != "mutation":
             return trail.cut(length)
         fresh = Trail(trail.table)
-        self._attempt(fresh, lambda: [self._push(fresh, event) for event in trail.events[:length]])
+
+        def catch_up() -> None:
+            for event in trail.events[:length]:
+                self._push(fresh, event)
+
+        self._attempt(fresh, catch_up)
         return fresh
 
     def replay(self, trail: Trail, events: Sequence[Event]) -> Finding | None:
@@ -203,7 +208,7 @@ class Shrinker:
     def _may_go_on(self, trail: Trail) -> bool:
         return len(trail.events) < len(self.best.events) and not trail.position.is_over
 
-    def _attempt(self, trail: Trail, play: Callable[[], object]) -> Finding | None:
+    def _attempt(self, trail: Trail, play: Callable[[], None]) -> Finding | None:
         found = self._referee.attempt(trail, play)
         if found is not None and found.check == "hang":
             self._effort -= _COST_OF_A_HANG

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.records import write_record
+from ludolog.events.records import event_line, write_record
 from ludolog.projections.piles import Draw
 from ludolog.projections.position import Position
 from ludolog.projections.table import Table
@@ -77,9 +77,15 @@ class Trail:
 def record_of(table: Table, events: Iterable[Event]) -> str:
     """A record with the manual dealer, so that importing it stops at its last event."""
     rules, options = table.rules, changed_options(table)
-    return write_record(
-        rules.name, rules.version, table.players, options, list(events), dealer="manual"
-    )
+    header = write_record(rules.name, rules.version, table.players, options, (), dealer="manual")
+    return header + "".join(f"{_annotated(event)}\n" for event in events)
+
+
+def _annotated(event: Event) -> str:
+    if isinstance(event, Played):
+        return event_line(event)
+    seats = f", for seat {' and '.join(map(str, event.seen_by))}" if event.seen_by else ""
+    return f"{event_line(event)}  # {event.pile}{seats}"
 
 
 def random_event(position: Position, random: Random) -> Event:
