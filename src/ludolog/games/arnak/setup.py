@@ -1,0 +1,134 @@
+"""Setting up the table, and the deals that it takes."""
+
+from functools import cache
+
+from ludolog.games.arnak.amounts import C, K
+from ludolog.games.arnak.assistants import TurnAssistant
+from ludolog.games.arnak.cards import ARTIFACTS, FEAR_CARDS, ITEMS, STARTING_DECK
+from ludolog.games.arnak.components import (
+    ASSISTANTS,
+    BONUS_TILES,
+    CAMPS,
+    GUARDIANS,
+    IDOLS,
+    LOCATIONS,
+    SITES,
+    TILES_BY_LEVEL,
+    Side,
+)
+from ludolog.games.arnak.effects import Effect
+from ludolog.games.arnak.market import ROW_LENGTH, refill
+from ludolog.games.arnak.rival import DealRedTile
+from ludolog.games.arnak.rounds import StartRound
+from ludolog.games.arnak.sites import SiteStep
+from ludolog.games.arnak.stack import deals, draws
+from ludolog.games.arnak.state import (
+    AssistantStack,
+    Island,
+    Player,
+    Rival,
+    Shelf,
+    State,
+    Temple,
+    plus,
+    put,
+)
+from ludolog.games.arnak.tracks import TEMPLE_POINTS, TRACKS
+from ludolog.rules import Draw, Pile, frozen, replace
+
+#: By place in the first round's turn order.
+STARTING_STOCK = (2 * C, C + K, 2 * C + K, C + 2 * K)
+
+
+class LayIdol(SiteStep):
+    __slots__ = ()
+
+
+class BlockCamp(Effect):
+    __slots__ = ()
+
+
+@frozen
+class LayBonus(Effect):
+    space: str
+
+
+@cache
+def set_up(seats: int, side: Side, difficulty: int) -> State:
+    """The table before any deal. A solo game is set up for two, and the rival plays first."""
+    solo = seats == 1
+    count = max(seats, 2)
+    heights = (4, 4, 4, 0) if side == "bird" else (3, 3, 6 - count, count)
+    steps: list[Effect] = [LayIdol(site) for site in LOCATIONS]
+    steps += [BlockCamp()] * (3 if count == 3 else 0)
+    for space, step in TRACKS[side].steps.items():
+        steps += [LayBonus(space) for least in step.bonus if count >= least]
+    steps += [TurnAssistant(place) for place, height in enumerate(heights) if height]
+    steps += [DealRedTile()] * difficulty
+    state = State(
+        side=side,
+        players=tuple(
+            Player(STARTING_STOCK[seat + solo], (Pile.of(f"deck-{seat}-1", STARTING_DECK),))
+            for seat in range(seats)
+        ),
+        rival=Rival() if solo else None,
+        island=Island(
+            tiles=(*CAMPS, *[None] * len(LOCATIONS)),
+            idols=(None,) * len(SITES),
+            guardians=(None,) * len(SITES),
+            blocked=tuple(CAMPS) if count == 2 else (),
+            stacks=tuple((Pile.of(f"sites-{n}", tiles),) for n, tiles in TILES_BY_LEVEL.items()),
+            idol_pile=Pile.of("idols", IDOLS),
+            guardian_pile=Pile.of("guardians", GUARDIANS),
+        ),
+        temple=Temple(
+            bonuses=(),
+            bonus_pile=Pile.of("bonus", BONUS_TILES),
+            hidden=count,
+            hidden_pile=None,
+            seen=(),
+            tiles=tuple(sorted([*TEMPLE_POINTS] * count)),
+            arrivals=(),
+        ),
+        artifacts=Shelf((None,), Pile.of("artifacts", ARTIFACTS)),
+        items=Shelf((None,) * (ROW_LENGTH - 1), Pile.of("items", ITEMS)),
+        assistants=tuple(map(AssistantStack, heights)),
+        assistant_pile=Pile.of("assistants", ASSISTANTS),
+        fear=FEAR_CARDS - seats * STARTING_DECK.count("fear"),
+        stack=(*steps, StartRound()),
+    )
+    return refill(state)
+
+
+@draws(LayIdol)
+def _idol_pile(state: State, step: LayIdol) -> Draw:
+    return Draw(state.island.idol_pile)
+
+
+@deals(LayIdol)
+def _lay_idol(state: State, step: LayIdol, idol: str) -> State:
+    island = state.island
+    idols, pile = put(island.idols, SITES[step.site].place, idol), island.idol_pile.without(idol)
+    return replace(state, island=replace(island, idols=idols, idol_pile=pile))
+
+
+@draws(BlockCamp)
+def _camp_pile(state: State, step: BlockCamp) -> Draw:
+    return Draw(Pile.of("camps", CAMPS.keys() - state.island.blocked))
+
+
+@deals(BlockCamp)
+def _block(state: State, step: BlockCamp, camp: str) -> State:
+    return replace(state, island=replace(state.island, blocked=plus(state.island.blocked, camp)))
+
+
+@draws(LayBonus)
+def _bonus_pile(state: State, step: LayBonus) -> Draw:
+    return Draw(state.temple.bonus_pile)
+
+
+@deals(LayBonus)
+def _lay_bonus(state: State, step: LayBonus, tile: str) -> State:
+    temple = state.temple
+    bonuses, pile = (*temple.bonuses, (step.space, tile)), temple.bonus_pile.without(tile)
+    return replace(state, temple=replace(temple, bonuses=bonuses, bonus_pile=pile))
