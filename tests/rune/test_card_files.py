@@ -1,6 +1,7 @@
 """The `cards` option: faces as people type them, and as JSON."""
 
 import json
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
@@ -52,6 +53,9 @@ FILE = lines("{id}: {face}")
         lines("{id} \u2013 {runes}"),
         lines("{id}: {face}", ", "),
         lines("{face}"),
+        lines("{face},{id}"),
+        lines("{id},{face},checked,2"),
+        lines("{id}: {face} (a bit worn)"),
         lines("- {face}"),
         "\n".join(" ".join(face) for face in FACES),
         "\n".join([*CARDS, f"start {START}"]),
@@ -62,7 +66,7 @@ FILE = lines("{id}: {face}")
         FACES,
         [face.lower().replace("/", " ") for face in FACES],
     ],
-    ids=range(30),
+    ids=count(),
 )
 def test_every_way_of_writing_the_faces_reads_the_same(cards):
     assert read(cards) == FACES
@@ -87,6 +91,7 @@ def test_stored_form_is_a_list_that_reads_back_unchanged():
         (FILE.replace("GRG/BBB", "GRG/BBBB"), "line 2: .* has 7 runes, not 6"),
         (FILE.replace("GRG/BBB", "BG/BR/BG"), "line 2: .* not in two rows of three"),
         (FILE.replace("GRG/BBB", "BG BR BG"), "line 2: .* not in two rows of three"),
+        (FILE.replace("GRG/BBB", "GRG/BBB B"), "line 2: .* has 7 runes, not 6"),
         (FILE.replace("GRG/BBB", ""), "line 2: .* has no face"),
         (FILE.replace(START, "XYZ/XYZ"), "line 1: "),
         (FILE.replace("start", "strat"), "line 1: "),
@@ -99,6 +104,7 @@ def test_stored_form_is_a_list_that_reads_back_unchanged():
         (FILE + "\nstart BBB/BBB", "line 18: the start card was already given in line 1"),
         ("\n".join(CARDS[1:]), "16 faces are needed .* not 15"),
         ("BBB/BBB\n" * 10_000, "line 18: there are only 16 cards"),
+        (FILE + "\n" * 100_000, "over the limit of 100,000 characters"),
         ("cards.txt", "no cards in it"),
         ("", "no cards in it"),
         ([*CARDS[1:], 7], "item 16: this is not text"),
@@ -106,7 +112,7 @@ def test_stored_form_is_a_list_that_reads_back_unchanged():
         ({**BY_ID, 4: "BBB"}, "key '4': 'BBB' has 3 runes"),
         (True, "a list of faces"),
     ],
-    ids=range(23),
+    ids=count(),
 )
 def test_bad_faces_are_refused_with_the_place_and_the_cause(cards, message):
     with pytest.raises(ludolog.BadOptions, match=message):

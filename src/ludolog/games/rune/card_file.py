@@ -14,9 +14,12 @@ _LABEL = r"(?P<start>start(?:ing)?(?: card)?)|(?:card ?)?(?P<id>[0-9]{1,9})(?:[.
 _ROW = rf"[BGR]{{3}}|[BGR](?:{_GAP}++[BGR]){{2}}"
 _FACE = rf"(?P<upper>{_ROW})(?:{_GAP}|[/\\⁄])*+(?P<lower>{_ROW})(?![\w/])"
 _ENTRY = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?{_FACE}{_GAP}*+", re.IGNORECASE)
+_ID_LAST = re.compile(rf"{_GAP}*+{_FACE}{_GAP}*+(?:{_LABEL}){_GAP}*+", re.IGNORECASE)
+_RUNES = re.compile(r"[BGR\W]*", re.IGNORECASE)
 _OPENING = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?", re.IGNORECASE)
 _FORM = "A face is two rows of three letters from B, G and R, such as RBB/BGG"
 _ALL = len(CARDS) + 1
+_LONGEST_TEXT = 100_000
 
 
 class _Entry(NamedTuple):
@@ -42,22 +45,30 @@ def read_faces(given: object) -> tuple[str, ...]:
     return faces.get(START_CARD, STAND_IN_FACES[START_CARD]), *(faces[card] for card in CARDS)
 
 
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    if len(text) > _LONGEST_TEXT:
+        raise ValueError(f"the text is over the limit of {_LONGEST_TEXT:,} characters")
+    return typed_lines(text)
+
+
 def _from_text(text: str) -> Iterator[_Entry]:
     past_the_title = False
-    for number, line in typed_lines(text):
-        at = 0
-        while match := _ENTRY.match(line, at):
-            yield _entry(f"line {number}", match)
+    for number, line in _lines(text):
+        at, entry = 0, None
+        while match := _ID_LAST.fullmatch(line, at) or _ENTRY.match(line, at):
+            yield (entry := _entry(f"line {number}", match))
             at, past_the_title = match.end(), True
         rest = line[at:]
-        if any(map(str.isalnum, rest)) and (past_the_title or _meant_as_card(rest)):
-            raise ValueError(f"line {number}: {_fault(rest)}")
+        is_title = not past_the_title
+        is_note = entry and entry.card is not None and not _RUNES.fullmatch(rest)
+        if any(map(str.isalnum, rest)) and (not (is_title or is_note) or _meant_as_card(rest)):
+            raise ValueError(f"line {number}: {_fault(line if _RUNES.fullmatch(rest) else rest)}")
 
 
 def _from_json(where: str, face: object) -> _Entry:
     if not isinstance(face, str):
         raise ValueError(f"{where}: this is not text. {_FORM}")
-    line = " ".join(line for _, line in typed_lines(face))
+    line = " ".join(line for _, line in _lines(face))
     if not (match := _ENTRY.fullmatch(line)):
         raise ValueError(f"{where}: {_fault(line)}")
     return _entry(where, match)
@@ -88,7 +99,7 @@ def _split(line: str) -> tuple[int | None, str]:
 
 
 def _meant_as_card(line: str) -> bool:
-    """Tell a mistyped first card from a title: skipping it could silently lose the start card."""
+    """Tell a mistyped card from a title or a note: skipping it could silently lose a card."""
     card, rest = _split(line)
     letters = [letter for letter in rest.upper() if letter.isalpha()]
     if card == START_CARD and len(letters) <= 8:
