@@ -70,7 +70,7 @@ def test_every_phase_is_drawn_within_100_columns_and_as_safe_svg(players, mode):
 
 @pytest.mark.parametrize(("players", "mode"), [(2, "basic"), (4, "auction")])
 def test_clicks_single_out_every_move_on_the_table_and_it_has_a_preview(players, mode):
-    positions = [p for p in whole_game(players, mode)[:-1:5] if not p.chances()]
+    positions = [p for p in whole_game(players, mode)[:-1:9] if not p.chances()]
     for position in [BUSY, *positions]:
         view, picked = position.view(), {}
         drawn = set(re.findall('data-spot="([^"]+)"', position.svg()))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from heapq import heapify, heappop, heappush
 
 from ludolog.games.tikal import scoring
+from ludolog.games.tikal.board import Board
 from ludolog.games.tikal.components import ENTER_COST, GUARDS, LEADER_FORCE, SCORING_ROUNDS, STACK
 from ludolog.games.tikal.grid import NEIGHBOURS, SPACES
 from ludolog.games.tikal.state import IN_RESERVE, Expedition, State
@@ -12,46 +13,83 @@ from ludolog.games.tikal.state import IN_RESERVE, Expedition, State
 #: The chance of holding an unguarded temple at a later scoring, by the lead in force there.
 _KEEP = {-2: 0.08, -1: 0.16, 0: 0.3, 1: 0.62, 2: 0.68, 3: 0.72}
 #: The points that one more wafer adds to each scoring.
-_WAFER = 1.6
+_WAFER = 2.0
 #: The part of a prize that counts before it is reached, and its decay with each action point.
-_PROSPECT, _FADE = 0.45, 0.77
+_PROSPECT, _FADE = 0.45, 0.75
 #: Prizes beyond the nearest few must wait for another turn, and may be gone by then.
 _PRIZE_WEIGHTS = (1.0, 0.6, 0.4, 0.25)
 #: The part of every prize that counts for being near a camp, since all later figures start there.
 _ACCESS = 0.15
 #: What an unused piece is worth at the start of the game. It is worth nothing at the end.
-_FORCE, _CAMP, _GUARD = 0.5, 1.0, 13.0
+_FORCE, _CAMP, _GUARD = 1.0, 1.0, 13.0
 _ACTION_POINT = 0.2
-_UNREACHABLE = 99
+
+
+Spaces = tuple[int, ...]
 
 
 def evaluate(state: State, seat: int) -> float:
     """The seat's expected lead over its rivals, the best of whom counts most."""
     acting = seat == state.seat and state.phase in ("act", "dig")
-    worths = [_worth(state, one, acting and one == seat) for one in range(len(state.expeditions))]
+    temples = _open_temples(state.board.values, tuple([one.guards for one in state.expeditions]))
+    forces = [_forces(one, temples) for one in state.expeditions]
+    to_come = sum([len(pile.pieces) for pile in state.stack]) / len(STACK)
+    worths = []
+    for one, expedition in enumerate(state.expeditions):
+        has_scored = bool(state.to_score) and one not in state.to_score
+        scorings = SCORING_ROUNDS - state.rounds_scored - has_scored
+        # A seat in its own scoring turn is sure of what it holds.
+        sure = int(acting and one == seat and bool(state.to_score))
+        rivals = _strongest(*forces[:one], *forces[one + 1 :])
+        worth = _worth(state.board, expedition, temples, rivals, sure, scorings - sure, to_come)
+        if state.auction and state.auction.leading == one:
+            worth -= state.auction.bid
+        if acting and one == seat:
+            worth += _ACTION_POINT * state.action_points + scorings * _WAFER * (
+                state.phase == "dig"
+            )
+        worths.append(worth)
     own = worths.pop(seat)
     if state.phase == "over":
         return own - max(worths)
     return own - (max(worths) + sum(worths) / len(worths)) / 2
 
 
-def _worth(state: State, seat: int, acting: bool) -> float:
-    own = state.expeditions[seat]
-    scorings = SCORING_ROUNDS - state.rounds_scored
-    if state.to_score and seat not in state.to_score:
-        scorings -= 1
-    safe = scoring.treasure_points(own) + sum(state.board.values[space] for space in own.guards)
-    worth: float = own.score + scorings * safe
-    if state.auction and state.auction.leading == seat:
-        worth -= state.auction.bid
-    if acting:
-        worth += _ACTION_POINT * state.action_points + scorings * _WAFER * (state.phase == "dig")
-    if scorings:
-        # A seat in its own scoring turn is sure of what it holds.
-        sure = int(acting and bool(state.to_score))
-        worth += _on_the_map(state, seat, sure, scorings - sure)
-        worth += _in_hand(own) * sum([len(pile.pieces) for pile in state.stack]) / len(STACK)
-    return worth
+# A bot tries many moves that leave most of the table as it was, so the parts are remembered.
+
+
+@lru_cache(maxsize=256)
+def _open_temples(values: bytes, guards: tuple[Spaces, ...]) -> Spaces:
+    guarded = set().union(*guards)
+    return tuple([space for space, value in enumerate(values) if value and space not in guarded])
+
+
+@lru_cache(maxsize=1024)
+def _forces(expedition: Expedition, temples: Spaces) -> bytes:
+    return bytes(map(expedition.force, temples))
+
+
+@lru_cache(maxsize=1024)
+def _strongest(*forces: bytes) -> bytes:
+    return bytes(map(max, zip(*forces, strict=True)))
+
+
+@lru_cache(maxsize=2048)
+def _worth(
+    board: Board,
+    own: Expedition,
+    temples: Spaces,
+    rivals: bytes,
+    sure: int,
+    later: int,
+    to_come: float,
+) -> float:
+    """`rivals` is the strongest rival's force on each of the unguarded `temples`."""
+    if not sure + later:
+        return own.score
+    safe = scoring.treasure_points(own) + sum([board.values[space] for space in own.guards])
+    contested = _on_the_map(board, own, zip(temples, rivals, strict=True), sure, later)
+    return own.score + (sure + later) * safe + contested + to_come * _in_hand(own)
 
 
 def _in_hand(own: Expedition) -> float:
@@ -59,11 +97,10 @@ def _in_hand(own: Expedition) -> float:
     return _FORCE * force + _CAMP * own.camps_left + _GUARD * (GUARDS - len(own.guards))
 
 
-def _on_the_map(state: State, seat: int, sure: int, later: int) -> float:
+def _on_the_map(
+    board: Board, own: Expedition, temples: Iterable[tuple[int, int]], sure: int, later: int
+) -> float:
     """The unguarded temples that a seat holds, and the prizes that its spare figures can reach."""
-    own, board = state.expeditions[seat], state.board
-    rivals = state.expeditions[:seat] + state.expeditions[seat + 1 :]
-    guarded = {space for one in state.expeditions for space in one.guards}
     spare = dict.fromkeys(own.occupied(), 0)
     prizes = {
         space: (sure + later) * _WAFER * min(wafers, 2)
@@ -71,11 +108,8 @@ def _on_the_map(state: State, seat: int, sure: int, later: int) -> float:
         if wafers
     }
     worth = 0.0
-    for space, value in enumerate(board.values):
-        if not value or space in guarded:
-            continue
-        lead = -max([rival.force(space) for rival in rivals])
-        held = 0.0
+    for space, rival in temples:
+        value, lead, held = board.values[space], -rival, 0.0
         if space in spare:
             lead += own.force(space)
             held = sure * (lead > 0) + later * _KEEP[min(max(lead, -2), 3)]
@@ -99,14 +133,14 @@ def _best(prizes: Iterable[float]) -> float:
 @lru_cache(maxsize=1024)
 def _nearness(crossings: tuple[bytes, ...], starts: tuple[tuple[int, int], ...]) -> list[float]:
     """For each space, 1 faded by every action point needed from any (space, points spent)."""
-    distances = [_UNREACHABLE] * len(SPACES)
+    nearness = [0.0] * len(SPACES)
     queue = [(spent, space) for space, spent in starts]
     heapify(queue)
     while queue:
         spent, space = heappop(queue)
-        if distances[space] == _UNREACHABLE:
-            distances[space] = spent
+        if not nearness[space]:
+            nearness[space], costs = _FADE**spent, crossings[space]
             for other, side in NEIGHBOURS[space].items():
-                if crossings[space][side] and distances[other] == _UNREACHABLE:
-                    heappush(queue, (spent + crossings[space][side], other))
-    return [_FADE**distance for distance in distances]
+                if costs[side] and not nearness[other]:
+                    heappush(queue, (spent + costs[side], other))
+    return nearness

@@ -1,12 +1,13 @@
 """Picking a move on the SVG drawing: what to click, and what the move would do."""
 
+from collections.abc import Sequence
 from math import atan2, degrees, dist
 
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.drawing import art, picture
 from ludolog.games.tikal.drawing.art import ACCENT, Point, group
 from ludolog.games.tikal.drawing.picture import cell_spot
-from ludolog.games.tikal.grid import NEIGHBOURS, SPACE_AT, opposite
+from ludolog.games.tikal.grid import NEIGHBOURS, SIDES, SPACE_AT, opposite
 from ludolog.games.tikal.moves import (
     Camp,
     Choose,
@@ -20,7 +21,7 @@ from ludolog.games.tikal.moves import (
     Walk,
 )
 from ludolog.games.tikal.views import TikalView, TileView
-from ludolog.rules import Move, Svg
+from ludolog.rules import Cell, Move, Svg
 
 
 def spots(view: TikalView, move: Move) -> tuple[str, ...]:
@@ -49,19 +50,24 @@ def preview(view: TikalView, move: Move) -> Svg | None:
         case Lay() if view.tile:
             _laid(layer, view, view.tile, move)
         case Walk(figure, source, target) | Transfer(figure, source, target):
-            _ring(layer, art.centre(target))
             start, _ = picture.figure_places(hexes[source])[seat, figure]
             _arrow(layer, start, art.centre(target), dashed=isinstance(move, Transfer))
+            _ring(layer, target, hexes[target].crossings)
         case Enter(_, at):
-            _badge(_ring(layer, art.centre(at)), "+★" if move.figure == "leader" else "+1")
+            _badge(_ring(layer, at, hexes[at].crossings), "+★" if move.figure == "leader" else "+1")
         case Uncover(at):
-            _badge(_ring(layer, art.centre(at)), f"{hexes[at].value} → {hexes[at].value + 1}")
+            _badge(
+                _ring(layer, at, hexes[at].crossings), f"{hexes[at].value} → {hexes[at].value + 1}"
+            )
         case Dig(at):
-            _badge(_ring(layer, art.centre(at)), f"{hexes[at].wafers} → {hexes[at].wafers - 1}")
+            _badge(
+                _ring(layer, at, hexes[at].crossings),
+                f"{hexes[at].wafers} → {hexes[at].wafers - 1}",
+            )
         case Camp(at):
-            art.camp(group(_ring(layer, art.centre(at)), picture.CAMP_AT, 1.5), seat)
+            art.camp(group(_ring(layer, at, hexes[at].crossings), picture.CAMP_AT, 1.5), seat)
         case Guard(at):
-            art.shield(group(_ring(layer, art.centre(at)), picture.GUARD_AT, 1.1), seat)
+            art.shield(group(_ring(layer, at, hexes[at].crossings), picture.GUARD_AT, 1.1), seat)
         case Swap(opponent, give, take):
             _arrow(layer, picture.treasure_at(seat, give), picture.treasure_at(opponent, give))
             _arrow(layer, picture.treasure_at(opponent, take), picture.treasure_at(seat, take))
@@ -81,15 +87,16 @@ def _laid(layer: Svg, view: TikalView, tile: TileView, move: Lay) -> None:
     }
     loose = [0 if side in costs else count for side, count in enumerate(stones)]
     art.tile(group(layer, art.centre(move.at)), tile.terrain, tile.value, loose)
-    node = _ring(layer, art.centre(move.at))
-    for side, cost in costs.items():
+    _ring(layer, move.at, [costs.get(side, 0) for side in SIDES])
+
+
+def _ring(layer: Svg, cell: Cell, crossings: Sequence[int]) -> Svg:
+    """Outline a hex. Its paths are drawn over the line, so that their costs can still be read."""
+    node = group(layer, art.centre(cell))
+    art.hexagon(node, "none", ACCENT, 4)
+    for side, cost in enumerate(crossings):
         if cost:
             art.crossing(node, side, cost)
-
-
-def _ring(layer: Svg, at: Point) -> Svg:
-    node = group(layer, at)
-    art.hexagon(node, "none", ACCENT, 4)
     return node
 
 
