@@ -18,10 +18,9 @@ from ludolog.testing.trail import Event, Fault, Feature, Trail, random_event
 #: Chooses one of the legal moves, in place of the fuzzer's own steering.
 Policy = Callable[[Position, list[Move], Random], Move]
 
-#: A feature reached fewer times than this is new enough for a closer look.
+#: A landmark reached fewer times than this draws the lookahead toward it.
 _SELDOM = 2
-#: How many times likelier each costly check is there.
-_CLOSER_LOOK = 25
+_STEP = ("totals", "steps")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
 
@@ -78,29 +77,35 @@ class Explorer:
         for event in self.outing.opening.events:
             referee.watchdog.beats += 1
             trail.push(event)
-        trail.reached["setups", name_of(trail.table)] += 1
         referee.check_always(trail)
-        referee.check_sometimes(trail, self._checking, _CLOSER_LOOK)
+        self._look_closer([("setups", name_of(trail.table))])
         while not trail.position.is_over and len(trail.events) < MAX_EVENTS:
             event = self._choose() if policy is None else self._ask(policy)
             referee.play(trail, event)
-            closely = self._note(event) or trail.position.is_over
-            referee.check_sometimes(trail, self._checking, _CLOSER_LOOK if closely else 1)
+            self._look_closer(self._note(event))
         referee.check_whole_game(trail, self._checking, thoroughly)
 
-    def _note(self, event: Event) -> bool:
-        """Count what the last event reached. Is any of it new?"""
+    def _note(self, event: Event) -> list[Feature]:
+        """Keep track of the last event, and give the features that it reached."""
         trail = self._trail
         if isinstance(draw := trail.positions[-2]._await(), Draw):
             self.outing.pieces.update(draw.pile.pieces)
         features = [("landmarks", name) for name in self._landmarks()]
         if isinstance(event, Played):
             features.append(("moves", event.move.kind))
-        new = any(self._count(feature) < _SELDOM for feature in features)
         for feature in features:
             self.outing.arrivals.setdefault(feature, len(trail.events))
-        trail.reached.update([*features, _detail(event)])
-        return new
+        trail.reached[_detail(event)] += 1
+        if isinstance(event, Dealt):
+            features.append(("totals", "public deals" if event.seen_by is None else "secret deals"))
+        return [*features, ("totals", "endings")] if trail.position.is_over else features
+
+    def _look_closer(self, features: list[Feature]) -> None:
+        """Costly checks run oftenest early in a campaign, and where play has seldom been."""
+        young, rare = 3000 / (600 + self._count(_STEP)), 25 / (1 + min(map(self._count, features)))
+        for feature in (_STEP, *features):
+            self._trail.reached[feature] += 1
+        self._referee.check_sometimes(self._trail, self._checking, max(young, rare, 0.25))
 
     def _landmarks(self) -> list[str]:
         trail = self._trail
