@@ -36,7 +36,7 @@ def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _in_colour(stream: TextIO) -> bool:
+def in_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
@@ -66,7 +66,7 @@ def styled(*parts: Part, colour: bool = True) -> str:
 def say(*parts: Part, err: bool = False) -> None:
     """Print a line: `say("Turn: ", (name, "bold"))`."""
     if stream := sys.stderr if err else sys.stdout:
-        stream.write(styled(*parts, colour=_in_colour(stream)).rstrip(" ") + "\n")
+        stream.write(styled(*parts, colour=in_colour(stream)).rstrip(" ") + "\n")
 
 
 def flush() -> None:
@@ -105,10 +105,26 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Part]], right: st
     widths = [max(columns(text) for text, _ in column) for column in zip(*table, strict=True)]
     for row in table:
         line: list[Part] = []
-        for title, width, cell in zip(header, widths, row, strict=True):
-            gap = " " * (width - columns(cell[0]))
+        for title, widest, cell in zip(header, widths, row, strict=True):
+            gap = " " * (widest - columns(cell[0]))
             line += [gap, cell, "  "] if title in right.split() else [cell, gap, "  "]
         say(*line)
+
+
+def width() -> int:
+    """How long a line of prose may be. It is the same in every pipe."""
+    return min(typer.get_terminal_size().columns, 100) if is_terminal(sys.stdout) else 100
+
+
+def print_wrapped(text: str, *lead: Part, style: str = "") -> None:
+    """Print prose in lines that fit, each starting under the end of `lead`."""
+    import textwrap
+
+    indent = sum(columns(part) for part, _ in _spans(lead))
+    room = max(width() - indent, 30)
+    for line in textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]:
+        say(*lead, (line, style))
+        lead = (" " * indent,)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

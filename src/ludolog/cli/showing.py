@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ludolog import Game, Position, Status
+from ludolog import Event, Game, Position, Status
 from ludolog.cli import files
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import Part, print_json, print_sheet, say
@@ -14,6 +14,9 @@ from ludolog.events.moves import Actor
 from ludolog.projections import drawing
 from ludolog.projections.protocol import Viewer
 from ludolog.projections.sheet import Span, seat_style
+
+REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
+_EVENTS_TOLD = 8
 
 
 def show(
@@ -40,15 +43,30 @@ def show(
         print_status(game, status, as_json=as_json)
 
 
-def print_status(game: Game, status: Status, *, as_json: bool = False) -> None:
-    """The table, and under it where the game stands."""
+def print_status(
+    game: Game, status: Status, *, as_json: bool = False, news: Sequence[Part] = ()
+) -> None:
+    """The table, and under it what has just happened and where the game stands."""
     if as_json:
         print_json(status)
         return
     print_sheet(drawing.sheet(game.rules, status.view, status.players))
     say()
+    if news:
+        say(*news)
     place = Point(status.game, status.branch, status.ply)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
+
+
+def told(events: Sequence[Event], names: Sequence[str]) -> list[Part]:
+    """A few moves and deals on one line: `Ann: draw; deal ?`."""
+    parts: list[Part] = []
+    for event in events[:_EVENTS_TOLD]:
+        mover: list[Part] = [who(event.seat, names), ": "] if isinstance(event.seat, int) else []
+        parts += ["; " if parts else "", *mover, event.text]
+    if len(events) > _EVENTS_TOLD:
+        parts.append(f"; and {len(events) - _EVENTS_TOLD:,} more")
+    return parts
 
 
 def who(actor: Actor, names: Sequence[str]) -> Span:

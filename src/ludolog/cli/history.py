@@ -1,0 +1,113 @@
+"""`log` and `diff`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import ludolog
+from ludolog import Change, Event
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
+from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
+from ludolog.cli.points import PointText, parse_point
+from ludolog.cli.showing import who
+from ludolog.projections.protocol import Viewer
+
+
+def log(
+    point: PointText,
+    last: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only the last N entries.")
+    ] = None,
+    changes: Annotated[
+        bool,
+        typer.Option("--changes", help="Every command on the branch instead, undos included."),
+    ] = False,
+    seat: SeatNumber = None,
+    reveal: Reveal = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """List the moves and deals that lead to a point.
+
+    What the reader may not know reads like 'deal ?'.
+    """
+    where, viewer = parse_point(point), Viewer(seat, reveal)
+    if changes and where != where.head:
+        raise WrongUsage(f"--changes lists a whole branch: write {where.head}, not {where}.")
+    tail = slice(-(last or 0), None)
+    with open_store(db, own) as store:
+        game = where.open(store)
+        if seat is not None:
+            game.seat(seat)
+        if changes:
+            commands = game._changes(viewer, 0)[tail]
+            print_json(commands) if as_json else _print_changes(commands, game.players)
+        else:
+            events = game._events(viewer, where.ply, where.event)[tail]
+            print_json(events) if as_json else _print_events(events, game.players)
+
+
+def _print_events(events: Sequence[Event], names: Sequence[str]) -> None:
+    def row(event: Event) -> list[Part]:
+        is_deal = event.pile is not None
+        return [
+            (f"e{event.id}", "dim"),
+            "" if is_deal else str(event.ply),
+            who(event.seat, names),
+            (event.text, "dim" if is_deal else ""),
+            (event.pile or "", "dim"),
+        ]
+
+    if events:
+        pile = "Pile" if any(event.pile for event in events) else ""
+        print_table(("Event", "Ply", "Who", "Move", pile), map(row, events), right="Event Ply")
+    else:
+        say("Nothing has been played or dealt yet.")
+
+
+def _print_changes(changes: Sequence[Change], names: Sequence[str]) -> None:
+    def row(change: Change) -> list[Part]:
+        return [
+            str(change.revision),
+            (f"{change.time.astimezone():%Y-%m-%d %H:%M:%S}", "dim"),
+            change.kind,
+            str(change.ply),
+            "" if change.seat is None else who(change.seat, names),
+            "; ".join(map(str, change.events)),
+        ]
+
+    header = "Revision", "Time", "Command", "Ply", "Who", "Events"
+    print_table(header, map(row, changes), right="Revision Ply")
+
+
+def diff(
+    before: Annotated[str, typer.Argument(metavar="FROM", help="The point to compare from.")],
+    after: Annotated[
+        str, typer.Argument(metavar="TO", help="The point to compare it with, on any branch.")
+    ],
+    seat: SeatNumber = None,
+    reveal: Reveal = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Say how two points differ.
+
+    With --json it is a JSON Patch (RFC 6902) from the first point's view to the second's.
+    """
+    points = parse_point(before), parse_point(after)
+    with open_store(db, own) as store:
+        old, new = (point.position(point.open(store)) for point in points)
+    changes = ludolog.diff(old, new, seat, reveal=reveal)
+    if as_json:
+        print_json(list(changes))
+    else:
+        print_sentences(changes.sentences or ["There is no difference to be seen."])
+
+
+def print_sentences(sentences: Sequence[str]) -> None:
+    for sentence in sentences:
+        print_wrapped(sentence, ("- ", "dim"))

@@ -1,0 +1,173 @@
+"""`moves` and `move`."""
+
+import difflib
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from ludolog import BadNotation, IllegalMove, LegalMove, LudologError, Position
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
+from ludolog.cli.output import Part, count, print_json, print_wrapped, say
+from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
+from ludolog.cli.showing import REPEATED, listed, print_status, standing, told
+from ludolog.errors import quote, suggest
+from ludolog.events.notation import MAX_MOVE_LENGTH, MoveLike
+from ludolog.events.text import tidy
+from ludolog.projections.protocol import Viewer
+
+_LONG_LIST = 20
+
+
+def moves(
+    ctx: typer.Context,
+    point: PointText,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="WORDS...", help="Only the moves that begin with these words."),
+    ] = None,
+    seat: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Whose moves. By default, the awaited seat's."),
+    ] = None,
+    flat: Annotated[
+        bool, typer.Option("--flat", help="One move a line, and nothing else.")
+    ] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """List the legal moves.
+
+    A long list is grouped: 'lay 7 r1 ... 0,2  1,3' stands for 'lay 7 r1 0,2' and 'lay 7 r1 1,3'.
+    The list may show what the seat holds.
+    """
+    wanted = _plain(_typed(ctx, point, words or []))
+    where = parse_point(point)
+    with open_store(db, own) as store:
+        position = where.position(where.open(store))
+    legal = {str(move): move for move in position.legal_moves(seat)}
+    texts = _beginning_with(wanted, list(legal))
+    if as_json:
+        print_json([LegalMove(text=text, move=legal[text].to_json()) for text in texts])
+    elif flat:
+        for text in texts:
+            say(text)
+    elif not legal:
+        say(*standing(position), "" if position.is_over else f" Seat {seat} has no moves now.")
+    elif not texts:
+        verbs = dict.fromkeys(text.split()[0] for text in legal)
+        hint = "" if wanted.split()[0] in verbs else suggest(wanted.split()[0], verbs)
+        say(f"No legal move begins with {quote(wanted)}.{hint}")
+    else:
+        mover = listed(position.to_act if seat is None else [seat], position.players)
+        share = f"{len(texts):,} of " if wanted else ""
+        say(f"{share}{count(len(legal), 'move')} for ", *mover, ":")
+        _print_grouped(texts)
+
+
+def _typed(ctx: typer.Context, point: str, words: list[str]) -> str:
+    """The words as one text. They may begin with a minus, so mistyped options end up among them."""
+    for word in point, *words:
+        if word.startswith("--"):
+            options = [name for parameter in ctx.command.params for name in parameter.opts]
+            raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
+    return " ".join(words)
+
+
+def _plain(typed: str) -> str:
+    return re.sub(" ?, ?", ",", tidy(typed).lower())
+
+
+def _beginning_with(wanted: str, texts: list[str]) -> list[str]:
+    whole = [text for text in texts if f"{text.lower()} ".startswith(f"{wanted} ")]
+    # A word may be cut short, but `lay 1` is no way to ask for `lay 16`.
+    if whole or wanted[-1:].isdigit():
+        return whole
+    return [text for text in texts if text.lower().startswith(wanted)]
+
+
+def _print_grouped(texts: list[str]) -> None:
+    """In a long list, moves that differ only in their last word share a line."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for text in texts:
+        start = text.rpartition(" ")[0] if len(texts) > _LONG_LIST else ""
+        groups.setdefault((start,) if start else (text, "alone"), []).append(text)
+    for (start, *_), group in groups.items():
+        if len(group) == 1:
+            say("  ", (group[0], "bold"))
+        else:
+            ends = "  ".join(text.rpartition(" ")[2] for text in group)
+            print_wrapped(ends, "  ", (start, "bold"), (" ... ", "dim"))
+
+
+def move(
+    ctx: typer.Context,
+    name: HeadText,
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="MOVE...", help="The move's words, with no quotes; or its JSON."),
+    ],
+    seat: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Move for this seat only, and show what it sees."),
+    ] = None,
+    reveal: Reveal = False,
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Make a move, or deal a piece by hand.
+
+    For example: ludolog move friday lay 7 r1 -1,2
+    """
+    text, where, viewer = _typed(ctx, name, words), parse_head(name), Viewer(seat, reveal)
+    with open_store(db, own) as store:
+        game = where.open(store)
+        before = game.revision
+        try:
+            last, position = game._play(_as_move(text), seat, expect, key)
+        except (BadNotation, IllegalMove) as error:
+            hint = _advice(text, game.position, seat, where)
+            raise type(error)(error.message + hint, code=error.code) from None
+        news: list[Part] = [REPEATED]
+        for change in game._changes(viewer, before):
+            if change.revision == last.id:
+                news = [("Played  ", "dim"), *told(change.events, game.players)]
+    print_status(game, game._status_of(viewer, last.id, position), as_json=as_json, news=news)
+
+
+def _as_move(text: str) -> MoveLike:
+    if text.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return dict(json.loads(text))
+    return text
+
+
+def _advice(typed: str, position: Position, seat: int | None, where: Point) -> str:
+    """The legal moves that are most like a refused one."""
+    try:
+        legal = [str(move) for move in position.legal_moves(seat)]
+    except LudologError:
+        return ""
+    if near := _nearest(_plain(typed[:MAX_MOVE_LENGTH]), legal):
+        noun = "move" if len(near) == 1 else "moves"
+        return f" Nearest legal {noun}: {', '.join(map(repr, near))}."
+    return f" For the legal moves: ludolog moves {where}" if legal else ""
+
+
+def _nearest(typed: str, legal: Sequence[str]) -> list[str]:
+    def likeness(text: str) -> float:
+        return difflib.SequenceMatcher(None, typed, text.lower()).ratio()
+
+    def same_words(text: str) -> int:
+        return sum(map(str.__eq__, typed.split(), text.lower().split()))
+
+    near = [text for text in legal if len(legal) <= 3 or likeness(text) >= 0.6]
+    return sorted(near, key=lambda text: (-same_words(text), -likeness(text)))[:3]
