@@ -1,0 +1,41 @@
+"""How much the service takes on."""
+
+from dataclasses import dataclass, fields
+from math import inf
+
+from ludolog.errors import BadOptions, quote
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Give `create_app` one of these to change any of them."""
+
+    #: A larger request body is a 413.
+    body_bytes: int = 65_536
+    #: Streams open at once. One more is a 429.
+    streams: int = 512
+    #: How many of those may have no token, so that spectators cannot crowd out the players.
+    spectator_streams: int = 256
+    #: How many of those one seat may have.
+    seat_streams: int = 8
+    #: A quiet stream gets a comment this often, so that proxies keep it open.
+    heartbeat_seconds: float = 15.0
+    #: How often to look for writes that did not come through the service.
+    poll_seconds: float = 0.2
+    #: A seat cannot add a branch to a game that has this many.
+    branches: int = 100
+    #: How many bots think at once. The others wait their turn.
+    bot_workers: int = 2
+    #: A bot that takes this long is stopped, and a random move is made for it.
+    bot_seconds: float = 15.0
+    #: How long bots wait after an undo, so that a person can undo further, or redo.
+    bot_pause_seconds: float = 3.0
+    #: Bots leave a branch alone from this ply on, in case its game never ends.
+    bot_plies: int = 10_000
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if type(value) not in (int, field.type) or not 0 < value < inf:
+                kind = "whole number" if field.type is int else "number"
+                raise BadOptions(f"The limit {field.name} is a {kind} above 0, not {quote(value)}.")

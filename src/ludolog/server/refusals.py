@@ -1,0 +1,144 @@
+"""Every error as an HTTP status and a `{code, message}` that is safe to send."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from ludolog import errors
+from ludolog.errors import LudologError, quote
+
+log = logging.getLogger("ludolog.server")
+
+
+class BadToken(LudologError):
+    code = "bad-token"
+
+
+class Forbidden(LudologError):
+    code = "host-only"
+
+
+class TooMany(LudologError):
+    code = "limit"
+
+
+class Unavailable(LudologError):
+    code = "shutting-down"
+
+
+class Refusal(BaseModel):
+    """Why a request was not served. Nothing was written."""
+
+    code: str = Field(description="Stable, for programs. An illegal move's names the rule.")
+    message: str = Field(description="A sentence for the player.")
+
+
+_STATUSES: dict[type[LudologError], int] = {
+    BadToken: 401,
+    Forbidden: 403,
+    errors.UndoRefused: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    TooMany: 429,
+    Unavailable: 503,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+
+_MEANINGS = {
+    401: "The token is wrong, revoked, or another game's.",
+    403: "The caller may not do this, or the store is read-only.",
+    404: "No such game, branch, seat, ply or event.",
+    409: "A stale `expect`, a reused key, a name that is taken, or nothing to undo or redo.",
+    413: "The body is over the limit.",
+    422: "A bad parameter, body or option, or a bad or illegal move.",
+    429: "Too many streams or branches.",
+    503: "The store is busy or failing, or this game is damaged or its rules are not installed.",
+}
+#: For the OpenAPI document.
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    status: {
+        "description": meaning,
+        "content": {"application/json": {"schema": Refusal.model_json_schema()}},
+    }
+    for status, meaning in _MEANINGS.items()
+}
+
+
+def explain(error: LudologError) -> tuple[int, Refusal]:
+    if error.code == "read-only":
+        return 403, Refusal(code=error.code, message="This store is read-only.")
+    if trouble := _trouble(error):
+        # Its own message may name a file or quote a hidden event, so only the log gets that.
+        log.error("%s", error.message)
+        return 503, Refusal(code=error.code, message=trouble)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+    if error.code in ("nothing-to-undo", "nothing-to-redo"):
+        status = 409
+    return status, Refusal(code=error.code, message=error.message)
+
+
+def _trouble(error: LudologError) -> str | None:
+    """What to say of an error that is the server's and not the caller's."""
+    if isinstance(error, errors.CorruptLog):
+        return "The stored game is damaged. The host should run 'ludolog verify'."
+    if isinstance(error, errors.UnknownRules):
+        return "The rules of this game are not installed on the server, or cannot be loaded."
+    if isinstance(error, errors.StorageError):
+        if error.code == "busy":
+            return "Another program is writing to the store. Try again."
+        return "The store cannot be used just now. The server's log says why."
+    return None
+
+
+def refuse(status: int, refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+    headers = headers or _HEADERS.get(status)
+    return Response(refusal.model_dump_json(), status, headers, "application/json")
+
+
+def _invalid(error: RequestValidationError) -> str:
+    first = error.errors()[0]
+    place, *path = first["loc"]
+    if first["type"] == "json_invalid":
+        return "The body is not valid JSON."
+    if not path:
+        return "The body must be a JSON object, sent with 'Content-Type: application/json'."
+    name = quote(path[0])
+    what = {"body": f"field {name}", "header": f"header {name}"}.get(place, f"parameter {name}")
+    if first["type"] == "missing":
+        return f"The {what} is missing."
+    if first["type"] == "extra_forbidden":
+        return f"There is no {what}."
+    # A field of several types has failed as each of them.
+    reasons = [each["msg"] for each in error.errors() if each["loc"][:2] == first["loc"][:2]]
+    return f"Bad {what}: {'; or '.join(list(dict.fromkeys(reasons))[:3]).lower()}."
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    if isinstance(error, LudologError):
+        return refuse(*explain(error))
+    if isinstance(error, RequestValidationError):
+        return refuse(422, Refusal(code="bad-request", message=_invalid(error)))
+    if not isinstance(error, HTTPException):  # the framework goes on to log it
+        return refuse(500, Refusal(code="internal", message="The server failed. See its log."))
+    status, message = error.status_code, f"{HTTPStatus(error.status_code).phrase}."
+    code = "refused"
+    if status == 400:  # JSON that the parser gives up on: not Unicode, too deep, too many digits
+        status, code, message = 422, "bad-request", "The body cannot be read as JSON."
+    elif status == 404:
+        code, message = "no-such-route", "There is no such route. See openapi.json."
+    elif status == 405:
+        code, message = "bad-method", f"This route does not take {quote(request.method)}."
+    elif status == 413:
+        code, message = "too-large", error.detail
+    return refuse(status, Refusal(code=code, message=message), error.headers)
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (LudologError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _handle)

@@ -1,0 +1,107 @@
+"""Bearer tokens: who holds which. The store keeps only their hashes."""
+
+import base64
+import hashlib
+import hmac
+import os
+import re
+import secrets
+from typing import NamedTuple
+
+from ludolog.errors import BadOptions, Conflict, quote
+from ludolog.server.refusals import BadToken
+from ludolog.store.database import Database
+from ludolog.store.game import Game
+from ludolog.store.log import ROOT
+
+_TOKEN_BYTES = 24
+
+
+class Caller(NamedTuple):
+    """The host, one seat of one game, or else a spectator."""
+
+    is_host: bool = False
+    game: str | None = None
+    seat: int | None = None
+
+
+HOST = Caller(is_host=True)
+SPECTATOR = Caller()
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(_TOKEN_BYTES)
+
+
+def token_from_environment() -> str | None:
+    return os.environ.get("LUDOLOG_TOKEN", "").strip() or None
+
+
+def check_host_token(token: object) -> str:
+    if not isinstance(token, str) or not re.fullmatch("[!-~]{1,512}", token):
+        message = "The host's token is 1 to 512 ASCII characters, with no spaces."
+        raise BadOptions(message, code="bad-token")
+    return token
+
+
+def _hash(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+class Tokens:
+    def __init__(self, db: Database, host_token: str) -> None:
+        self._db = db
+        self._host_hash = _hash(check_host_token(host_token))
+
+    def identify(self, authorization: str | None) -> Caller:
+        """Who sent this Authorization header. Raises BadToken."""
+        if authorization is None:
+            return SPECTATOR
+        scheme, _, token = authorization.partition(" ")
+        if scheme.lower() != "bearer":
+            raise BadToken("Send a token as 'Authorization: Bearer TOKEN', or none to watch.")
+        hashed = _hash(token.strip())
+        if hmac.compare_digest(hashed, self._host_hash):
+            return HOST
+        for game, seat in self._db.run("SELECT game, seat FROM tokens WHERE hash = ?", (hashed,)):
+            return Caller(game=game, seat=seat)
+        raise BadToken("This token is wrong or has been revoked. Ask the host for a new one.")
+
+    def issue(self, game: Game) -> list[str]:
+        """A new token for each seat, in place of the old ones."""
+        tokens = [new_token() for _ in game.players]
+        with self._db:
+            self._db.run("DELETE FROM tokens WHERE game = ?", (game.name,))
+            self._keep(game, tokens)
+        return tokens
+
+    def issue_once(self, game: Game, key: str) -> list[str]:
+        """The first tokens of the game that a key made: the same ones on every retry.
+
+        They are not stored, so they are derived, from the host's token and from the checksum of
+        the game's creation, which covers its seed. Raises Conflict if they no longer hold.
+        """
+        salt = game._read(lambda history: history.log.row(ROOT).checksum)
+        digests = (
+            hmac.digest(self._host_hash, salt + f"{seat}/{key}".encode(), "sha256")
+            for seat in range(len(game.players))
+        )
+        tokens = [base64.urlsafe_b64encode(digest[:_TOKEN_BYTES]).decode() for digest in digests]
+        with self._db:
+            kept = self._db.run("SELECT hash FROM tokens WHERE game = ?", (game.name,))
+            if not kept:
+                self._keep(game, tokens)
+            elif (_hash(tokens[0]),) not in kept:
+                raise Conflict(
+                    f"This key made the game {quote(game.name)}, but its tokens or the host's "
+                    "have changed since. Issue new tokens for it.",
+                    code="tokens-replaced",
+                )
+        return tokens
+
+    def _keep(self, game: Game, tokens: list[str]) -> None:
+        for seat, token in enumerate(tokens):
+            self._db.run(
+                "INSERT INTO tokens (hash, game, seat) VALUES (?, ?, ?)",
+                (_hash(token), game.name, seat),
+            )
