@@ -70,13 +70,23 @@ def last_event_keeps_secrets(trail: Trail, random: Random) -> None:
     shown = rules.redact(event.move)
     _move_names_no_secret(trail, event, shown or str(event), random)
     if shown is not None and not rules.reveals(before.state, event):
-        moves = before.legal_moves(event.seat)
-        alike = [move for move in moves if move != event.move and rules.redact(move) == shown]
-        if alike:
-            other = Played(event.seat, random.choice(alike))
-            twin = before._after(other)
-            for viewer in _outsiders(trail, (event.seat,)):
-                _same_sight(trail.position, twin, viewer, _instead(event, other))
+        _secret_move_stays_secret(trail, event, shown, random)
+
+
+def _secret_move_stays_secret(trail: Trail, event: Played, shown: str, random: Random) -> None:
+    """Only the choice itself is looked for: the card not kept may well be discarded face up."""
+    before, after = trail.positions[-2:]
+    moves = before.legal_moves(event.seat)
+    alike = [move for move in moves if move != event.move and trail.rules.redact(move) == shown]
+    if not alike:
+        return
+    other = Played(event.seat, random.choice(alike))
+    twin, viewer = before._after(other), random.choice(_outsiders(trail, (event.seat,)))
+    for word in str(event).split():
+        if word not in str(other).split() and (
+            _mentions(after, viewer, word) > _mentions(twin, viewer, word)
+        ):
+            _same_sight(after, twin, viewer, _instead(event, other))
 
 
 def _deal_keeps_secrets(trail: Trail, before: Position, event: Dealt, random: Random) -> None:
@@ -134,7 +144,7 @@ def _move_names_no_secret(trail: Trail, event: Played, shown: str, random: Rando
             raise Fault("leak", message)
 
 
-def _mentions(position: Position, seat: int, piece: str) -> int:
+def _mentions(position: Position, seat: int | None, piece: str) -> int:
     def leaves(value: object) -> Iterator[object]:
         if isinstance(value, dict | list):
             for part in value.values() if isinstance(value, dict) else value:
