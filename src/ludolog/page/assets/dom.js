@@ -1,0 +1,51 @@
+// Building elements. Text only ever becomes a text node, so it is never read as markup.
+
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+
+function furnish(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(node, children);
+}
+
+/** An HTML element. An attribute whose value is a function is a listener: `{click: play}`. */
+export function html(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return furnish(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
+}
+
+/** Replace a node's children, leaving out those that are null or false. */
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((one) => one != null && one !== false));
+  return node;
+}
+
+/** A drawing or a preview from the rules, whose `Svg` class has escaped all its text. */
+export function parseDrawing(markup) {
+  const wrapped = `<svg xmlns="${SVG_NAMESPACE}">${markup}</svg>`;
+  const parsed = new DOMParser().parseFromString(wrapped, "image/svg+xml");
+  return document.adoptNode(parsed.documentElement.firstElementChild);
+}
+
+/** Wrap a function so that it runs only when its arguments differ from the last call's. */
+export function whenChanged(run) {
+  let last = null;
+  return (...now) => {
+    if (last?.every((value, index) => value === now[index])) return;
+    last = now;
+    run(...now);
+  };
+}
+
+export function plural(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function listed(words) {
+  return new Intl.ListFormat("en-GB").format(words);
+}

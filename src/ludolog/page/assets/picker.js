@@ -1,0 +1,105 @@
+// Narrowing the legal moves by the spots that a player clicks.
+
+/** With this few moves left the first is selected, so that its preview shows at once. */
+const FEW_MOVES = 8;
+
+export class Picker {
+  choices = [];
+  /** The spots clicked so far. */
+  picked = [];
+  selected = null;
+  /** The move under the pointer, whose preview shows in place of the selected one's. */
+  hovered = null;
+  /** The moves that the panel lists, which `step` goes through. */
+  listed = [];
+  #watchers = [];
+
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
+  get candidates() {
+    return this.#matching(this.picked);
+  }
+
+  /** Offer these moves. A half-made choice survives if the moves are the same as before. */
+  offer(choices) {
+    const texts = (moves) => moves.map((move) => move.text).join("\n");
+    const isSame = texts(choices) === texts(this.choices);
+    const index = this.choices.indexOf(this.selected);
+    this.choices = choices;
+    if (isSame) this.select(choices[index] ?? null);
+    else this.clear();
+  }
+
+  clear() {
+    this.picked = [];
+    this.select(this.choices.length === 1 ? this.choices[0] : null);
+  }
+
+  /** Of the spots under the pointer, the one that a click means: best, one that narrows. */
+  meant(spots) {
+    const narrows = (spot) => this.#matching([...this.picked, spot]).length > 0;
+    return (
+      spots.find((spot) => !this.picked.includes(spot) && narrows(spot)) ??
+      spots.find((spot) => this.#matching([spot]).length > 0)
+    );
+  }
+
+  pick(spot) {
+    this.picked = this.#after(spot);
+    if (this.picked.length) this.select(this.#likeliest(this.picked));
+    else this.clear();
+  }
+
+  /** The move that a click on a spot would select. */
+  foresee(spot) {
+    return this.picked.includes(spot) ? null : this.#likeliest(this.#after(spot));
+  }
+
+  select(choice) {
+    this.selected = choice;
+    this.hovered = null;
+    this.#tell();
+  }
+
+  hover(choice) {
+    if (choice === this.hovered) return;
+    this.hovered = choice;
+    this.#tell();
+  }
+
+  step(by) {
+    const moves = this.listed;
+    const index = moves.indexOf(this.selected);
+    const next = index < 0 ? Math.min(by, 0) : index + by;
+    if (moves.length) this.select(moves.at(next % moves.length));
+  }
+
+  #matching(spots) {
+    return this.choices.filter((choice) => spots.every((spot) => choice.spots.includes(spot)));
+  }
+
+  /** A second click drops a spot. A new one keeps as many of the others as can go with it. */
+  #after(spot) {
+    if (this.picked.includes(spot)) return this.picked.filter((other) => other !== spot);
+    const kept = [];
+    for (const other of this.picked) {
+      if (this.#matching([...kept, other, spot]).length) kept.push(other);
+    }
+    return [...kept, spot];
+  }
+
+  #likeliest(spots) {
+    const left = this.#matching(spots);
+    const exact = left.find((choice) => new Set(choice.spots).size === spots.length);
+    if (exact || left.length > FEW_MOVES) return exact ?? null;
+    // Moving a turned tile to another place should leave it turned.
+    const shared = (choice) => choice.spots.filter((one) => this.selected?.spots.includes(one));
+    return left.reduce((best, one) => (shared(one).length > shared(best).length ? one : best));
+  }
+
+  #tell() {
+    for (const watcher of this.#watchers) watcher();
+  }
+}
