@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from traceback import FrameSummary, extract_tb
 
 import typer
 
@@ -70,16 +71,21 @@ def exit_status(run: Callable[[], None], *, as_json: bool) -> int:
 
 
 def _unexpected(error: Exception) -> tuple[str, str]:
-    from traceback import extract_tb
-
-    place = extract_tb(error.__traceback__)[-1]
-    if isinstance(error, OSError) and place.filename == output.__file__:
+    if isinstance(error, OSError) and _origin(error).filename == output.__file__:
         _discard_output()
         return "cannot-write", f"Cannot write the output: {error.strerror}."
-    return "crash", (
-        f"{type(error).__name__} in {place.name} ({place.filename}, line {place.lineno}): "
-        f"{str(error)[:500]}\nThis is a bug in that code. Set LUDOLOG_DEBUG=1 for more."
-    )
+    advice = "This is a bug in that code. Set LUDOLOG_DEBUG=1 to see how it got there."
+    return "crash", f"{describe_crash(error)}\n{advice}"
+
+
+def describe_crash(error: Exception) -> str:
+    place = _origin(error)
+    where = f"{place.name} ({place.filename}, line {place.lineno})"
+    return f"{type(error).__name__} in {where}: {str(error)[:500]}"
+
+
+def _origin(error: Exception) -> FrameSummary:
+    return extract_tb(error.__traceback__)[-1]
 
 
 def _discard_output() -> None:

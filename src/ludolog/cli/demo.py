@@ -1,0 +1,190 @@
+"""`demo`: a tour of whatever games are installed."""
+
+import os
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+
+import ludolog
+from ludolog import Conflict, Game, Store, UnknownRules
+from ludolog.cli.catalogue import installed
+from ludolog.cli.failures import describe_crash
+from ludolog.cli.history import print_sentences
+from ludolog.cli.options import DEFAULT_DB, Db, Json, open_store
+from ludolog.cli.output import Part, flush, print_json, print_sheet, say
+from ludolog.cli.showing import standing, who
+from ludolog.cli.story import SEED, Story, Turn, work_out
+from ludolog.cli.tree import print_tree
+from ludolog.projections import drawing
+from ludolog.projections.protocol import AnyRules, Viewer
+from ludolog.store.names import is_name
+
+_BRANCH = "what-if"
+_MAX_SENTENCES = 6
+_GLIMPSE_PLIES, _GLIMPSE_SENTENCES = 3, 4
+
+
+def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+    """Take a tour of a few seconds.
+
+    Bots play every installed game into the database, under new names that begin with demo-, and
+    each game gets an undo and a branch to another ending. With --json it prints the Status of each
+    ending.
+    """
+    games = {rules.name: rules for rules in installed().values()}.values()
+    if not games:
+        raise UnknownRules("No game is installed, so there is nothing to show.")
+    with open_store(db, create=True) as store:
+        stories = ((story, *_store(store, story)) for story in _stories(games))
+        if as_json:
+            print_json([game.spectator().status() for _, *both in stories for game in both])
+        else:
+            _Tour(db).give(stories)
+
+
+def _stories(games: Iterable[AnyRules]) -> Iterator[Story]:
+    """The smallest table comes first, since that is the one that is drawn."""
+
+    def size(rules: AnyRules) -> float:
+        with suppress(Exception):
+            return len(ludolog.start(rules, seed=SEED).text())
+        return float("inf")
+
+    for rules in sorted(games, key=size):
+        flush()
+        try:
+            story = work_out(rules)
+        except Exception as error:  # one plug-in's fault should not end the tour
+            warning = f"{rules.name} is left out. {describe_crash(error)}"
+            say(("Warning: ", "bold yellow"), warning, err=True)
+        else:
+            yield story
+
+
+def _store(store: Store, story: Story) -> tuple[Game, Game]:
+    """Play a story into the database. Returns its main branch and its other ending."""
+    main = _create(store, story)
+    _play(main, [story.slip])
+    main.undo()
+    _play(main, story.main)
+    other = main.branch(_BRANCH, at=story.fork)
+    _play(other, story.other)
+    return main, other
+
+
+def _create(store: Store, story: Story) -> Game:
+    rules = story.opening.rules
+    stem = f"demo-{rules.name}" if is_name(f"demo-{rules.name}-{10**9}") else "demo"
+    name, number = stem, 1
+    while True:
+        with suppress(Conflict):
+            return store.create(rules, name, story.opening.players, seed=SEED)
+        number += 1
+        name = f"{stem}-{number}"
+
+
+def _play(game: Game, turns: Iterable[Turn]) -> None:
+    for turn in turns:
+        game.play(turn.move, turn.seat)
+
+
+class _Tour:
+    """Tells what was stored, by the commands that would do the same."""
+
+    def __init__(self, db: str) -> None:
+        self._db = db
+        self._headings = count(1)
+        is_usual = db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB)
+        self._program = "ludolog" if is_usual else f"ludolog --db {shlex.quote(db)}"
+
+    def give(self, stories: Iterator[tuple[Story, Game, Game]]) -> None:
+        say(("ludolog", "bold cyan"), (": board games as history", "bold"))
+        say(("All that follows is really played, into ", "dim"), self._db, (".", "dim"))
+        toured = []
+        for story, main, other in stories:
+            (self._glimpse if toured else self._in_full)(story, main, other)
+            toured.append(main)
+        if not toured:
+            raise UnknownRules("No installed game could be played.", code="broken-plug-in")
+        self._go_on(toured)
+
+    def _heading(self, title: str) -> None:
+        say()
+        say((f" {next(self._headings)} ", "bold reverse"), (f" {title}", "bold"))
+
+    def _command(self, words: str, *outcome: Part) -> None:
+        say(("$ ", "dim"), (f"{self._program} {words}", "green"))
+        if outcome:
+            say("  ", *outcome)
+
+    def _in_full(self, story: Story, main: Game, other: Game) -> None:
+        name, rules, players, end = main.name, main.rules, main.players, main.position
+        self._heading("Every move is an event in a log, and so is an undo")
+        seats = shlex.quote(",".join(players))
+        self._command(f"new {rules.name} --name {name} --players {seats} --seed {SEED}")
+        seat = f" --seat {story.slip.seat}" if len(story.opening.to_act) > 1 else ""
+        self._command(f"move {name} {story.slip.move}{seat}")
+        self._command(f"undo {name}", "Second thoughts. Bots take over and play it to the end.")
+
+        self._heading("The table is projected from the log")
+        self._command(f"show {name}")
+        print_sheet(drawing.sheet(rules, end.view(), players))
+
+        self._heading("Any point can branch to another ending")
+        self._command(f"branch {name}@{story.fork} {_BRANCH}", *_what_if(story))
+        say("  ", *standing(other.position))
+        self._command(f"diff {name} {name}:{_BRANCH}")
+        _print_some(ludolog.diff(end, other.position), _MAX_SENTENCES)
+
+        self._heading("Nothing is lost, not even the move that was taken back")
+        self._command(f"tree {name}")
+        print_tree(main, Viewer())
+
+    def _glimpse(self, story: Story, main: Game, other: Game) -> None:
+        name, end = main.name, main.position
+        self._heading(f"The same goes for {_title(main)}")
+        first = end.ply // 2
+        last = min(first + _GLIMPSE_PLIES, end.ply)
+        self._command(f"diff {name}@{first} {name}@{last}")
+        _print_some(ludolog.diff(main.at(first), main.at(last)), _GLIMPSE_SENTENCES)
+        self._command(f"tree {name}")
+        print_tree(main, Viewer())
+
+    def _go_on(self, toured: list[Game]) -> None:
+        first, last = toured[0], toured[-1]
+        middle = f"{first.name}@{first.position.ply // 2}"
+        ideas = {f"show {game.name}": f"the table of {_title(game)}" for game in toured[1:]} | {
+            f"replay {last.name}": "step through it with the arrow keys",
+            f"replay {last.name} --html tour.html": "or in a browser",
+            f"show {middle} --seat 0": "what one player saw at the time",
+            f"branch {middle} mine": "try to do better",
+            f"play {first.name}:mine": "and play on from there",
+            "--help": "all the commands",
+        }
+        self._heading("Your turn")
+        widest = max(map(len, ideas))
+        for words, why in ideas.items():
+            command = f"{self._program} {words:<{widest}}", "green"
+            say(("$ ", "dim"), command, (f"  # {why}", "dim"))
+
+
+def _title(game: Game) -> str:
+    return game.rules.title or game.rules.name
+
+
+def _what_if(story: Story) -> list[Part]:
+    played, instead = story.main[story.fork], story.other[0]
+    mover = who(instead.seat, story.opening.players)
+    return ["What if ", mover, f" had played '{instead.move}', not '{played.move}'?"]
+
+
+def _print_some(changes: ludolog.Diff, limit: int) -> None:
+    """The first and the last sentences: games tend to end their account with the scores."""
+    sentences = changes.sentences
+    if len(sentences) <= limit + 1:
+        print_sentences(sentences)
+        return
+    print_sentences(sentences[: limit // 2])
+    say((f"  ({len(sentences) - limit} more)", "dim"))
+    print_sentences(sentences[-(limit // 2) :])

@@ -1,0 +1,69 @@
+"""What the demo tells of one game, worked out by bots before anything is stored."""
+
+from random import Random
+from typing import NamedTuple
+
+import ludolog
+from ludolog import Position, bots
+from ludolog.events.moves import Actor, Move
+from ludolog.projections.protocol import AnyRules
+
+SEED = 7
+_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+# Any game may be installed, even one that bots cannot finish.
+_MAX_PLIES = 1000
+# How far before the end to look for a move that would have changed it.
+_STEPS_BACK = (3, 4, 6, 8, 12, 20, 32)
+
+
+class Turn(NamedTuple):
+    seat: Actor
+    move: Move
+    after: Position
+
+
+class Story(NamedTuple):
+    opening: Position
+    #: A first move to be taken back.
+    slip: Turn
+    main: list[Turn]
+    #: The ply at which `other` leaves `main`.
+    fork: int
+    other: list[Turn]
+
+
+def work_out(rules: AnyRules) -> Story:
+    seats = len(ludolog.start(rules).players)
+    opening = ludolog.start(rules, _NAMES[:seats] if seats <= len(_NAMES) else seats, seed=SEED)
+    main = _play_out(opening)
+    positions, end = [opening, *(turn.after for turn in main)], main[-1].after
+    endings = []
+    for fork in dict.fromkeys(max(0, len(main) - steps) for steps in _STEPS_BACK):
+        first = _instead_of(main[fork], positions[fork])
+        endings.append((fork, [first, *_play_out(first.after)]))
+        if endings[-1][1][-1].after.winners != end.winners:
+            break
+
+    def unlikeness(ending: tuple[int, list[Turn]]) -> tuple[bool, ...]:
+        fork, turns = ending
+        other = turns[-1].after
+        return other.winners != end.winners, other.scores != end.scores, turns[0] != main[fork]
+
+    return Story(opening, _instead_of(main[0], opening), main, *max(endings, key=unlikeness))
+
+
+def _play_out(position: Position) -> list[Turn]:
+    turns = []
+    while not position.is_over and position.ply < _MAX_PLIES:
+        seat = int(position.to_act[0])
+        move = bots.choose(bots.greedy, position, seat, seed=SEED)
+        position = position.play(move, seat)
+        turns.append(Turn(seat, move, position))
+    return turns
+
+
+def _instead_of(turn: Turn, before: Position) -> Turn:
+    """Another move in the same position, if there is one."""
+    others = [move for move in before.legal_moves(turn.seat) if move != turn.move]
+    move = Random(SEED).choice(others or [turn.move])
+    return Turn(turn.seat, move, before.play(move, turn.seat))
