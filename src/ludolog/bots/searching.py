@@ -24,6 +24,8 @@ _LONGEST_TURN = 12
 #: The share of the budget for finding out where each move leads within the seat's own turn.
 _HEATS = 0.5
 _FINALISTS = 4
+_ROUNDS = 1
+_EXTRA = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,5 +170,6 @@ class _Race:
             world = self._new_world()
             finalists = self.leaders()[:_FINALISTS]
             self._totals = {
-                move: self._totals[move] + world.playout(move, self._seats) for move in finalists
+                move: self._totals[move] + world.playout(move, self._seats * _ROUNDS + _EXTRA)
+                for move in finalists
             }

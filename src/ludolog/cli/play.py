@@ -1,0 +1,187 @@
+"""`play`: finding or starting the game, and seating its bots."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ludolog
+from ludolog.cli.failures import INTERRUPTED, WrongUsage
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    GameName,
+    GameOptions,
+    OwnRules,
+    PlayerNames,
+    Players,
+    Seed,
+    make_game,
+    open_store,
+    parse_options,
+    parse_players,
+)
+from ludolog.cli.output import say
+from ludolog.cli.plugins import load_rules
+from ludolog.cli.points import Point, parse_head
+from ludolog.cli.simulate import Iterations, Seconds, bot_name, load_bot, with_own_rules
+from ludolog.errors import quote, suggest
+from ludolog.projections.protocol import AnyRules
+from ludolog.projections.table import DealerName, read_players, read_seed
+
+if TYPE_CHECKING:
+    from ludolog.bots import Bot, Search
+
+_HUMAN = "human"
+
+
+def play(
+    target: Annotated[
+        str,
+        typer.Argument(
+            metavar="RULES|GAME", help="Rules to start a game of, or a GAME[:BRANCH] to resume."
+        ),
+    ],
+    name: GameName = None,
+    players: Players = None,
+    player: PlayerNames = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[SEAT=]BOT",
+            help="random, greedy, search, module:object or human. Without a seat, it plays every "
+            "seat but 0. Repeatable.",
+        ),
+    ] = None,
+    seed: Seed = None,
+    option: GameOptions = None,
+    dealer: Annotated[
+        DealerName | None, typer.Option(help="With manual, you type each piece that is drawn.")
+    ] = None,
+    iterations: Iterations = None,
+    seconds: Seconds = None,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Play at a prompt, with any mix of people and bots.
+
+    'ludolog play rune' seats you against the search bot. A player who is named after a bot is
+    played by it: --players Ann,Ben,greedy. Every move is saved at once.
+    """
+    from ludolog.bots import Search
+    from ludolog.cli.play_session import Session
+
+    search, bot_seed = Search(iterations=iterations, seconds=seconds), read_seed(seed)
+    sets_table = any(given is not None for given in (name, players, player, option, dealer))
+    stored, flags = _stored_games(db, own), bot or []
+    if _game_in(target) in stored and not sets_table:
+        point = parse_head(target)
+    else:
+        rules = _rules(target, own, stored)
+        if name in stored:
+            message = (
+                f"There is already a game called {quote(name)}. Resume it: ludolog play {name}"
+            )
+            raise ludolog.Conflict(message, code="name-taken")
+        names = _names(rules, parse_players(players, player), flags)
+        options = parse_options(rules, option)
+        _seat_bots(names, flags, search)  # a bad bot must leave no game behind
+
+        def create(store: ludolog.Store) -> ludolog.Game:
+            return store.create(
+                rules, name, names, seed=seed, options=options, dealer=dealer or "auto"
+            )
+
+        with make_game(db, own, create) as made:
+            point = Point(made.name)
+        own = with_own_rules(own, target)
+
+    with open_store(db, own) as store:
+        game = point.open(store)
+        session = Session(store, game, _seat_bots(game.players, flags, search), search, bot_seed)
+        try:
+            session.run()
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+        finally:
+            if not session.game.position.is_over:
+                again = _command_to_resume(session.game, flags, db, own or ())
+                say("Every move is saved. To resume: ", (again, "bold"))
+
+
+def _stored_games(db: str, own: list[str] | None) -> list[str]:
+    if not os.path.exists(os.path.expanduser(db)):
+        return []
+    with open_store(db, own) as store:
+        return [game.name for game in store.games()]
+
+
+def _game_in(target: str) -> str:
+    return re.split("[:@]", target.strip())[0]
+
+
+def _rules(target: str, own: list[str] | None, stored: list[str]) -> AnyRules:
+    try:
+        return load_rules(target, own)
+    except ludolog.UnknownRules as error:
+        if _game_in(target) in stored:
+            message = f"{quote(target)} has begun: its name, players, options and dealer are set."
+            raise WrongUsage(message) from None
+        hint = suggest(_game_in(target), stored)
+        message = f"{error.message} No stored game has that name either.{hint}"
+        raise ludolog.UnknownRules(message, code=error.code) from None
+
+
+def _asked(flags: Sequence[str], seats: int) -> dict[int, str]:
+    """By seat, the bot that `--bot` names. One that names its seat overrides one that does not."""
+    asked: dict[int, str] = {}
+    for flag in sorted(flags, key=lambda flag: "=" in flag):
+        seat, _, bot = (part.strip() for part in flag.rpartition("="))
+        if seat not in map(str, range(seats)) and (seat or seats == 1):
+            message = f"Write --bot SEAT=BOT, with a seat from 0 to {seats - 1}, not {quote(flag)}."
+            raise WrongUsage(message)
+        asked |= dict.fromkeys([int(seat)] if seat else range(1, seats), bot)
+    return asked
+
+
+def _names(rules: AnyRules, seats: int | list[str] | None, flags: Sequence[str]) -> list[str]:
+    """The new game's players. A bot sits under its own name, so that the log remembers it."""
+    from ludolog.bots import NAMES
+
+    names = list(read_players(rules, seats))
+    if not isinstance(seats, list):
+        asked = (
+            _asked(flags, len(names)) if flags else dict.fromkeys(range(1, len(names)), "search")
+        )
+        for seat, bot in asked.items():
+            if bot_name(bot) != _HUMAN:
+                names[seat] = bot_name(bot)
+    return [
+        f"{name} {seat}" if name in NAMES and names.count(name) > 1 else name
+        for seat, name in enumerate(names)
+    ]
+
+
+def _seat_bots(names: Sequence[str], flags: Sequence[str], search: "Search") -> dict[int, "Bot"]:
+    from ludolog.bots import NAMES
+
+    asked = _asked(flags, len(names))
+    for seat, name in enumerate(names):
+        if (plain := name.removesuffix(f" {seat}")) in NAMES:
+            asked.setdefault(seat, plain)
+        elif seat not in asked and re.fullmatch(r"\S+:[^\W\d][\w.]*", name):
+            raise WrongUsage(
+                f"A player's name never loads code. Say who plays {quote(name, 100)}: "
+                f"--bot {seat}=MODULE:OBJECT, or --bot {seat}={_HUMAN}."
+            )
+    return {seat: load_bot(bot, search) for seat, bot in asked.items() if bot_name(bot) != _HUMAN}
+
+
+def _command_to_resume(game: ludolog.Game, bots: Sequence[str], db: str, own: Sequence[str]) -> str:
+    words = ["ludolog", "play", str(Point(game.name, game.branch_name))]
+    for flag, values in ("--bot", bots), ("--rules", own), ("--db", {db} - {DEFAULT_DB}):
+        words += [word for value in values for word in (flag, value)]
+    return shlex.join(words)

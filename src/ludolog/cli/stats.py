@@ -1,0 +1,122 @@
+"""`stats`, and the tables of win rates that `simulate` prints too."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from textwrap import shorten
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ludolog import Result
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
+from ludolog.cli.output import count, print_json, print_table, say
+from ludolog.cli.plugins import load_rules
+from ludolog.store.names import MAIN
+
+if TYPE_CHECKING:
+    from ludolog.bots.tally import Spread, Standing, Summary
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_BINS = 12
+
+
+def stats(
+    rules_name: Annotated[
+        str | None, typer.Argument(metavar="RULES", help="Only games of these rules.")
+    ] = None,
+    branches: Annotated[
+        bool, typer.Option("--branches", help="Count every finished branch, not only main.")
+    ] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Report win rates and scores of the finished games, by player and by seat."""
+    with open_store(db, own) as store:
+        rows = [row for row in store.results() if branches or row.branch == MAIN]
+    if rules_name is not None:
+        # Results outlive the plug-in that they came from.
+        known = any(row.rules == rules_name for row in rows)
+        wanted = rules_name if known else load_rules(rules_name, own).name
+        rows = [row for row in rows if row.rules == wanted]
+    reports = _by_set_up(rows)
+    if as_json:
+        print_json([set_up | summary.model_dump() for set_up, summary in reports])
+    elif not reports:
+        say("No game has been finished. 'ludolog simulate RULES --store' plays some.")
+    else:
+        for number, (set_up, summary) in enumerate(reports):
+            if number:
+                say()
+            print_summary(set_up, summary, "Player")
+
+
+def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary"]]:
+    """Games are comparable only under the same rules, number of players and options."""
+    from ludolog.bots.tally import Outcome, Tally
+
+    tallies: defaultdict[tuple[str, int, int, str], Tally] = defaultdict(Tally)
+    for _, group in groupby(rows, lambda row: (row.game, row.branch)):
+        seats = list(group)
+        first = seats[0]
+        names, scores = [row.player for row in seats], [row.score for row in seats]
+        outcome = Outcome(names, scores, [row.seat for row in seats if row.won], first.plies)
+        tallies[first.rules, first.version, first.players, json.dumps(first.options)].add(outcome)
+    return [
+        (set_up_of(rules, version, players, json.loads(options)), tally.summary())
+        for (rules, version, players, options), tally in sorted(tallies.items())
+    ]
+
+
+def set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
+    return {"rules": rules, "version": version, "players": players, "options": options}
+
+
+def print_summary(set_up: Mapping[str, Any], summary: "Summary", who: str) -> None:
+    options = [
+        shorten(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 40)
+        for name, value in set_up["options"].items()
+        if value is not None
+    ]
+    rules = set_up["rules"] + (f" {set_up['version']}" if set_up["version"] > 1 else "")
+    title = ", ".join([rules, count(set_up["players"], "player"), *options])
+    length = f"{count(summary.games, 'game')}, {summary.plies.mean:,.0f} moves on average"
+    say((title, "bold"), f": {length}")
+    for heading, standings in (who, summary.by_player), ("Seat", summary.by_seat):
+        say()
+        _print_standings(heading, standings)
+
+
+def _print_standings(heading: str, standings: Sequence["Standing"]) -> None:
+    low = min(one.scores.min for one in standings)
+    high = max(one.scores.max for one in standings)
+    print_table(
+        [heading, "Games", "Wins", "Rate", "95% CI", "Mean", "SD", "Min", "Max", "Scores"],
+        [
+            [
+                (one.name, "bold"),
+                f"{one.games:,}",
+                f"{one.wins:,.1f}".removesuffix(".0"),
+                f"{one.win_rate:.1%}",
+                f"{one.interval[0] * 100:.1f}-{one.interval[1]:.1%}",
+                f"{one.scores.mean:.1f}",
+                f"{one.scores.stdev:.1f}",
+                str(one.scores.min),
+                str(one.scores.max),
+                (_histogram(one.scores, low, high), "cyan"),
+            ]
+            for one in standings
+        ],
+        right="Games Wins Rate Mean SD Min Max",
+    )
+
+
+def _histogram(scores: "Spread", low: int, high: int) -> str:
+    """Bars over the scores from `low` to `high`, each of which covers as many as the next."""
+    width = (high - low) // _BINS + 1
+    bins = [0] * _BINS
+    for score, times in scores.counts.items():
+        bins[(score - low) // width] += times
+    return "".join(_BARS[-(-times * (len(_BARS) - 1) // max(bins))] for times in bins)
