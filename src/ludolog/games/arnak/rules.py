@@ -1,6 +1,6 @@
 """Lost Ruins of Arnak as ludolog sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Literal
 
@@ -10,7 +10,18 @@ from ludolog.games.arnak import moves, scoring, setup, turns, views
 from ludolog.games.arnak.stack import DEALS, DRAWS, pop, settle
 from ludolog.games.arnak.state import State
 from ludolog.games.arnak.view_types import ArnakView
-from ludolog.rules import BadOptions, Dealt, Draw, Move, Options, Played, Refusal, Rules, Viewer
+from ludolog.rules import (
+    BadOptions,
+    Dealt,
+    Draw,
+    Move,
+    Options,
+    Played,
+    Refusal,
+    Rules,
+    Sheet,
+    Viewer,
+)
 
 
 class ArnakOptions(Options):
@@ -88,3 +99,38 @@ class Arnak(Rules[State, ArnakView]):
         from ludolog.games.arnak.resampling import resample
 
         return resample(state, seat, random)
+
+    def invariants(self) -> Mapping[str, Callable[[State], bool]]:
+        from ludolog.games.arnak.invariants import INVARIANTS
+
+        return INVARIANTS
+
+    def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
+        from ludolog.games.arnak.invariants import TRANSITION_INVARIANTS
+
+        return TRANSITION_INVARIANTS
+
+    def landmarks(self) -> Sequence[str]:
+        from ludolog.games.arnak.landmarks import LANDMARKS
+
+        return LANDMARKS
+
+    def landmarks_reached(self, before: State, event: Played | Dealt, after: State) -> list[str]:
+        from ludolog.games.arnak.landmarks import reached
+
+        return list(reached(before, event, after))
+
+    def evaluate(self, state: State, seat: int) -> float:
+        from ludolog.games.arnak.evaluation import evaluate
+
+        return evaluate(state, seat)
+
+    def draw_text(self, view: ArnakView, names: Sequence[str]) -> Sheet:
+        from ludolog.games.arnak.terminal import draw
+
+        return draw(view, names)
+
+    def describe(self, before: ArnakView, after: ArnakView, names: Sequence[str]) -> Sequence[str]:
+        from ludolog.games.arnak.changes import describe
+
+        return describe(before, after, names)

@@ -1,0 +1,172 @@
+"""How well a seat stands, for bots.
+
+A bot looks one move ahead, and an action takes several moves. So what is still pending on the
+stack is counted as if it were done, and a resource is worth what it can be expected to buy.
+"""
+
+from functools import cache, lru_cache
+
+from ludolog.games.arnak import effects as fx
+from ludolog.games.arnak import scoring
+from ludolog.games.arnak.amounts import Amount, counts, shortfall
+from ludolog.games.arnak.assistants import PickRescued
+from ludolog.games.arnak.cards import ARTIFACT_FEE, CARDS
+from ludolog.games.arnak.components import ARCHAEOLOGISTS, ASSISTANTS, ROUNDS, SITES, TILES, Side
+from ludolog.games.arnak.decks import DealCard, KeepOne
+from ludolog.games.arnak.effects import Effect
+from ludolog.games.arnak.guardians import TakeGuardian
+from ludolog.games.arnak.market import BoughtArtifact, TakeExiled
+from ludolog.games.arnak.payment import TravelOwed, as_held
+from ludolog.games.arnak.placement import CrateIdol, RepeatCamp, ResolveSite, TakeIdols
+from ludolog.games.arnak.research import BonusWaiting, PickHiddenBonus
+from ludolog.games.arnak.rounds import frights
+from ludolog.games.arnak.state import Player, State
+from ludolog.games.arnak.tracks import LOST_TEMPLE, TRACKS, row_of
+
+#: In points, while there is time to spend them.
+_WORTH = {
+    "coin": 0.6, "compass": 0.8, "tablet": 0.8, "arrowhead": 1.25, "jewel": 1.8,
+    "boot": 0.1, "car": 0.15, "boat": 0.15, "plane": 0.2, "discard": 0.5, "idol": 3.0,
+}
+#: Each further one of a resource is worth this much of the one before.
+_GLUT = 0.93
+#: How much of that worth is left in each round. After the last pass, none is.
+_TIME = {1: 1.0, 2: 1.0, 3: 1.0, 4: 0.9, 5: 0.55}
+_CARD_IN_HAND = 0.35
+_IDLE_ARCHAEOLOGIST = 0.3
+_NEW_SITE = {1: 2.2, 2: 3.8}
+#: A guardian beside one's archaeologist is a chance of points, and a risk of Fear.
+_GUARDIAN_CHANCE = 0.8
+#: A climb of one row costs about this much more than it scores at first, and repays it later.
+_CLIMB = {"magnifier": 2.2, "notebook": 2.0}
+#: What a step of each type tends to bring, when it is not worked out from its parts.
+_TYPICAL: dict[type[Effect], float] = {
+    fx.Fear: -1.2, fx.Exile: 0.7, fx.MustDiscard: -0.45, fx.Upgrade: 0.35, fx.Sift: 0.8,
+    fx.Place: 0.9, fx.Relocate: 1.0, fx.Recall: 1.0, fx.ActivateTop: 2.2, fx.MoveGuardian: 1.0,
+    fx.Buy: 1.0, fx.GainItem: 1.6, fx.Salvage: 1.4, fx.Research: 1.0, fx.Borrow: 0.9,
+    fx.Recruit: 1.0, fx.Rescue: 1.0, fx.Promote: 1.0, fx.Refresh: 0.4, fx.RefreshAll: 1.0,
+    fx.Unslot: 1.0, fx.Flag: 0.3, fx.Overcome: 2.5, fx.Per: 1.2,
+    DealCard: 0.8, KeepOne: 0.5, TakeExiled: 1.2, PickHiddenBonus: 0.5, PickRescued: 1.0,
+}
+
+
+def evaluate(state: State, seat: int) -> float:
+    """The seat's expected score, less that of its best opponent."""
+    worths = [_worth(state, other) for other in range(len(state.players))]
+    mine = worths.pop(seat)
+    if state.rival:
+        worths.append(sum(scoring.rival_score(state, state.rival)))
+    return mine - max(worths)
+
+
+@lru_cache(4096)
+def _amount(amount: Amount) -> float:
+    return sum(_WORTH[name] * (1 - _GLUT**n) / (1 - _GLUT) for name, n in counts(amount).items())
+
+
+@lru_cache(4096)
+def _effect(effect: Effect | None) -> float:
+    match effect:
+        case None:
+            return 0
+        case fx.Gain(amount):
+            return _amount(amount)
+        case fx.Seq(parts):
+            return sum(map(_effect, parts))
+        case fx.Choice(options, picks):
+            return 0.7 * sum(sorted(map(_effect, options))[-picks:])
+        case fx.Trade(cost, then):
+            return 0.6 * max(0, _effect(then) - _amount(cost))
+        case fx.ExileSelf(then):
+            return _effect(then) - 1
+        case fx.Passing(then):
+            return _effect(then) - 1
+        case fx.DrawCards(cards):
+            return 0.6 * cards
+        case fx.Activate(sites=sites):
+            return 1.1 * sites
+    return _TYPICAL.get(type(effect), 0)
+
+
+@cache
+def _use(card: str) -> float:
+    """What playing a card once tends to bring."""
+    fee = _amount(ARTIFACT_FEE) if CARDS[card].kind == "artifact" else 0
+    return max(0, _effect(CARDS[card].effect) - fee)
+
+
+@cache
+def _climb(side: Side, token: str, space: str) -> float:
+    """The part of a token's progress that its row's points do not show yet."""
+    row = row_of(space)
+    if space == LOST_TEMPLE or not row:
+        return 0 if not row else _climb(side, token, str(row - 1))
+    return max(_climb(side, token, str(row - 1)) if row > 1 else 0, 0) + max(
+        0, _CLIMB[token] + 0.8 - _gain(side, token, row)
+    )
+
+
+def _gain(side: Side, token: str, row: int) -> float:
+    prizes = TRACKS[side].prizes[token]
+    return prizes[row].points - (prizes[row - 1].points if row > 1 else 0)
+
+
+def _worth(state: State, seat: int) -> float:
+    player, points = state.players[seat], sum(scoring.score(state, seat))
+    if not state.stack:
+        return points
+    rounds_left = ROUNDS - state.round
+    fear = frights(state, player)
+    if player.passed and not rounds_left:
+        return points - fear
+    time = _TIME[state.round]
+    prospects = _amount(player.stock) + _holdings(state, player, rounds_left)
+    if not player.passed:
+        prospects += _this_round(player) + fear * _GUARDIAN_CHANCE
+    if seat == state.turn:
+        for step in state.stack:
+            sure, likely = _pending(state, step)
+            points, prospects = points + sure, prospects + likely
+    return points - fear + time * prospects
+
+
+def _holdings(state: State, player: Player, rounds_left: int) -> float:
+    """What cards, assistants, idols and research will bring in the rounds to come."""
+    cards = player.cards()
+    plays = 0.55 * rounds_left
+    worth = plays * (sum(_use(card) - 0.3 for card in cards))
+    for one in player.assistants:
+        worth += rounds_left * 0.8 * max(0.5, _effect(ASSISTANTS[one.id].side(one.gold)))
+    worth += 0.3 * len(player.boons) + min(player.idols, 1) * 0.2
+    climb = _climb(state.side, "magnifier", player.magnifier)
+    return worth + climb + _climb(state.side, "notebook", player.notebook)
+
+
+def _this_round(player: Player) -> float:
+    """Less than each of these gives when used, so that using it is a step forward."""
+    hand = sum(_CARD_IN_HAND / 2 + 0.4 * _use(card) for card in player.hand)
+    ready = sum(0.4 * _effect(ASSISTANTS[a.id].side(a.gold)) for a in player.assistants if a.ready)
+    idle = _IDLE_ARCHAEOLOGIST * (ARCHAEOLOGISTS - len(player.at))
+    return 0.05 + hand + ready + idle + _amount(player.icons)
+
+
+def _pending(state: State, step: Effect) -> tuple[float, float]:
+    """The points that a waiting step will surely score, and what else it tends to bring."""
+    match step:
+        case TravelOwed(travel, discount):
+            return 0, -0.45 * shortfall(as_held(state.me, state.me.icons + discount), travel)
+        case TakeIdols(site):
+            return scoring.IDOL_POINTS * SITES[site].level, 0.6
+        case CrateIdol():
+            return scoring.IDOL_POINTS, 0
+        case TakeGuardian():
+            return scoring.GUARDIAN_POINTS + 1, 0
+        case ResolveSite(site):
+            return 0, _NEW_SITE[SITES[site].level]
+        case RepeatCamp(site):
+            return 0, 0.7 * _effect(TILES[site])
+        case BoughtArtifact(card):
+            return 0, 0.7 * _effect(CARDS[card].effect)
+        case BonusWaiting(_, reward):
+            return 0, 0.5 + _effect(reward)
+    return 0, _effect(step)
