@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -60,13 +59,11 @@ class Commands(TyperGroup):
     """Loads commands on demand, and turns every failure into a message and an exit status."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for name in _COMMANDS if self.get_command(ctx, name)]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _COMMANDS and cmd_name not in self.commands:
             module, _, function = _COMMANDS[cmd_name].partition(":")
-            if not find_spec(f"{__package__}.{module}"):
-                return None
             settings = {"ignore_unknown_options": cmd_name in _TAKE_MOVE_WORDS}
             alone = typer.Typer(add_completion=False, rich_markup_mode=None)
             alone.command(cmd_name, context_settings=settings)(
@@ -88,9 +85,7 @@ class Commands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, _COMMANDS))
         for heading, names in SECTIONS.items():
-            commands = [*filter(None, [self.get_command(ctx, name) for name in names])]
-            if not commands:
-                continue
+            commands = [self.get_command(ctx, name) for name in names]
             with formatter.section(heading):
                 formatter.write_dl(
                     [(one.name.ljust(width), one.get_short_help_str(200)) for one in commands]
