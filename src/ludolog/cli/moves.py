@@ -1,9 +1,6 @@
 """`moves` and `move`."""
 
-import difflib
 import json
-import re
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated
 
@@ -11,13 +8,13 @@ import typer
 
 from ludolog import BadNotation, IllegalMove, LegalMove, LudologError, Position
 from ludolog.cli.failures import WrongUsage
+from ludolog.cli.near import beginning_with, nearest_hint, plain
 from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
 from ludolog.cli.output import Part, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
 from ludolog.cli.showing import REPEATED, listed, print_status, standing, told
 from ludolog.errors import quote, suggest
-from ludolog.events.notation import MAX_MOVE_LENGTH, MoveLike
-from ludolog.events.text import tidy
+from ludolog.events.notation import MoveLike
 from ludolog.projections.protocol import Viewer
 
 _LONG_LIST = 20
@@ -46,12 +43,12 @@ def moves(
     A long list is grouped: 'lay 7 r1 ... 0,2  1,3' stands for 'lay 7 r1 0,2' and 'lay 7 r1 1,3'.
     The list may show what the seat holds.
     """
-    wanted = _plain(_typed(ctx, point, words or []))
+    wanted = plain(_typed(ctx, point, words or []))
     where = parse_point(point)
     with open_store(db, own) as store:
         position = where.position(where.open(store))
     legal = {str(move): move for move in position.legal_moves(seat)}
-    texts = _beginning_with(wanted, list(legal))
+    texts = beginning_with(wanted, list(legal))
     if as_json:
         print_json([LegalMove(text=text, move=legal[text].to_json()) for text in texts])
     elif flat:
@@ -77,18 +74,6 @@ def _typed(ctx: typer.Context, point: str, words: list[str]) -> str:
             options = [name for parameter in ctx.command.params for name in parameter.opts]
             raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
     return " ".join(words)
-
-
-def _plain(typed: str) -> str:
-    return re.sub(" ?, ?", ",", tidy(typed).lower())
-
-
-def _beginning_with(wanted: str, texts: list[str]) -> list[str]:
-    whole = [text for text in texts if f"{text.lower()} ".startswith(f"{wanted} ")]
-    # A word may be cut short, but `lay 1` is no way to ask for `lay 16`.
-    if whole or wanted[-1:].isdigit():
-        return whole
-    return [text for text in texts if text.lower().startswith(wanted)]
 
 
 def _print_grouped(texts: list[str]) -> None:
@@ -156,18 +141,5 @@ def _advice(typed: str, position: Position, seat: int | None, where: Point) -> s
         legal = [str(move) for move in position.legal_moves(seat)]
     except LudologError:
         return ""
-    if near := _nearest(_plain(typed[:MAX_MOVE_LENGTH]), legal):
-        noun = "move" if len(near) == 1 else "moves"
-        return f" Nearest legal {noun}: {', '.join(map(repr, near))}."
-    return f" For the legal moves: ludolog moves {where}" if legal else ""
-
-
-def _nearest(typed: str, legal: Sequence[str]) -> list[str]:
-    def likeness(text: str) -> float:
-        return difflib.SequenceMatcher(None, typed, text.lower()).ratio()
-
-    def same_words(text: str) -> int:
-        return sum(map(str.__eq__, typed.split(), text.lower().split()))
-
-    near = [text for text in legal if len(legal) <= 3 or likeness(text) >= 0.6]
-    return sorted(near, key=lambda text: (-same_words(text), -likeness(text)))[:3]
+    listing = f"ludolog moves {where}" + ("" if seat is None else f" --seat {seat}")
+    return nearest_hint(typed, legal) or (f" For the legal moves: {listing}" if legal else "")

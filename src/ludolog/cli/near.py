@@ -1,0 +1,38 @@
+"""Matching typed words against the legal moves."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from ludolog.events.notation import MAX_MOVE_LENGTH
+from ludolog.events.text import tidy
+
+_OFFERED = 3
+_ALIKE = 0.6
+
+
+def plain(typed: str) -> str:
+    """Typed words in the case and spacing in which they are compared with moves."""
+    return re.sub(" ?, ?", ",", tidy(typed).lower())
+
+
+def beginning_with(typed: str, legal: Sequence[str]) -> list[str]:
+    wanted = plain(typed)
+    whole = [text for text in legal if f"{text.lower()} ".startswith(f"{wanted} ")]
+    # A word may be cut short, but `lay 1` is no way to ask for `lay 16`.
+    if whole or wanted[-1:].isdigit():
+        return whole
+    return [text for text in legal if text.lower().startswith(wanted)]
+
+
+def nearest_hint(typed: str, legal: Sequence[str]) -> str:
+    """A sentence that offers the legal moves most like a refused one, or nothing if none is."""
+    wanted = plain(typed[:MAX_MOVE_LENGTH])
+    ranked = []
+    for text in legal:
+        likeness = SequenceMatcher(None, wanted, text.lower()).ratio()
+        if likeness >= _ALIKE or len(legal) <= _OFFERED:
+            same_words = sum(map(str.__eq__, wanted.split(), text.lower().split()))
+            ranked.append((-same_words, -likeness, text))
+    near = [repr(text) for *_, text in sorted(ranked)[:_OFFERED]]
+    return f" Nearest legal move{'s' * (len(near) > 1)}: {', '.join(near)}." if near else ""
