@@ -25,8 +25,17 @@ from ludolog.games.arnak.tracks import LOST_TEMPLE, TRACKS, row_of
 
 #: In points, while there is time to spend them.
 _WORTH = {
-    "coin": 0.6, "compass": 0.8, "tablet": 0.8, "arrowhead": 1.25, "jewel": 1.8,
-    "boot": 0.1, "car": 0.15, "boat": 0.15, "plane": 0.2, "discard": 0.5, "idol": 3.0,
+    "coin": 0.6,
+    "compass": 0.8,
+    "tablet": 0.8,
+    "arrowhead": 1.25,
+    "jewel": 1.8,
+    "boot": 0.1,
+    "car": 0.15,
+    "boat": 0.15,
+    "plane": 0.2,
+    "discard": 0.5,
+    "idol": 3.0,
 }
 #: Each further one of a resource is worth this much of the one before.
 _GLUT = 0.93
@@ -41,12 +50,35 @@ _GUARDIAN_CHANCE = 0.8
 _CLIMB = {"magnifier": 2.2, "notebook": 2.0}
 #: What a step of each type tends to bring, when it is not worked out from its parts.
 _TYPICAL: dict[type[Effect], float] = {
-    fx.Fear: -1.2, fx.Exile: 0.7, fx.MustDiscard: -0.45, fx.Upgrade: 0.35, fx.Sift: 0.8,
-    fx.Place: 0.9, fx.Relocate: 1.0, fx.Recall: 1.0, fx.ActivateTop: 2.2, fx.MoveGuardian: 1.0,
-    fx.Buy: 1.0, fx.GainItem: 1.6, fx.Salvage: 1.4, fx.Research: 1.0, fx.Borrow: 0.9,
-    fx.Recruit: 1.0, fx.Rescue: 1.0, fx.Promote: 1.0, fx.Refresh: 0.4, fx.RefreshAll: 1.0,
-    fx.Unslot: 1.0, fx.Flag: 0.3, fx.Overcome: 2.5, fx.Per: 1.2,
-    DealCard: 0.8, KeepOne: 0.5, TakeExiled: 1.2, PickHiddenBonus: 0.5, PickRescued: 1.0,
+    fx.Fear: -1.2,
+    fx.Exile: 0.7,
+    fx.MustDiscard: -0.45,
+    fx.Upgrade: 0.35,
+    fx.Sift: 0.8,
+    fx.Place: 0.9,
+    fx.Relocate: 1.0,
+    fx.Recall: 1.0,
+    fx.ActivateTop: 2.2,
+    fx.MoveGuardian: 1.0,
+    fx.Buy: 1.0,
+    fx.GainItem: 1.6,
+    fx.Salvage: 1.4,
+    fx.Research: 1.0,
+    fx.Borrow: 0.9,
+    fx.Recruit: 1.0,
+    fx.Rescue: 1.0,
+    fx.Promote: 1.0,
+    fx.Refresh: 0.4,
+    fx.RefreshAll: 1.0,
+    fx.Unslot: 1.0,
+    fx.Flag: 0.3,
+    fx.Overcome: 2.5,
+    fx.Per: 1.2,
+    DealCard: 0.8,
+    KeepOne: 0.5,
+    TakeExiled: 1.2,
+    PickHiddenBonus: 0.5,
+    PickRescued: 1.0,
 }
 
 

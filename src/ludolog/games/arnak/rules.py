@@ -20,6 +20,7 @@ from ludolog.rules import (
     Refusal,
     Rules,
     Sheet,
+    Svg,
     Viewer,
 )
 
@@ -129,6 +130,21 @@ class Arnak(Rules[State, ArnakView]):
         from ludolog.games.arnak.terminal import draw
 
         return draw(view, names)
+
+    def draw_svg(self, view: ArnakView, names: Sequence[str]) -> Svg:
+        from ludolog.games.arnak.picture import draw
+
+        return draw(view, names)
+
+    def spots(self, view: ArnakView, move: Move) -> Sequence[str]:
+        from ludolog.games.arnak.picture import spots
+
+        return spots(view, move)
+
+    def preview(self, view: ArnakView, move: Move) -> Svg | None:
+        from ludolog.games.arnak.picture import preview
+
+        return preview(view, move)
 
     def describe(self, before: ArnakView, after: ArnakView, names: Sequence[str]) -> Sequence[str]:
         from ludolog.games.arnak.changes import describe

@@ -138,7 +138,7 @@ def _site_text(effect: Effect) -> str | None:
             return f"activate the top level {NUMERALS[level]} site tile, then put it at the bottom"
         case fx.Overcome(discount, where):
             place = "on your site" if where == "own" else "where no other player stands"
-            return f"overcome a guardian {place}{_discounted(discount)}"
+            return f"overcome a guardian{_discounted(discount)} {place}"
     return None
 
 
