@@ -114,6 +114,8 @@ class Database:
                 if str(error).startswith("Could not decode"):
                     return self._run_on_damaged_text(sql, parameters)
                 raise self._translate(error) from error
+            except UnicodeDecodeError as error:  # SQLite's own message quotes a damaged schema
+                raise self._damaged("its schema cannot be read") from error
 
     def _run_on_damaged_text(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
         """Let the checksums say which row is bad, rather than lose the whole range."""
@@ -210,6 +212,9 @@ class Database:
         code, what = _FAILURES[number]
         return StorageError(f"{self._name} {what}.", code=code)
 
+    def _damaged(self, how: str) -> CorruptLog:
+        return CorruptLog(f"{self._name} is damaged: {how}. Restore it from a backup.")
+
     def _translate(self, error: sqlite3.Error) -> LudologError:
         if self._closed:
             return StorageError(f"{self._name} has been closed.", code="closed")
@@ -217,5 +222,5 @@ class Database:
         if number in _FAILURES:
             return self._failure(number)
         if number == sqlite3.SQLITE_CORRUPT:
-            return CorruptLog(f"{self._name} is damaged: {error}. Restore it from a backup.")
-        return StorageError(f"{self._name} cannot be used: {error}.")
+            return self._damaged(quote(str(error), limit=200))
+        return StorageError(f"{self._name} cannot be used: {quote(str(error), limit=200)}.")

@@ -1,6 +1,7 @@
 """The host's handle on one branch of a stored game."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from ludolog.errors import BadOptions, CorruptLog, quote
@@ -81,17 +82,22 @@ class Game:
 
     def replay(self, start: int = 0, stop: int | None = None) -> Iterator[Position]:
         """The positions from ply `start` to ply `stop`, both included, in constant memory."""
+        with suppress(CorruptLog):  # what lies before the damage is still good
+            self._read(lambda h: [h.point(self._branch, ply) for ply in (start, stop)])
+        return self._replay(start, stop)
+
+    def _replay(self, ply: int, stop: int | None) -> Iterator[Position]:
         branch = self._branch
-        history, first = self._read(lambda h: (h, h.point(branch, start)))
-        ply = start
         try:
-            last = self._read(lambda h: h.point(branch, stop))
-            if last.ply >= start:
+            history, first, last = self._read(
+                lambda h: (h, h.point(branch, ply), h.point(branch, stop))
+            )
+            if first.ply <= last.ply:
                 for position in history.replay(branch, first, last):
                     yield position
                     ply += 1
         except CorruptLog:
-            while stop is None or ply <= stop:  # what lies before the damage is still good
+            while stop is None or ply <= stop:
                 yield self.at(ply)
                 ply += 1
 

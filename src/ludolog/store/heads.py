@@ -36,8 +36,9 @@ def last_row(log: Log, branch: int) -> Row:
             last = row if row.branch == branch else last
         return last
     later = log.db.run(
-        "SELECT id FROM events WHERE game = ? AND id > ? AND branch = ? ORDER BY id DESC LIMIT 1",
-        (log.game, entries[0][0], branch),
+        "SELECT id FROM events WHERE game = ? AND id > ? AND id <= ? AND branch = ? "
+        "ORDER BY id DESC LIMIT 1",
+        (log.game, entries[0][0], log.tail[0], branch),
     )
     last = log.row((later or entries)[0][0])
     if last.branch != branch:

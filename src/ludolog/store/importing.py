@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ludolog.errors import BadNotation, BadRecord, LudologError, quote, suggest
+from ludolog.errors import BadNotation, BadRecord, IllegalMove, LudologError, quote, suggest
 from ludolog.events import record_reader as reader
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Played
 from ludolog.events.record_reader import Entry, Origin, Record, Section, Typed
@@ -216,6 +216,9 @@ def _play(plan: Plan, section: Section) -> None:
                     raise _missing_deal(draw)
                 deal_out()
             event = position._admit(move, None if isinstance(move, Deal) else actor)
+        except IllegalMove as error:
+            named = IllegalMove(f"{error.message} (Rule: {error.code}.)", code=error.code)
+            raise named.at_line(entry.line) from None
         except LudologError as error:
             raise error.at_line(entry.line) from None
         take(event, MOVE if isinstance(event, Played) else DEAL if dealer.manual else AUTO)

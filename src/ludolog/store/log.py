@@ -53,7 +53,8 @@ class Row(NamedTuple):
 _COLUMNS = ", ".join(Row._fields)
 _SELECT = f"SELECT {_COLUMNS} FROM events WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
 _INSERT = f"INSERT INTO events ({_COLUMNS}) VALUES ({', '.join('?' * len(Row._fields))})"
-_TAIL = "SELECT id, checksum FROM events WHERE game = ? ORDER BY id DESC LIMIT 1"
+# The bound passes over an id that damage has turned into text, which sorts after all numbers.
+_TAIL = "SELECT id, checksum FROM events WHERE game = ? AND id < 1 << 62 ORDER BY id DESC LIMIT 1"
 
 
 def _jump_depth(depth: int) -> int:

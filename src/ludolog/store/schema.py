@@ -38,7 +38,7 @@ def _format_1(db: "Database") -> None:
     db.execute("CREATE INDEX games_by_name ON events (name) WHERE id = 1")
     db.execute("CREATE INDEX branches_by_name ON events (game, name) WHERE name IS NOT NULL")
     db.execute("CREATE INDEX commands_by_key ON events (key) WHERE key IS NOT NULL")
-    exists = "WHEN EXISTS (SELECT 1 FROM events WHERE game = NEW.game AND id >= NEW.id)"
+    exists = "WHEN EXISTS (SELECT 1 FROM events WHERE game = NEW.game AND id = NEW.id)"
     for action, condition in (("update", ""), ("delete", ""), ("insert", exists)):
         db.execute(
             f"""CREATE TRIGGER guard_{action} BEFORE {action} ON events {condition}

@@ -1,0 +1,70 @@
+"""The same toy game twice: as ludolog rules, and as an `eventsourcing` aggregate."""
+
+from eventsourcing.domain import Aggregate, event
+
+from ludolog.rules import Move, Rules, View, frozen
+
+
+@frozen
+class Add(Move):
+    notation = "add {amount}"
+    amount: int
+
+
+@frozen
+class Tally:
+    total: int
+    turn: int
+
+
+class TallyView(View):
+    total: int
+
+
+MOVES = (Add(1), Add(2), Add(3))
+
+
+class Toy(Rules):
+    """Two seats take turns to add to a total, for ever."""
+
+    name = "toy"
+    state_type = Tally
+    move_types = (Add,)
+    view_type = TallyView
+
+    def start(self, players, options):
+        return Tally(0, 0)
+
+    def awaited(self, state):
+        return (state.turn,)
+
+    def legal_moves(self, state, seat):
+        return MOVES
+
+    def apply(self, state, event):
+        return Tally(state.total + event.move.amount, 1 - state.turn)
+
+    def view(self, state, viewer):
+        return TallyView(total=state.total)
+
+    def scores(self, state):
+        return (state.total, state.total)
+
+
+class ToyAggregate(Aggregate):
+    def __init__(self):
+        self.total = 0
+        self.turn = 0
+
+    @event("Added")
+    def add(self, amount):
+        self.total += amount
+        self.turn = 1 - self.turn
+
+
+def record(moves, nested_branches=0):
+    """A game of so many moves, then a chain of branches that each add one to the one before."""
+    lines = ["rules: toy", "players: 2", *(f"add {1 + n % 3}" for n in range(moves))]
+    for n in range(1, nested_branches + 1):
+        lines += [f"branch b{n} from {f'b{n - 1}' if n > 1 else 'main'}", "add 1"]
+    return "\n".join(lines)

@@ -1,0 +1,75 @@
+import dataclasses
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+import pytest
+
+from ludolog.projections.states import StateCodec, digest
+from ludolog.rules import Options, frozen, replace
+
+
+class Phase(IntEnum):
+    DAY = 1
+
+
+class Suit(Enum):
+    CUPS = "cups"
+
+
+class Point(NamedTuple):
+    x: int
+    suit: Suit
+
+
+class Step:
+    __slots__ = ()
+
+
+@frozen
+class Gain(Step):
+    coins: int
+
+
+class Settings(Options):
+    fast: bool = False
+
+
+@dataclasses.dataclass(frozen=True)
+class Everything:
+    phase: Phase
+    points: frozenset[Point]
+    steps: tuple[Step, ...]
+    settings: Settings
+    board: int
+    other: object = None
+
+
+STATE = Everything(
+    Phase.DAY,
+    frozenset(Point(x, Suit.CUPS) for x in (0, 8, 16)),
+    (replace(Gain(1), coins=2),),
+    Settings(fast=True),
+    -(2**200),
+)
+
+
+def test_every_kind_of_frozen_value_comes_back_with_its_type():
+    codec = StateCodec(Everything)
+    back = codec.decode(codec.encode(STATE))
+    assert back == STATE and back.phase is Phase.DAY
+    assert {type(point) for point in back.points} == {Point}
+
+
+def test_the_digest_ignores_the_order_in_which_a_set_was_built():
+    assert list(frozenset([0, 8])) != list(frozenset([8, 0]))
+    assert digest(frozenset([0, 8])) == digest(frozenset([8, 0])) != digest((0, 8))
+
+
+def test_only_classes_that_the_annotations_name_are_ever_built():
+    @frozen
+    class Stranger:
+        n: int
+
+    codec = StateCodec(Everything)
+    with pytest.raises(TypeError, match="No annotation of Everything names"):
+        codec.decode(codec.encode(replace(STATE, other=Stranger(1))))

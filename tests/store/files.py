@@ -1,0 +1,32 @@
+"""Opening a store of toy games, and getting at its file behind its back."""
+
+import sqlite3
+from contextlib import closing
+
+import ludolog
+from tests.toys import Counting, Secrets
+
+
+def open_store(path, **settings):
+    settings.setdefault("synchronous", "normal")
+    return ludolog.open(path, rules=[Counting(), Secrets()], **settings)
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(statement, values).fetchall()
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return list(connection.iterdump())
+
+
+def tamper(path, statement, *values):
+    """Change the log as a failing disk might: past the triggers, which stay in place."""
+    triggers = sql(path, "SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
+    for name, _ in triggers:
+        sql(path, f"DROP TRIGGER {name}")
+    sql(path, statement, *values)
+    for _, definition in triggers:
+        sql(path, definition)

@@ -1,0 +1,155 @@
+from random import Random
+
+import pytest
+
+import ludolog
+from ludolog import CorruptLog
+from ludolog.store.log import Row
+from tests.playing import play_on
+from tests.store.files import open_store, sql, tamper
+
+MOVES = 20
+
+
+@pytest.fixture
+def sound(path):
+    """Two games in a closed file. In each, the move of ply n is event n + 1 and scores n."""
+    with open_store(path, snapshot_every=8) as store:
+        for name in ("hurt", "other"):
+            game = store.create("counting", name=name, players=1, options={"goal": MOVES})
+            for _ in range(MOVES):
+                game.play("add 1")
+    return path
+
+
+def problems(store, **settings):
+    return [(found.game, found.event, found.code) for found in store.verify(**settings).problems]
+
+
+DAMAGE = [
+    *(f"UPDATE events SET {column} = 'x'" for column in Row._fields if column != "game"),
+    "UPDATE events SET payload = x'92a361646403'",
+    "UPDATE events SET parent = 3",
+    "UPDATE events SET parent = id",
+    "UPDATE events SET kind = CAST(x'ff' AS TEXT)",
+    "DELETE FROM events",
+]
+
+
+@pytest.mark.parametrize("event", [12, MOVES + 1])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_event_is_never_a_wrong_state_and_spares_what_came_before(sound, damage, event):
+    tamper(sound, f"{damage} WHERE game = 1 AND id = ?", event)
+    with open_store(sound) as store:
+        game, replayed = store.game("hurt"), []
+        with pytest.raises(CorruptLog):
+            replayed.extend(position.scores[0] for position in game.replay())
+        assert replayed == list(range(event - 1))
+        for ply in range(MOVES + 1):
+            try:
+                assert game.at(ply).scores == (ply,)
+            except CorruptLog:
+                assert ply >= event - 1
+        assert store.game("other").position.scores == (MOVES,)
+        assert problems(store) == [("hurt", event, "corrupt-log")]
+        assert [info.name for info in store.games()] == ["hurt", "other"]
+
+
+def test_play_can_go_on_from_before_the_damage_on_a_new_branch(sound):
+    tamper(sound, "UPDATE events SET payload = x'00' WHERE game = 1 AND id = ?", MOVES + 1)
+    with open_store(sound) as store:
+        with pytest.raises(CorruptLog):
+            store.game("hurt").undo()
+        store.game("hurt").branch("rescue", at=MOVES - 2).play("add 3")
+    with open_store(sound) as store:
+        assert store.game("hurt", "rescue").position.scores == (MOVES + 1,)
+
+
+def test_a_game_whose_creation_is_damaged_is_listed_as_such(sound):
+    tamper(sound, "UPDATE events SET payload = x'00' WHERE game = 1 AND id = 1")
+    with open_store(sound) as store:
+        assert [info.damaged for info in store.games()] == [True, False]
+        assert problems(store) == [("hurt", 1, "corrupt-log")]
+        with pytest.raises(CorruptLog):
+            store.game("hurt")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE snapshots SET state = (SELECT state FROM snapshots WHERE event = 9)",
+        "UPDATE snapshots SET (state, seal) = (SELECT state, seal FROM snapshots WHERE event = 9)",
+        "UPDATE snapshots SET state = 'x'",
+        "UPDATE heads SET last = 5",
+        "UPDATE heads SET last = 500",
+        "UPDATE heads SET seal = NULL",
+        "UPDATE results SET score = 99",
+    ],
+)
+def test_a_damaged_cache_is_noticed_never_trusted_and_rebuilt(sound, damage):
+    sql(sound, f"{damage} WHERE game IN (1, 'hurt')")
+    with open_store(sound) as store:
+        assert store.game("hurt").position.scores == (MOVES,)
+        assert {(game, code) for game, _, code in problems(store)} == {("hurt", "bad-cache")}
+        assert problems(store, rebuild=True) == problems(store) == []
+        assert [result.score for result in store.results()] == [MOVES, MOVES]
+
+
+def test_a_branch_head_that_was_once_right_is_not_trusted(path, store, counting):
+    (old,) = sql(path, "SELECT * FROM heads")
+    counting.play("add 2")
+    counting.branch("side").play("add 1")
+    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?)", *old)
+    with open_store(path) as again:
+        assert again.game("count").position.scores == (2, 0)
+
+
+@pytest.mark.parametrize("readonly", [False, True])
+def test_every_cache_can_be_dropped(sound, readonly):
+    for table in ("heads", "snapshots", "results"):
+        sql(sound, f"DROP TABLE {table}")
+    with open_store(sound, readonly=readonly) as store:
+        assert store.game("hurt").position.scores == (MOVES,)
+        assert len(store.results()) == 2 and problems(store) == []
+
+
+def test_verify_notices_a_dropped_trigger_and_reports_progress(sound):
+    sql(sound, "DROP TRIGGER guard_delete")
+    calls = []
+    with open_store(sound) as store:
+        found = problems(store, progress=lambda *counts: calls.append(counts))
+    assert found == [(None, None, "unguarded")]
+    assert calls[0] == (MOVES + 1, 2 * (MOVES + 1)) and calls[-1] == (2 * (MOVES + 1),) * 2
+
+
+def test_a_game_whose_rules_are_missing_is_listed_and_its_checksums_verified(sound):
+    tamper(sound, "UPDATE events SET time = 0 WHERE game = 1 AND id = 4")
+    with ludolog.open(sound) as store:
+        assert [(info.rules, info.ply) for info in store.games()] == [("counting", MOVES)] * 2
+        assert problems(store) == [("hurt", 4, "corrupt-log")]
+        assert {note.code for note in store.verify().notes} == {"unknown-rules"}
+        with pytest.raises(ludolog.UnknownRules, match="counting"):
+            store.game("other")
+
+
+def test_flipped_bytes_anywhere_in_the_file_give_our_errors_or_the_right_game(path, tmp_path):
+    with open_store(path, snapshot_every=8) as store:
+        game = play_on(store.create("secrets", name="g", seed=1), 40)
+        play_on(game.branch("side", at=9), 10)
+        truth = {name: list(store.game("g", name).replay()) for name in ("main", "side")}
+    clean, random, refusals = path.read_bytes(), Random(5), 0
+    used = [index for index, byte in enumerate(clean) if byte]
+    for trial in range(300):
+        data = bytearray(clean)
+        data[random.choice(used)] ^= 1 << random.randrange(8)
+        (copy := tmp_path / f"{trial}.db").write_bytes(data)
+        try:
+            with open_store(copy) as store:
+                store.games()
+                store.verify()
+                for name, line in truth.items():
+                    assert store.game("g", name).position == line[-1]
+                    assert list(store.game("g", name).replay()) == line
+        except ludolog.LudologError:
+            refusals += 1
+    assert refusals > 50

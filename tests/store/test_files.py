@@ -1,0 +1,146 @@
+import os
+import sqlite3
+import stat
+
+import pytest
+
+import ludolog
+from ludolog import StorageError
+from ludolog.store import schema
+from tests.playing import play_on
+from tests.store.files import open_store, sql
+
+
+def refused_untouched(path):
+    before = path.read_bytes()
+    with pytest.raises(StorageError) as refusal:
+        ludolog.open(path)
+    assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+    return refusal.value.code
+
+
+@pytest.mark.parametrize("content", [b"\n", b"my shopping list\n" * 100])
+def test_a_file_that_is_no_database_is_refused_untouched(path, content):
+    path.write_bytes(content)
+    assert refused_untouched(path) == "not-a-store"
+
+
+@pytest.mark.parametrize("statement", ["CREATE TABLE events (a)", "PRAGMA application_id = 5"])
+def test_another_programs_database_is_refused_untouched(path, statement):
+    sql(path, statement)
+    assert refused_untouched(path) == "not-a-store"
+
+
+def test_a_newer_format_is_refused_untouched(path, store, game):
+    store.close()
+    sql(path, f"PRAGMA user_version = {schema.format_version() + 1}")
+    assert refused_untouched(path) == "newer-format"
+
+
+def test_an_older_file_is_migrated_whole_or_not_at_all(path, store, game, monkeypatch):
+    position = game.play("act draw")
+    store.close()
+
+    def add_notes(db):
+        db.table("notes").create({"text": str})
+
+    steps = [*schema.MIGRATIONS, add_notes]
+    monkeypatch.setattr(schema, "MIGRATIONS", [*steps, lambda db: db.execute("nonsense")])
+    with pytest.raises(StorageError):
+        open_store(path)
+    assert sql(path, "SELECT * FROM sqlite_master WHERE name = 'notes'") == []
+    monkeypatch.setattr(schema, "MIGRATIONS", steps)
+    with open_store(path) as migrated:
+        assert migrated.game("friday").position == position and migrated.verify().ok
+    assert sql(path, "PRAGMA user_version") == [(len(steps),)]
+
+
+@pytest.mark.parametrize("settings", [{"create": False}, {"readonly": True}])
+def test_a_mistyped_path_need_not_make_a_file(path, settings):
+    with pytest.raises(ludolog.NotFound, match=r"club\.db"):
+        ludolog.open(path, **settings)
+    assert not path.exists()
+
+
+def test_a_folder_or_a_missing_folder_is_named_as_the_cause(tmp_path):
+    with pytest.raises(StorageError, match="not a ludolog database"):
+        ludolog.open(tmp_path)
+    with pytest.raises(StorageError, match="Check its folder"):
+        ludolog.open(tmp_path / "nowhere" / "club.db")
+
+
+def test_a_path_is_only_a_path(tmp_path):
+    with ludolog.open(tmp_path / "é 100%?mode=ro#.db") as store:
+        store.create("rune")
+    assert [file.name for file in tmp_path.iterdir()] == ["é 100%?mode=ro#.db"]
+
+
+def test_the_defaults_are_wal_and_full(path):
+    with ludolog.open(path) as store:
+        assert store._db.run("PRAGMA synchronous") == [(2,)]
+    assert sql(path, "PRAGMA journal_mode") == [("wal",)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE events SET ply = 9",
+        "DELETE FROM events",
+        "REPLACE INTO events SELECT * FROM events WHERE id = 2",
+        "INSERT INTO events SELECT * FROM events WHERE 1 ON CONFLICT DO UPDATE SET ply = 9",
+    ],
+)
+def test_the_triggers_refuse_to_change_the_log(path, game, statement):
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        sql(path, statement)
+
+
+def test_a_closed_store_says_so(store, game):
+    store.close()
+    for call in (lambda: game.position, lambda: game.play("act wait"), store.games, store.verify):
+        with pytest.raises(StorageError, match="has been closed"):
+            call()
+
+
+def test_a_full_disk_loses_nothing_and_leaves_the_store_usable(store, game):
+    ((pages,),) = store._db.run("PRAGMA page_count")
+    store._db.run(f"PRAGMA max_page_count = {pages}")
+    acknowledged = game.position
+    with pytest.raises(StorageError, match="the disk is full"):
+        for _ in range(1000):
+            acknowledged = game.undo() if acknowledged.ply else game.play("act draw")
+    assert game.position == acknowledged
+    store._db.run("PRAGMA max_page_count = 100000")
+    assert game.play("act wait").ply == acknowledged.ply + 1 and store.verify().ok
+
+
+def test_a_locked_file_is_reported_after_the_timeout(path, game):
+    rival = sqlite3.connect(path, isolation_level=None)
+    rival.execute("BEGIN IMMEDIATE")
+    with open_store(path, timeout=0.01) as store:
+        with pytest.raises(StorageError, match="locked by another program"):
+            store.game("friday").play("act wait")
+        rival.close()
+        assert store.game("friday").play("act wait").ply == 1
+
+
+def test_a_backup_holds_the_latest_commit_and_is_left_as_it_is_by_readers(tmp_path, store, game):
+    copy = tmp_path / "copy.db"
+    position = play_on(game, 20).position
+    store.backup(copy)
+    game.undo()
+    copy.chmod(stat.S_IREAD)
+    before = copy.read_bytes()
+    with open_store(copy, readonly=True) as opened:
+        assert opened.game("friday").position == position and opened.verify().ok
+        with pytest.raises(StorageError, match="read-only"):
+            opened.game("friday").undo()
+    assert copy.read_bytes() == before
+
+
+def test_a_backup_never_replaces_a_file(tmp_path, path, store, game):
+    with pytest.raises(ludolog.Conflict, match="already exists"):
+        store.backup(path)
+    with pytest.raises(StorageError, match="Cannot write"):
+        store.backup(tmp_path / "nowhere" / "copy.db")
+    assert not [name for name in os.listdir(tmp_path) if not name.startswith("club.db")]

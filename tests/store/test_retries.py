@@ -1,0 +1,84 @@
+"""`expect=` and `key=`."""
+
+import pytest
+
+import ludolog
+from tests.playing import notation
+from tests.store.files import open_store
+
+
+def test_a_move_chosen_before_an_undo_and_another_move_is_a_conflict(counting):
+    counting.play("add 1")
+    seen = counting.seat(1).status()
+    counting.undo()
+    counting.play("add 2")
+    assert counting.position.ply == seen.ply
+    with pytest.raises(ludolog.Conflict, match="moved on"):
+        counting.seat(1).play("add 1", expect=seen.revision)
+    assert notation(counting) == ["add 2"]
+
+
+def test_every_write_checks_the_revision(counting):
+    stale = counting.revision
+    counting.play("add 1")
+    for write in (counting.undo, counting.redo, lambda expect: counting.branch("b", expect=expect)):
+        with pytest.raises(ludolog.Conflict):
+            write(expect=stale)
+
+
+def test_a_write_on_another_branch_leaves_the_revision_alone(counting):
+    revision = counting.revision
+    counting.branch("other").play("add 1")
+    assert counting.play("add 2", expect=revision).ply == 1
+
+
+def test_a_repeated_key_gives_the_first_answer_after_a_restart(path, store, game):
+    revision = game.revision
+    first = game.seat(0).play("act draw", expect=revision, key="k")
+    game.play("act end")
+    store.close()
+    with open_store(path) as again:
+        red = again.game("friday").seat(0)
+        assert red.play({"type": "act", "what": "draw"}, expect=revision, key="k") == first
+        assert red.status().ply == 2
+
+
+def test_undo_redo_branch_create_and_import_take_effect_once(store, counting):
+    counting.play("add 1")
+    counting.play("add 1")
+    record = "rules: secrets\nplayers: 2"
+    for _ in range(2):
+        assert counting.undo(key="u").ply == 1
+        assert counting.branch("side", key="b").branch_name == "side"
+        assert counting.redo(key="r").ply == 2
+        assert store.create("secrets", key="c").name == "secrets-2"
+        assert store.import_record(record, key="i").name == "secrets-3"
+    assert (len(counting.changes()), len(counting.branches()), len(store.games())) == (5, 2, 3)
+
+
+def test_a_key_with_another_command_is_a_conflict(store, counting):
+    counting.play("add 1", key="k")
+    store.create("secrets", name="a", key="k")
+    side = counting.branch("side")
+    for other in (
+        lambda: counting.play("add 2", key="k"),
+        lambda: counting.undo(key="k"),
+        lambda: side.play("add 1", key="k"),
+        lambda: store.create("secrets", name="b", key="k"),
+        lambda: store.import_record("rules: secrets\nplayers: 2", "a", key="k"),
+    ):
+        with pytest.raises(ludolog.Conflict, match="used for another command"):
+            other()
+
+
+def test_keys_belong_to_one_seat_of_one_game(store, counting):
+    counting.seat(0).play("add 1", key="k")
+    assert counting.seat(1).play("add 2", key="k").scores == (1, 2)
+    assert counting.play("add 1", seat=0, key="k").scores == (1, 0)
+    assert store.create("counting").seat(0).play("add 3", key="k").scores == (3, 0)
+
+
+def test_a_refusal_uses_up_no_key(counting):
+    with pytest.raises(ludolog.IllegalMove):
+        counting.play("add 9", key="k")
+    assert counting.play("add 1", key="k").ply == 1
