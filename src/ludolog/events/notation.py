@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ludolog.errors import BadNotation, quote, suggest
@@ -12,6 +13,7 @@ from ludolog.events.values import remembered
 
 MAX_MOVE_LENGTH = 200
 RESERVED_WORDS = ("deal", "branch")
+_REMEMBERED_TEXTS = 4096
 
 #: A move, its text or its JSON form.
 MoveLike = Move | str | Mapping[str, Any]
@@ -23,6 +25,7 @@ class Notation:
     def __init__(self, move_types: tuple[type[Move], ...]) -> None:
         self.types: dict[str, type[Move]] = {}
         self._by_verb: dict[str, list[type[Move]]] = {}
+        self._parse_known = lru_cache(_REMEMBERED_TEXTS)(self._parse)
         with_deal: list[type[Move]] = [*move_types, Deal]
         for move_type in with_deal:
             verb = move_type.notation.split()[0].lower()
@@ -50,6 +53,9 @@ class Notation:
         """The move that a text stands for, whatever its letter case and spacing."""
         if len(text) > MAX_MOVE_LENGTH:
             raise BadNotation(f"A move is at most {MAX_MOVE_LENGTH} characters long.")
+        return self._parse_known(text)
+
+    def _parse(self, text: str) -> Move:
         plain = re.sub(" ?, ?", ",", tidy(text).lower())
         verb = plain.partition(" ")[0]
         if verb not in self._by_verb:

@@ -2,7 +2,8 @@
 
 from ludolog.errors import BadOptions, Conflict, UndoRefused, quote
 from ludolog.events.codec import encode_event
-from ludolog.events.moves import Actor, Dealt, Move, Played
+from ludolog.events.moves import Actor, Dealt, Played
+from ludolog.events.notation import MoveLike
 from ludolog.projections.piles import Dealer, Draw
 from ludolog.store import payloads, results
 from ludolog.store.history import Branch, History
@@ -48,7 +49,7 @@ class Pen:
         return self
 
 
-def play(pen: Pen, receipt: Receipt, move: Move, seat: Actor | None) -> Pen:
+def play(pen: Pen, receipt: Receipt, move: MoveLike, seat: Actor | None) -> Pen:
     event = pen.position._admit(move, seat)
     pen.write(event, MOVE if isinstance(event, Played) else DEAL, receipt)
     pen.deal_out()

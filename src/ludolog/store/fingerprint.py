@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType
 
-from ludolog.projections import states
 from ludolog.projections.protocol import AnyRules, Rules
 
 # Code with no source file can change unseen, so its snapshots serve only this process.
@@ -23,10 +22,10 @@ def fingerprint(rules: AnyRules) -> bytes:
 
 @cache
 def _of_class(cls: type) -> bytes:
-    digest = blake2b(Path(states.__file__).read_bytes() if os.path.isfile(states.__file__) else b"")
+    digest = blake2b()
     for base in cls.__mro__:
-        if issubclass(base, Rules) and base is not Rules:
-            digest.update(_of_module(base.__module__))
+        if issubclass(base, Rules):  # Rules itself brings in ludolog's own source
+            digest.update(_of_source(base.__module__.partition(".")[0]))
             # Classes made by a function share their source, and differ in what they close over.
             digest.update(repr([base.__qualname__, *_constants(base)]).encode(errors="replace"))
     return digest.digest()
@@ -36,28 +35,24 @@ def _constants(cls: type) -> Iterator[object]:
     for member in vars(cls).values():
         values = [member]
         if isinstance(member, FunctionType):
-            code: CodeType = member.__code__
-            values = [code.co_firstlineno, *(c.cell_contents for c in member.__closure__ or ())]
+            cells = member.__closure__ or ()
+            values = [member.__code__.co_firstlineno, *(cell.cell_contents for cell in cells)]
         yield from (value for value in values if isinstance(value, int | float | str))
 
 
 @cache
-def _of_module(name: str) -> bytes:
-    module = sys.modules.get(name)
-    file = getattr(module, "__file__", None)
-    if module is None or file is None:
-        return _THIS_PROCESS
-    folder = Path(file).parent
-    files = {Path(file), *(folder.rglob("*.py") if module.__package__ else _neighbours(module))}
-    digest = blake2b()
+def _of_source(top_name: str) -> bytes:
+    """A digest of a whole top-level package, or of a lone module and the files beside it."""
+    module = sys.modules.get(top_name)
+    folders = [Path(folder) for folder in getattr(module, "__path__", ())]
+    files = [file for folder in folders for file in folder.rglob("*.py")]
+    if not folders and (script := getattr(module, "__file__", None)):
+        files = [Path(script), *Path(script).parent.glob("*.py")]
+    digest = blake2b(b"" if files else _THIS_PROCESS)
     try:
-        for path in sorted(files):
-            digest.update(path.read_bytes())
+        for file in sorted(map(str, files)):
+            with open(file, "rb") as source:
+                digest.update(source.read())
     except OSError:
         return _THIS_PROCESS
     return digest.digest()
-
-
-def _neighbours(module: ModuleType) -> set[Path]:
-    """The files beside a script, which it may import."""
-    return set(Path(str(module.__file__)).parent.glob("*.py"))

@@ -280,7 +280,7 @@ class Game:
         read = table.notation.read(move)
         receipt = keys.NO_RECEIPT if key is None else self._receipt(key, seat, str(read).lower())
         return self._command(
-            receipt, expect, lambda history: commands.play(self._pen(history), receipt, read, seat)
+            receipt, expect, lambda history: commands.play(self._pen(history), receipt, move, seat)
         )
 
     def _travel(
