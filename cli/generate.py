@@ -42,8 +42,9 @@ Output is a spectator's unless `--seat N` or `--reveal` is given. There are thre
 |---|---|
 | `--db FILE`, else `LUDOLOG_DB`, else `ludolog.db` | The database. Only a command that makes \
 a game creates it, and not if it is refused |
-| `--rules MODULE:OBJECT`, else `LUDOLOG_RULES` | Rules that are not installed; `path/file.py:Name` \
-works too. The variable holds several with spaces between. No record or database can name code |
+| `--rules MODULE:OBJECT`, else `LUDOLOG_RULES` | Rules that are not installed; \
+`path/file.py:Name` works too. The variable holds several with spaces between. No record or \
+database can name code |
 | `NO_COLOR`, `FORCE_COLOR` | Turn colour off, or on in a pipe |
 | `LUDOLOG_DEBUG` | Show the traceback of a crash, such as one in a game that you are writing |
 

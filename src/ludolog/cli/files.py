@@ -1,5 +1,6 @@
 """The files that commands read and write, other than the database."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -38,16 +39,23 @@ def save(path: str, text: str, *, as_json: bool = False) -> None:
         return
     try:
         target = Path(path).expanduser()
-        if target.is_file():
-            with target.open("rb") as file:
-                if file.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
-                    message = f"{quote(path, 300)} is a database. Choose another name."
-                    raise Conflict(message, code="file-exists")
+        if _is_database(target):
+            message = f"{quote(path, 300)} belongs to a database. Choose another name."
+            raise Conflict(message, code="file-exists")
         target.write_bytes(text.encode())
     except (OSError, ValueError, RuntimeError) as error:
         raise _failure("write", path, error) from error
     if not as_json:
         say(f"Wrote {path}.")
+
+
+def _is_database(path: Path) -> bool:
+    """Closing a file drops this process's locks on it, so ask only when no store is open."""
+    main = Path(re.sub("-(wal|shm|journal)$", "", str(path)))
+    if not main.is_file():
+        return False
+    with main.open("rb") as file:
+        return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
 
 
 def _failure(verb: str, path: str, error: Exception) -> LudologError:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ludolog import Event, Game, NotFound, Position
+from ludolog import Event, Game, NotFound, Position, Status
 from ludolog.cli.output import Part
 from ludolog.cli.points import Point
 from ludolog.cli.showing import standing, told
@@ -55,6 +55,11 @@ class Film:
             events = by_ply[position.ply]
             reached = events[-1] if events else self._first
             yield Frame(position, events, self._point_of(position.ply, reached.id))
+
+    def statuses(self) -> list[Status]:
+        game, viewer = self._game, self._viewer
+        revision = game._status(viewer, event=self._first.id).revision
+        return [game._status_of(viewer, revision, frame.position) for frame in self.frames()]
 
     def picture(self, frame: Frame) -> list[list[Part]]:
         position, viewer = frame.position, self._viewer

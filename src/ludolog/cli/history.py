@@ -104,8 +104,10 @@ def diff(
     changes = ludolog.diff(old, new, seat, reveal=reveal)
     if as_json:
         print_json(list(changes))
+    elif changes.sentences:
+        print_sentences(changes.sentences)
     else:
-        print_sentences(changes.sentences or ["There is no difference to be seen."])
+        say("There is no difference to be seen.")
 
 
 def print_sentences(sentences: Sequence[str]) -> None:

@@ -60,24 +60,29 @@ def replay(
         if seat is not None:
             game.seat(seat)
         film = Film(game, where, viewer, start, stop)
-        if html is not None:
-            from ludolog.page import replay_html
+        if html is None:
+            _screen(film, speed, as_json=as_json)
+            return
+        from ludolog.page import replay_html
 
-            end = where if stop is None else film.end
-            files.save(html, replay_html(game, viewer, end.ply, end.event), as_json=as_json)
-            if as_json:
-                print_json({"file": html})
-        elif as_json:
-            revision = game._status(viewer, 0).revision
-            print_json([game._status_of(viewer, revision, one.position) for one in film.frames()])
-        elif is_terminal(sys.stdin) and is_terminal(sys.stdout):
-            from ludolog.cli.projector import Projector
+        end = where if stop is None else film.end
+        page = replay_html(game, viewer, end.ply, end.event)
+    files.save(html, page, as_json=as_json)
+    if as_json:
+        print_json({"file": html})
 
-            frame = Projector(film, speed).run()
-            _print_frame(film, frame)
-            say((f"To play on from here: ludolog branch {frame.point} NAME", "dim"))
-        else:
-            _print_frames(film, 1 / speed if speed and is_terminal(sys.stdout) else 0)
+
+def _screen(film: Film, speed: float | None, *, as_json: bool) -> None:
+    if as_json:
+        print_json(film.statuses())
+    elif is_terminal(sys.stdin) and is_terminal(sys.stdout):
+        from ludolog.cli.projector import Projector
+
+        frame = Projector(film, speed).run()
+        _print_frame(film, frame)
+        say((f"To play on from here: ludolog branch {frame.point} NAME", "dim"))
+    else:
+        _print_frames(film, 1 / speed if speed and is_terminal(sys.stdout) else 0)
 
 
 def _print_frames(film: Film, pause: float) -> None:

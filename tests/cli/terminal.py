@@ -1,0 +1,52 @@
+"""Running the command line in a test: in this process, or as a real one."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+import ludolog
+from ludolog.cli.app import app
+from tests.toys import Counting, Secrets
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = [sys.executable, "-m", "ludolog"]
+SETTINGS = ("LUDOLOG_DB", "LUDOLOG_RULES", "LUDOLOG_DEBUG", "NO_COLOR", "FORCE_COLOR")
+TOYS = "tests.toys:Counting tests.toys:Secrets"
+
+
+def run(command, *, exits=0, **settings):
+    """Run a command line, which must end with that exit status."""
+    result = CliRunner().invoke(app, command, catch_exceptions=False, **settings)
+    assert result.exit_code == exits, result.output
+    return result
+
+
+def data(command, **settings):
+    """The one JSON value that a command prints with --json."""
+    return json.loads(run(f"{command} --json", **settings).stdout)
+
+
+def error(command, *, exits=1, **settings):
+    """The error that a command prints with --json, and nothing beside it."""
+    result = run(f"{command} --json", exits=exits, **settings)
+    assert result.stdout == ""
+    found = json.loads(result.stderr)
+    assert list(found) == ["code", "message"]
+    return found
+
+
+def stored(path="ludolog.db"):
+    return ludolog.open(path, rules=[Counting, Secrets], synchronous="normal")
+
+
+def environment(**settings):
+    return os.environ | {"PYTHONPATH": str(ROOT)} | settings
+
+
+def process(*words, env=None, **settings):
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | settings
+    return subprocess.run([*PROGRAM, *words], env=environment(**env or {}), timeout=120, **settings)

@@ -1,0 +1,120 @@
+"""However a command ends, it is with a message and an exit status, and never a traceback."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from ludolog import LudologError
+from ludolog.cli.failures import needs_extra
+from ludolog.cli.output import styled
+from tests.cli.terminal import data, environment, error, process, run
+from tests.toys import Counting
+
+pytestmark = pytest.mark.usefixtures("toys")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("shwo sums", "Did you mean 'show'?"),
+        ("show", "POINT"),
+        ("show sums extra", "extra"),
+        ("show sums --colour", "--colour"),
+        ("show sums --seat first", "--seat"),
+        ("--colour show sums", "--colour"),
+    ],
+)
+def test_wrong_usage_exits_with_2(command, cause):
+    found = error(command, exits=2)
+    assert found["code"] == "usage" and cause in found["message"]
+    result = run(command, exits=2)
+    assert result.stdout == "" and result.stderr.startswith(f"Error: {found['message']}\nTry ")
+
+
+def break_rules(monkeypatch, exception):
+    def view(self, state, viewer):
+        raise exception
+
+    monkeypatch.setattr(Counting, "view", view)
+
+
+@pytest.mark.parametrize("exception", [KeyError("oops"), OSError("oops")])
+def test_a_games_crash_is_one_error_that_says_where(monkeypatch, exception):
+    break_rules(monkeypatch, exception)
+    found = error("show sums")
+    assert found["code"] == "crash"
+    assert found["message"].startswith(f"{type(exception).__name__} in view ({__file__}, line ")
+
+
+def test_an_author_can_ask_for_the_traceback(monkeypatch):
+    break_rules(monkeypatch, KeyError("oops"))
+    with pytest.raises(KeyError):
+        run("show sums", env={"LUDOLOG_DEBUG": "1"})
+
+
+def test_ctrl_c_exits_with_130(monkeypatch):
+    break_rules(monkeypatch, KeyboardInterrupt())
+    assert error("show sums", exits=130)["code"] == "interrupted"
+
+
+def test_a_missing_extra_says_how_to_install_it():
+    with (
+        pytest.raises(LudologError, match=r"pip install 'ludolog\[server\]'"),
+        needs_extra("server"),
+    ):
+        import no_such_package  # noqa: F401
+
+
+@pytest.mark.parametrize("name", ["[/bold]", "[a1]", ":smile:", "{0}", "%s", "山田"])
+def test_a_players_name_is_printed_as_it_was_given(name):
+    run(["new", "counting", "--name", "g", "--player", name, "--player", "Bo"])
+    for command in "show g", "moves g", "move g add 1", "log g", "list", "replay g", "undo g":
+        assert name in run(command, env={"FORCE_COLOR": "1"}).stdout
+
+
+def test_no_text_can_steer_the_terminal():
+    assert styled("a\x1b[2J\x9b\r\u202e\udc80b", colour=False) == "a\ufffd[2J" + "\ufffd" * 4 + "b"
+    assert "\x1b" not in run(["show", "sums", "\x1b[2J"], exits=2).stderr
+
+
+def test_an_ascii_terminal_gets_look_alikes_but_exact_records(toys):
+    toys.create("counting", "g", ["Zoë", "山田"]).branch("b")
+    ascii_only = {"PYTHONIOENCODING": "ascii"}
+    assert b"+- b  main@0           0  Zoe to move." in process("tree", "g", env=ascii_only).stdout
+    assert "Zoë, 山田" in process("export", "g", env=ascii_only).stdout.decode()
+    assert run("show g --json").stdout.isascii()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="pipes fail in another way there")
+def test_a_closed_pipe_ends_quietly_and_keeps_the_move():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = process("move", "sums", "add", "1", stdout=writing, env={"PYTHONUNBUFFERED": ""})
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+    assert data("show sums")["ply"] == 5
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_output_to_a_full_disk_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = process("export", "sums", stdout=full, env={"PYTHONUNBUFFERED": ""})
+    assert done.returncode == 1
+    assert done.stderr == b"Error: Cannot write the output: No space left on device.\n"
+
+
+def test_show_imports_nothing_that_only_other_commands_need(toys):
+    toys.create("arnak", "g")
+    script = (
+        "import atexit, sys; from ludolog.cli import main;"
+        "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
+    )
+    command = [sys.executable, "-c", script, "show", "g"]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True)
+    heavy = {"rich", "prompt_toolkit", "sqlite_utils", "hypothesis", "fastapi", "dask"}
+    ours = {"bots", "testing", "server", "page", "games.rune", "games.tikal", "cli.replay"}
+    loaded = set(done.stderr.split())
+    assert "ludolog.games.arnak" in loaded
+    assert not loaded & (heavy | {f"ludolog.{name}" for name in ours})

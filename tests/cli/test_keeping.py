@@ -1,0 +1,118 @@
+"""`export`, `import`, `verify` and `backup`."""
+
+import io
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from ludolog import BadRecord
+from ludolog.cli.files import read_bytes
+from ludolog.events.text import MAX_FILE_BYTES
+from tests.cli.terminal import data, error, run
+
+RECORD = 'rules: rune\nplayers: Zoë, "Bo, Jr."\nseed: 1\n\nlay 4 r1 -1,-1\ndraw\n'
+
+
+def tamper(*statements):
+    with closing(sqlite3.connect("ludolog.db", isolation_level=None)) as db:
+        for statement in statements:
+            db.execute(statement)
+
+
+def test_an_exported_game_comes_back_with_its_branches(toys):
+    toys.game("sums").branch("what-if", at=1).play("add 3")
+    record = run("export sums").stdout
+    assert data("import - --name copy", input=record)["scores"] == [4, 3]
+    assert data("show copy:what-if")["scores"] == [1, 3]
+
+
+def test_export_gives_the_same_record_printed_as_json_or_in_a_file(toys, folder):
+    record = toys.game("sums").export()
+    assert run("export sums").stdout == record
+    assert data("export sums --out sums.txt") == {"game": "sums", "record": record}
+    assert (folder / "sums.txt").read_bytes() == record.encode()
+
+
+def test_seeds_are_exported_only_on_request(toys):
+    assert "987654321" not in run("export cards").stdout
+    assert "seed: 987654321" in run("export cards --seeds").stdout
+
+
+def test_export_takes_a_whole_game(toys):
+    assert "whole game" in error("export sums@2", exits=2)["message"]
+
+
+@pytest.mark.parametrize("command", ["export sums --out", "show sums --svg", "replay sums --html"])
+@pytest.mark.parametrize("file", ["ludolog.db", "ludolog.db-wal", "no/such/folder", "."])
+def test_a_file_that_cannot_be_written_is_refused_and_no_game_is_lost(toys, command, file):
+    assert repr(file) in error(f"{command} {file}")["message"]
+    assert data("verify")["games"] == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("source", ["game.txt", "-"])
+def test_import_reads_a_file_or_a_pipe_in_any_common_encoding(folder, encoding, source):
+    (folder / "game.txt").write_bytes(RECORD.encode(encoding))
+    status = data(f"import {source} --name g", input=RECORD.encode(encoding))
+    assert (status["game"], status["players"], status["ply"]) == ("g", ["Zoë", "Bo, Jr."], 2)
+
+
+@pytest.mark.parametrize(
+    ("words", "record", "cause"),
+    [
+        ("-", RECORD + "draw\n", "line 7"),
+        ("-", "", "rules"),
+        ("- --seat 2", RECORD, "no seat 2"),
+        ("lost.txt", "", "no file 'lost.txt'"),
+        (".", "", "Cannot read '.'"),
+    ],
+)
+def test_a_refused_import_names_the_cause_and_makes_no_file(folder, words, record, cause):
+    assert cause in error(f"import {words}", input=record)["message"]
+    assert list(folder.iterdir()) == []
+
+
+def test_an_oversized_record_is_refused_unread(folder, monkeypatch):
+    stream = io.BytesIO(b"#" * (MAX_FILE_BYTES + 1000))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(stream))
+    with pytest.raises(BadRecord, match="limit of 16 MiB"):
+        read_bytes("-")
+    assert stream.tell() == MAX_FILE_BYTES + 1
+
+
+def test_verify_counts_what_it_checked_and_names_sqlites_version(toys):
+    result = run("verify")
+    summary = f"Checked 2 games and 8 events with SQLite {sqlite3.sqlite_version}: no problems.\n"
+    assert (result.stdout, result.stderr) == (summary, "")
+
+
+def test_verify_fails_and_names_a_damaged_event(toys):
+    with closing(sqlite3.connect("ludolog.db")) as db:
+        triggers = db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall()
+    drops = [f"DROP TRIGGER {name}" for (name,) in triggers]
+    tamper(*drops, "UPDATE events SET time = 1 WHERE game = 1 AND id = 4")
+    assert "Problem in sums, event 4: " in run("verify", exits=1).stdout
+    report = json.loads(run("verify --json", exits=1).stdout)
+    assert not report["ok"]
+    assert [one["event"] for one in report["problems"] if one["game"]] == [4]
+    assert error("log sums")["code"] == "corrupt-log"
+    assert data("show cards")["ply"] == 0
+
+
+def test_rebuild_repairs_a_cache(toys):
+    toys.game("sums").play("add 3")
+    tamper("UPDATE results SET score = 99")
+    assert "--rebuild" in run("verify", exits=1).stdout
+    assert "rebuilt" in run("verify --rebuild").stdout
+    assert data("verify")["problems"] == []
+
+
+def test_a_backup_holds_every_game_and_replaces_no_file(toys, folder):
+    assert data("backup copy.db") == {
+        "file": "copy.db",
+        "bytes": (folder / "copy.db").stat().st_size,
+    }
+    assert data("show sums --db copy.db")["scores"] == [4, 3]
+    assert error("backup copy.db")["code"] == "file-exists"
