@@ -1,31 +1,25 @@
-"""Monte Carlo search: the most promising moves race each other through resampled worlds.
-
-Every move in the race is played out in the same worlds, with the same cards and draws, so that
-luck cancels. In a playout each seat plays greedily for itself, which needs no notion of sides.
-"""
+"""Monte Carlo search: the most promising moves race each other through resampled worlds."""
 
 import math
-import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from random import Random
-from typing import cast
 
-from ludolog.bots.lookahead import Option, imagine, options, worth
+from ludolog.bots.lookahead import worth
+from ludolog.bots.playouts import Budget, Spent, World
 from ludolog.errors import BadOptions, quote
 from ludolog.events.moves import Move
 from ludolog.projections.position import Position
 
-_DEFAULT_ITERATIONS = 80
-#: A turn is a run of moves by one seat. A longer run, as in solo play, counts as several turns.
-_LONGEST_TURN = 12
-#: The share of the budget for finding out where each move leads within the seat's own turn.
-_HEATS = 0.5
-_FINALISTS = 4
-_ROUNDS = 1
-_EXTRA = 0
+_DEFAULT_ITERATIONS = 120
+#: The heats get this share of the budget, but no fewer iterations: a final needs more than that.
+_HEATS_SHARE, _HEATS_ITERATIONS = 0.2, 16
+#: A lap of the final lets in no further move once it has used this share of what was left.
+_LAP_SHARE = 1 / 3
+_FEWEST_FINALISTS = 3
+_MOST_ROUNDS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +44,9 @@ class Search:
 
     def __call__(self, position: Position, seat: int, random: Random) -> Move:
         unlimited = math.inf if self.seconds else _DEFAULT_ITERATIONS
-        budget = _Budget(self.iterations or unlimited, self.seconds or math.inf)
+        budget = Budget(self.iterations or unlimited, self.seconds or math.inf)
         race = _Race(position, seat, random, budget)
-        with suppress(_Spent):
+        with suppress(Spent):
             race.run()
         return race.leaders()[0]
 
@@ -60,116 +54,71 @@ class Search:
 search = Search()
 
 
-class _Spent(Exception):
-    """The budget has run out."""
-
-
-class _Budget:
-    def __init__(self, iterations: float, seconds: float) -> None:
-        self._iterations, self._seconds = iterations, seconds
-        self._done, self._began = 0, time.monotonic()
-
-    @property
-    def used(self) -> float:
-        return max(self._done / self._iterations, (time.monotonic() - self._began) / self._seconds)
-
-    def begin_iteration(self) -> None:
-        if self.used >= 1:
-            raise _Spent
-        self._done += 1
-
-    def check_clock(self) -> None:
-        if time.monotonic() - self._began >= self._seconds:
-            raise _Spent
-
-
-class _World:
-    """One resampled position, and greedy play onward from it."""
-
-    def __init__(self, start: Position, seat: int, random: Random, budget: _Budget) -> None:
-        self._start = imagine(start, seat, random)
-        self._seat, self._random, self._budget = seat, random, budget
-        # Playouts that make the same moves in another order meet, and share the rest.
-        self._best: dict[tuple[Position, int], Option] = {}
-
-    def options(self) -> Iterator[Option]:
-        return self._options(self._start, self._seat)
-
-    def playout(self, move: Move, turns: int) -> float:
-        """The seat's worth after this move, the rest of its turn, and `turns` - 1 more turns."""
-        movers, run = self._start.to_act, 1
-        position = self._together(self._start, {self._seat: move})
-        while not position.is_over:
-            if position.to_act != movers or len(movers) > 1 or run == _LONGEST_TURN:
-                turns, movers, run = turns - 1, position.to_act, 0
-                if not turns:
-                    break
-            position, run = self._together(position, {}), run + 1
-        return worth(position, self._seat)
-
-    def _together(self, position: Position, chosen: dict[int, Move]) -> Position:
-        """All the awaited seats move, and none sees another's choice first."""
-        seats = cast(tuple[int, ...], position.to_act)
-        if len(seats) == 1 and not chosen:
-            return self._greedy(position, seats[0]).after
-        rivals = {seat: self._greedy(position, seat).move for seat in seats if seat not in chosen}
-        for seat, move in (chosen | rivals).items():
-            if move in position.legal_moves(seat):
-                position = position.play(move, seat)
-        return position
-
-    def _greedy(self, position: Position, seat: int) -> Option:
-        best = self._best.get((position, seat))
-        if best is None:
-            best = max(self._options(position, seat), key=lambda option: option.worth)
-            self._best[position, seat] = best
-        return best
-
-    def _options(self, position: Position, seat: int) -> Iterator[Option]:
-        if len(position.legal_moves(seat)) > 1:
-            self._budget.begin_iteration()
-        for option in options(position, seat, self._random):
-            yield option
-            self._budget.check_clock()
-
-
 class _Race:
-    """Heats within the seat's own turn, then a final that looks at what the others can reply."""
+    """Heats to the end of the seat's own turn, then a final over the turns that follow.
 
-    def __init__(self, position: Position, seat: int, random: Random, budget: _Budget) -> None:
-        self._new_world = partial(_World, position, seat, random, budget)
-        self._budget = budget
-        self._seats = len(position.players)
+    Each lap of the final is in a new world, which is the same for every move, so luck cancels.
+    """
+
+    def __init__(self, position: Position, seat: int, random: Random, budget: Budget) -> None:
+        self._new_world = partial(World, position, seat, random, budget)
+        self._seat, self._seats, self._budget = seat, len(position.players), budget
         self._moves = position.legal_moves(seat)
-        #: The moves still in the race, with totals over the same playouts for each.
+        #: The moves still in the race, each with its total worth over the same worlds.
         self._totals: dict[Move, float] = {}
 
     def leaders(self) -> list[Move]:
         return sorted(self._totals, key=self._totals.__getitem__, reverse=True) or self._moves
 
     def run(self) -> None:
+        """Improve the order of the leaders until the budget is Spent."""
         if len(self._moves) == 1:
             return
         world = self._new_world()
         for option in world.options():
             self._totals[option.move] = option.worth
         self._heats(world)
-        self._final()
+        self._final(world)
 
-    def _heats(self, world: _World) -> None:
+    def _heats(self, world: World) -> None:
+        budget, entrants = self._budget, self.leaders()
         totals: dict[Move, float] = {}
-        for move in self.leaders():
-            totals[move] = world.playout(move, 1)
+        for move in entrants:
+            totals[move] = worth(next(world.playout(move)), self._seat)
             self._totals = totals
-            if self._budget.used >= _HEATS:
-                break
+            enough = budget.used >= _HEATS_SHARE and budget.done >= _HEATS_ITERATIONS
+            if enough and len(totals) >= _FEWEST_FINALISTS:
+                return
 
-    def _final(self) -> None:
+    def _final(self, world: World) -> None:
+        turns = self._horizon(world)
+        self._lap(world, self.leaders(), turns)
+        starters = len(self._totals)
         while True:
-            self._budget.begin_iteration()
-            world = self._new_world()
-            finalists = self.leaders()[:_FINALISTS]
-            self._totals = {
-                move: self._totals[move] + world.playout(move, self._seats * _ROUNDS + _EXTRA)
-                for move in finalists
-            }
+            self._budget.begin_iteration()  # a lap may be all forced moves, which cost nothing
+            leaders, totals = self.leaders(), self._totals
+            places = max(_FEWEST_FINALISTS, math.ceil(starters * (1 - self._budget.used) ** 2))
+            cut = totals[leaders[:places][-1]]
+            self._lap(self._new_world(), [move for move in leaders if totals[move] >= cut], turns)
+
+    def _horizon(self, world: World) -> int:
+        """Whole rounds, until a playout costs the root of the budget: depth and laps grow alike."""
+        budget = self._budget
+        limit = budget.done + math.sqrt(budget.done / budget.used if budget.used else math.inf)
+        longest = _MOST_ROUNDS * self._seats
+        for turns, _ in enumerate(islice(world.playout(self.leaders()[0]), longest), 1):
+            if turns % self._seats == 0 and budget.done >= limit:
+                return turns
+        return longest
+
+    def _lap(self, world: World, runners: list[Move], turns: int) -> None:
+        budget, before = self._budget, self._totals
+        closing = budget.used + (1 - budget.used) * _LAP_SHARE
+        totals: dict[Move, float] = {}
+        for move in runners:
+            *_, end = islice(world.playout(move), turns)
+            totals[move] = before[move] + worth(end, self._seat)
+            # Should the budget end here, those that have run are compared among themselves.
+            self._totals = totals
+            if len(totals) >= _FEWEST_FINALISTS and budget.used >= closing:
+                return

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from ludolog.cli.near import plain
 from ludolog.cli.output import Part, columns, say, width
 from ludolog.errors import BadNotation
 from ludolog.events.moves import Move
-from ludolog.events.text import tidy
 
 #: A longer list is folded into groups, of at most so many for each kind of move.
 _LONGEST_LIST, _MOST_GROUPS = 48, 12
@@ -21,7 +21,7 @@ class Choice(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    return tidy(text).lower().split()
+    return plain(text).split()
 
 
 def _in_natural_order(text: str) -> list[str | int]:

@@ -6,7 +6,7 @@ from inspect import signature
 
 from ludolog import DEALER, BadNotation, Conflict, Game, IllegalMove, LudologError, Store, bots
 from ludolog.cli import play_undo
-from ludolog.cli.moves import _nearest
+from ludolog.cli.near import nearest_hint
 from ludolog.cli.output import print_table, print_wrapped, say
 from ludolog.cli.play_choices import Menu, print_choices, words_of
 from ludolog.cli.play_keyboard import Keyboard
@@ -161,8 +161,7 @@ class Session:
         try:
             self._play(text)
         except (BadNotation, IllegalMove) as error:
-            near = _nearest(text.lower(), [str(choice.move) for choice in self._menu.choices])
-            hint = f" Nearest: {', '.join(map(repr, near))}." if near else ""
+            hint = nearest_hint(text, [str(choice.move) for choice in self._menu.choices])
             raise type(error)(error.message + hint, code=error.code) from None
 
     def _play(self, move: MoveLike) -> None:

@@ -1,0 +1,93 @@
+"""Playing on from a move in a made-up world, within a budget.
+
+Each seat plays greedily for itself, so solo play and teams need no notion of sides.
+"""
+
+import time
+from collections.abc import Iterator
+from random import Random
+from typing import cast
+
+from ludolog.bots.lookahead import Option, imagine, options
+from ludolog.events.moves import Move
+from ludolog.projections.position import Position
+
+#: A turn is a run of moves by one seat. A longer run, as in solo play, counts as several turns.
+_LONGEST_TURN = 12
+
+
+class Spent(Exception):
+    """The budget has run out."""
+
+
+class Budget:
+    def __init__(self, iterations: float, seconds: float) -> None:
+        self._iterations, self._seconds = iterations, seconds
+        self._began = time.monotonic()
+        self.done = 0
+
+    @property
+    def used(self) -> float:
+        """From 0 to 1."""
+        return max(self.done / self._iterations, self._time_used())
+
+    def _time_used(self) -> float:
+        return (time.monotonic() - self._began) / self._seconds
+
+    def begin_iteration(self) -> None:
+        if self.done and self.used >= 1:
+            raise Spent
+        self.done += 1
+
+    def check_clock(self) -> None:
+        if self._time_used() >= 1:
+            raise Spent
+
+
+class World:
+    """One resampling of a position. All playouts in it meet the same hands and draws."""
+
+    def __init__(self, position: Position, seat: int, random: Random, budget: Budget) -> None:
+        self._start = imagine(position, seat, random)
+        self._seat, self._random, self._budget = seat, random, budget
+        # Playouts that make the same moves in another order meet, and share the rest.
+        self._best: dict[tuple[Position, int], Option] = {}
+
+    def options(self) -> Iterator[Option]:
+        return self._options(self._start, self._seat)
+
+    def playout(self, move: Move) -> Iterator[Position]:
+        """The position at the end of the seat's turn, and of each later one, up to the game's."""
+        movers, run = self._start.to_act, 1
+        position = self._step(self._start, {self._seat: move})
+        while not position.is_over:
+            if position.to_act != movers or len(movers) > 1 or run == _LONGEST_TURN:
+                yield position
+                movers, run = position.to_act, 0
+            position, run = self._step(position, {}), run + 1
+        yield position
+
+    def _step(self, position: Position, chosen: dict[int, Move]) -> Position:
+        """All the awaited seats move, and none sees another's choice first."""
+        seats = cast(tuple[int, ...], position.to_act)
+        if len(seats) == 1 and not chosen:
+            return self._greedy(position, seats[0]).after
+        rivals = {seat: self._greedy(position, seat).move for seat in seats if seat not in chosen}
+        for seat, move in (chosen | rivals).items():
+            if move in position.legal_moves(seat):
+                position = position.play(move, seat)
+        return position
+
+    def _greedy(self, position: Position, seat: int) -> Option:
+        best = self._best.get((position, seat))
+        if best is None:
+            best = max(self._options(position, seat), key=lambda option: option.worth)
+            self._best[position, seat] = best
+        return best
+
+    def _options(self, position: Position, seat: int) -> Iterator[Option]:
+        if len(position.legal_moves(seat)) > 1:
+            self._budget.begin_iteration()
+        for option in options(position, seat, self._random):
+            yield option
+            self._budget.check_clock()
