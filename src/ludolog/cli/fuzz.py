@@ -1,12 +1,15 @@
 """`fuzz`."""
 
+import pickle
 import secrets
 import shlex
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,9 +19,12 @@ from ludolog.cli.files import STANDARD, save
 from ludolog.cli.options import GameOptions, Json, OwnRules, RulesName, parse_options
 from ludolog.cli.output import count, say
 from ludolog.cli.plugins import load_object, load_rules
+from ludolog.errors import UnknownRules
 
 if TYPE_CHECKING:
     from ludolog.testing import Failure, Report
+
+T = TypeVar("T")
 
 _DEFAULT_SECONDS = 10
 _SECONDS_BETWEEN_LINES = 5
@@ -70,6 +76,7 @@ def fuzz(
     from ludolog import testing
     from ludolog.workers import open_executor
 
+    known_folders = set(sys.path)
     rules = load_rules(rules_name, own)
     options = parse_options(rules, option) if option else None
     invariants = {target.rpartition(":")[2]: load_object(target) for target in invariant or ()}
@@ -79,6 +86,8 @@ def fuzz(
         _progress(games, seconds, as_json) as progress,
         open_executor(workers, scheduler) as executor,
     ):
+        if scheduler is not None:
+            executor = _WithFolders(executor, [one for one in sys.path if one not in known_folders])
         report = testing.fuzz(
             rules,
             games=games,
@@ -103,6 +112,29 @@ def fuzz(
         words = ["ludolog", "import", out, *(word for one in sources for word in ("--rules", one))]
         say((f"To go there: {shlex.join(words)} --reveal", "dim"))
     raise typer.Exit(REFUSED)
+
+
+class _WithFolders(Executor):
+    """Has a cluster's workers look for the user's modules in the folders where we found them."""
+
+    def __init__(self, executor: Executor, folders: list[str]) -> None:
+        self._executor = executor
+        self._folders = folders
+
+    def submit(self, job: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        # As bytes, or the scheduler and the worker would import the modules before we could help.
+        packed = pickle.dumps(partial(job, *args, **kwargs))
+        return self._executor.submit(_unpack_and_run, self._folders, packed)
+
+
+def _unpack_and_run(folders: list[str], packed: bytes) -> Any:
+    sys.path.extend([folder for folder in folders if folder not in sys.path])
+    try:
+        job = pickle.loads(packed)
+    except (ImportError, AttributeError) as error:
+        message = f"A worker cannot load the code to fuzz: {error}. Install it on every worker."
+        raise UnknownRules(message, code="broken-plug-in") from None
+    return job()
 
 
 @contextmanager

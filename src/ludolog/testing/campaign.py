@@ -5,10 +5,11 @@ or on the number of workers. So a seed and a number of games give the same findi
 """
 
 import math
+import pickle
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -92,11 +93,21 @@ def fuzz(
         games = max(_DEFAULT_GAMES, len(tables))
     deadline = time.time() + (seconds or math.inf)
     plan = Plan(tables, read_seed(seed), named_invariants(invariants), policy, deadline)
+    if isinstance(executor, ProcessPoolExecutor):
+        _check_picklable(plan)
     campaign = Campaign(plan, games)
     for _ in campaign.run(executor):
         if progress is not None:
             progress(campaign.report())
     return campaign.report()
+
+
+def _check_picklable(plan: "Plan") -> None:
+    try:
+        pickle.dumps(plan)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        advice = "Define the rules, policy and invariants at the top level of a module."
+        raise BadOptions(f"The job cannot be sent to other processes: {error}. {advice}") from error
 
 
 @dataclass(frozen=True)
@@ -165,8 +176,9 @@ class Campaign:
         self._planned = self._games = self._steps = 0
         self._seen: Counter[Feature] = Counter()
         self._pieces: set[str] = set()
-        #: The shortest known way to each feature, and how many games have reached or left from it.
-        self._ways: dict[Feature, Opening] = {}
+        #: For each feature, the way there that left the largest share of its game still to play.
+        self._ways: dict[Feature, tuple[float, Opening]] = {}
+        #: How many games have reached each feature, or gone on from it.
         self._visits: Counter[Feature] = Counter()
         self._failure: Failure | None = None
 
@@ -208,9 +220,9 @@ class Campaign:
             weights = [self._visits[feature] ** -2 for feature in features]
             (feature,) = random.choices(features, weights)
             self._visits[feature] += 1
-            way = self._ways[feature]
+            _, way = self._ways[feature]
             # Starting a little earlier tries other ways through the rare position too.
-            back = random.choice((0, 0, 1, 4, 16))
+            back = random.choice((0, 0, 1, 4, 16, 64))
             return Opening(way.table, way.events[: max(0, len(way.events) - back)])
         count = random.choice(sorted({len(table.players) for table in tables}))
         alike = [index for index, table in enumerate(tables) if len(table.players) == count]
@@ -225,9 +237,10 @@ class Campaign:
             self._pieces |= outing.pieces
             for feature, length in outing.arrivals.items():
                 self._visits[feature] += 1
-                known = self._ways.get(feature)
-                if length < len(known.events if known else outing.events):
-                    self._ways[feature] = Opening(outing.opening.table, outing.events[:length])
+                left = 1 - length / len(outing.events)
+                if left > (self._ways[feature][0] if feature in self._ways else 0):
+                    way = Opening(outing.opening.table, outing.events[:length])
+                    self._ways[feature] = left, way
 
     def report(self) -> Report:
         rules = self._plan.tables[0].rules

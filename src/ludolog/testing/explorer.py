@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
+from ludolog.errors import BadOptions
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.values import replace
 from ludolog.projections.piles import Dealer, Draw
@@ -13,13 +14,13 @@ from ludolog.projections.table import Table
 from ludolog.testing.conduct import MAX_EVENTS
 from ludolog.testing.referee import Finding, Referee
 from ludolog.testing.setups import name_of
-from ludolog.testing.trail import Event, Fault, Feature, Trail, random_event
+from ludolog.testing.trail import Event, Feature, Trail, random_event
 
 #: Chooses one of the legal moves, in place of the fuzzer's own steering.
 Policy = Callable[[Position, list[Move], Random], Move]
 
-#: A landmark reached fewer times than this draws the lookahead toward it.
-_SELDOM = 2
+#: Temperaments: how many moves to look at before choosing one, and the share of uniform moves.
+_TEMPERS = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02), (4, 0.05), (12, 0.02), (24, 0.0))
 _STEP = ("totals", "steps")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
@@ -58,16 +59,21 @@ class Explorer:
         self._referee = referee
         self._trail = Trail(replace(table, dealer=Dealer(random.getrandbits(128))))
         self.outing = Outing(opening)
+        #: The caller's mistake, which is no finding about the rules.
+        self._misuse: BadOptions | None = None
         spread = random.choice((0, 1, 2, 3))
         self._weights = {
             move_type: random.lognormvariate(0, spread) for move_type in table.rules.move_types
         }
-        self._uniform_share = random.choice((0.02, 0.1, 0.1, 0.3, 1))
-        self._lookahead = random.choice((1, 1, 1, 4, 12))
+        self._lookahead, self._uniform_share = random.choice(_TEMPERS)
+        #: In points: what a landmark that has never been reached is worth to the lookahead.
+        self._curiosity = random.choice((3, 10, 100))
 
     def play(self, policy: Policy | None, thoroughly: bool) -> Finding | None:
         trail = self._trail
         finding = self._referee.attempt(trail, lambda: self._play(policy, thoroughly))
+        if self._misuse is not None:
+            raise self._misuse
         self.outing.events, self.outing.reached = tuple(trail.events), trail.reached
         self._seen.update(trail.reached)
         return finding
@@ -123,7 +129,8 @@ class Explorer:
         with self._referee.watchdog.armed(False):
             move = policy(position, position.legal_moves(seat), random)
         if move not in position.legal_moves(seat):
-            raise Fault("bad-policy", f"The policy chose '{move}', which is not a legal move.")
+            self._misuse = BadOptions(f"The policy chose '{move}', which is not a legal move.")
+            raise self._misuse
         return Played(seat, move)
 
     def _choose(self) -> Event:
@@ -147,20 +154,22 @@ class Explorer:
         if self._lookahead == 1:
             pair = [Played(seat, move) for move in random.choices(kinds[0], k=2)]
             return min(pair, key=self._familiarity)
-        tried = dict.fromkeys(Played(seat, random.choice(kind)) for kind in kinds)
-        return max(tried, key=self._promise)
+        if len(moves) > self._lookahead:
+            moves = list(dict.fromkeys(map(random.choice, kinds)))
+        random.shuffle(moves)
+        return max((Played(seat, move) for move in moves), key=self._promise)
 
     def _familiarity(self, event: Event) -> int:
         return self._count(_detail(event))
 
-    def _promise(self, event: Played) -> tuple[float, float]:
-        """How new the position after a move is, and then how good for its player."""
+    def _promise(self, event: Played) -> float:
+        """How good the position after a move is for its player, and how new."""
         trail = self._trail
         trail.push(event)
-        new = sum(self._count(("landmarks", name)) < _SELDOM for name in self._landmarks())
+        new = sum(1 / (1 + self._count(("landmarks", name))) for name in self._landmarks())
         worth = trail.rules.evaluate(trail.position.state, event.seat)
         trail.pop()
-        return new, worth
+        return worth + self._curiosity * float(new)
 
 
 def _detail(event: Event) -> Feature:

@@ -15,7 +15,7 @@ from ludolog.projections.piles import Draw
 from ludolog.projections.protocol import AnyRules
 from ludolog.testing import agreement, conduct, leaks, round_trips
 from ludolog.testing.trail import Check, Event, Fault, Trail, random_event
-from ludolog.testing.watchdog import PATIENCE, Hung, Watchdog
+from ludolog.testing.watchdog import Hung, Watchdog
 
 #: Takes a Position, or (before, event, after). It fails by AssertionError or by returning False.
 Invariant = Callable[..., object]
@@ -123,7 +123,9 @@ class Referee:
         frames = [frame for frame in stack if not frame.filename.startswith(_PLUMBING)] or stack
         if isinstance(error, Hung):
             check, place = "hang", frames[0].name
-            message = f"`{place}` had not returned after {PATIENCE:g} seconds of work."
+            message = (
+                f"`{place}` had not returned after {self.watchdog.patience:g} seconds of work."
+            )
         else:
             check, place = "crash", f"{type(error).__name__} {frames[-1].name}"
             told = " ".join("".join(traceback.format_exception_only(error)).split())

@@ -23,7 +23,6 @@ from ludolog.testing.referee import Finding, Referee
 from ludolog.testing.script import Script
 from ludolog.testing.setups import changed_options
 from ludolog.testing.trail import Event, Trail
-from ludolog.testing.watchdog import PATIENCE
 
 T = TypeVar("T", bound=Move | str)
 
@@ -41,11 +40,11 @@ def shrink(finding: Finding, referee: Referee, tables: Sequence[Table]) -> Findi
     """The shortest like finding that a fixed effort turns up, in any of the set-ups."""
     if finding.check == "endless":
         return _point_of_no_return(finding, referee)
-    shrinker = Shrinker(finding, referee)
+    shrinker, patience = Shrinker(finding, referee), referee.watchdog.patience
     if finding.check == "hang":
         referee.watchdog.patience = _SHORT_PATIENCE
     shrinker.run(tables)
-    referee.watchdog.patience = PATIENCE
+    referee.watchdog.patience = patience
     if shrinker.best is finding:
         return finding
     # Candidates shared their earlier positions, which faulty rules may have spoiled.

@@ -46,6 +46,10 @@ class Playthrough:
     def __repr__(self) -> str:
         return f"<Playthrough\n{self.record}>"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis would print every field of a dataclass."""
+        printer.text(repr(self))
+
 
 def playthroughs(
     rules: RulesLike,
@@ -88,7 +92,7 @@ def positions(
     def cut(game: Playthrough) -> "SearchStrategy[Position]":
         def at(ply: int) -> Position:
             if currently_in_test_context():
-                note(_until(game, ply))
+                note(_record_until(game, ply))
             return game.positions[ply]
 
         return strategies.sampled_from(range(len(game.positions))).map(at)
@@ -96,10 +100,10 @@ def positions(
     return games.flatmap(cut)
 
 
-def _until(game: Playthrough, ply: int) -> Playthrough:
+def _record_until(game: Playthrough, ply: int) -> str:
     starts = [index for index, event in enumerate(game.events) if isinstance(event, Played)]
     end = starts[ply] if ply < len(starts) else None
-    return Playthrough(game.positions[: ply + 1], game.events[:end])
+    return record_of(game.positions[0]._table, game.events[:end])
 
 
 def _play(table: Table, seed: int, choices: list[int], limit: int) -> Playthrough:
