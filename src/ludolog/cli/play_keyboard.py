@@ -56,6 +56,7 @@ class Keyboard:
             history=self._histories[typist],
             completer=NextWord(following),
             complete_style=CompleteStyle.MULTI_COLUMN,
+            complete_while_typing=False,
             reserve_space_for_menu=4,
         )
         return session.prompt()

@@ -1,0 +1,101 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from ludolog.bots import matches
+from ludolog.bots.tally import Outcome, Tally, wilson
+from tests.bots.shell import run, run_json
+
+RACE = "simulate tests.toys:Counting --option goal=9"
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "interval"),
+    [(50, 100, (0.4038, 0.5962)), (10, 10, (0.7225, 1)), (0, 20, (0, 0.1611))],
+)
+def test_intervals_are_wilsons(wins, games, interval):
+    assert wilson(wins, games) == pytest.approx(interval, abs=1e-4)
+
+
+def test_winners_split_a_win_and_a_team_has_played_one_game():
+    tally = Tally()
+    tally.add(Outcome("abab", (9, 1, 9, 1), (0, 2), 10))
+    tally.add(Outcome("baba", (5, 5, 5, 5), (0, 1, 2, 3), 20))
+    summary = tally.summary()
+    assert [(one.name, one.games, one.wins) for one in summary.by_player] == [
+        ("a", 2, 1.5),
+        ("b", 2, 0.5),
+    ]
+    assert [one.wins for one in summary.by_seat] == [0.75, 0.25, 0.75, 0.25]
+    assert summary.by_player[0].scores.counts == {5: 2, 9: 2}
+    assert summary.plies.mean == 15
+
+
+def test_rotation_gives_each_bot_the_winning_seat_equally():
+    # Both always add 3, so seat 0 wins 9-6 in five moves.
+    report = run_json(f"{RACE} --bots greedy,ludolog.bots:greedy --games 10")
+    assert [(one["wins"], one["scores"]["mean"]) for one in report["by_bot"]] == [(5, 7.5)] * 2
+    assert [(one["wins"], one["scores"]["max"]) for one in report["by_seat"]] == [(10, 9), (0, 6)]
+    assert report["plies"]["counts"] == {"5": 10}
+    assert not os.path.exists("ludolog.db")
+
+
+def test_three_bots_get_three_seats_and_each_sits_in_all(store):
+    run(f"{RACE} --bots random,greedy,search --iterations 2 --games 3 --store")
+    assert len({(row.player, row.seat) for row in store.results()}) == 9
+
+
+def test_the_text_report_has_rates_intervals_and_the_seed():
+    lines = [line.split() for line in run(f"{RACE} --bots greedy --games 10 --seed 4").split("\n")]
+    assert ["0", "10", "10", "100.0%", "72.2-100.0%", "9.0", "0.0", "9", "9", "█"] in lines
+    assert lines[-2][-2:] == ["--seed", "4"]
+
+
+def test_a_seed_fixes_the_games_for_any_number_of_workers():
+    Path("lazy_bot.py").write_text(
+        "first = lambda position, seat, _: position.legal_moves(seat)[0]"
+    )
+    command = "simulate rune --bots random,lazy_bot:first --games 12 --seed"
+    alone = run_json(f"{command} 1")
+    assert run_json(f"{command} 1 --workers 2") == alone
+    assert run_json(f"{command} 2")["by_seat"] != alone["by_seat"]
+
+
+def test_stored_games_verify_and_give_stats_the_same_figures(store):
+    report = run_json("simulate rune --bots greedy,random --players 4 --games 4 --seed 1 --store")
+    assert report["stored"] == [game.name for game in store.games()]
+    assert store.verify().ok
+    (stats,) = run_json("stats")
+    assert (stats["by_player"], stats["by_seat"]) == (report["by_bot"], report["by_seat"])
+    assert store.game(report["stored"][0]).players == ("greedy", "random") * 2
+
+
+def test_search_beats_random_at_rune():
+    report = run_json("simulate rune --bots search,random --iterations 5 --games 10 --seed 1")
+    assert {one["name"]: one["wins"] for one in report["by_bot"]}["search"] >= 9
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--games 0", "number of games"),
+        ("--games 99999999999", "number of games"),
+        ("--workers 0", "Workers are"),
+        ("--bots serch", "Did you mean 'search'"),
+        ("--bots nowhere:bot", "Cannot load"),
+        ("--bots math:pi", "is not a bot"),
+        ("--bots random,random,random --players 2", "more bots"),
+        ("--players 3", "1, 2 or 4 players"),
+        ("--seconds -1", "Seconds are"),
+        ("--seed -1", "A seed is"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_file_is_made(flags, cause):
+    assert cause in run(f"simulate rune --store {flags}", status=1)
+    assert not os.listdir()
+
+
+def test_a_game_that_never_ends_is_given_up(monkeypatch):
+    monkeypatch.setattr(matches, "MAX_PLIES", 50)
+    assert "not over after 50 moves" in run("simulate tests.toys:Counting", status=1)
