@@ -1,6 +1,7 @@
 """`ludolog serve`."""
 
 import os
+import signal
 from contextlib import suppress
 from typing import Annotated
 
@@ -54,5 +55,7 @@ def serve(
         output.say("Host token:  ", "the one in LUDOLOG_TOKEN" if given else token)
         output.say("Host's page: ", (link, "bold"))
         output.flush()
+        # uvicorn raises its signal again once it has stopped, and the store must still be closed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server.run([listener])

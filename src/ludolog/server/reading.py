@@ -1,6 +1,6 @@
 """Routes that read a game."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import PlainTextResponse
@@ -27,10 +27,15 @@ from ludolog.store.reports import BranchInfo, Change, Event, LegalMove, Line, St
 router = APIRouter(tags=["reading"])
 
 _SVG = "image/svg+xml"
-
-
-def _content(media_type: str) -> dict[int | str, dict[str, Any]]:
-    return {200: {"content": {media_type: {"schema": {"type": "string"}}}}}
+_MESSAGE = {
+    "type": "object",
+    "required": ["data"],
+    "properties": {
+        "id": {"type": "string", "description": "The revision."},
+        "event": {"const": "end", "description": "Only on the last message."},
+        "data": {"type": "string", "description": "JSON: a Change, or at the end why it ends."},
+    },
+}
 
 
 @router.get("/games/{name}", openapi_extra=PUBLIC)
@@ -83,7 +88,7 @@ def get_diff(
     "/games/{name}/board.svg",
     openapi_extra=PUBLIC,
     response_class=Response,
-    responses=_content(_SVG),
+    responses={200: {"content": {_SVG: {"schema": {"type": "string"}}}}},
 )
 def get_board(visit: AtBranch, at: Ply = None, event: EventId = None) -> Response:
     """The table, drawn from the caller's view."""
@@ -129,7 +134,7 @@ def list_changes(visit: AtBranch, since: Since = 0) -> list[Change]:
     "/games/{name}/stream",
     openapi_extra=PUBLIC,
     response_class=Response,
-    responses=_content(ChangeStream.media_type),
+    responses={200: {"content": {ChangeStream.media_type: {"schema": _MESSAGE}}}},
 )
 def stream(
     service: Serving,

@@ -127,16 +127,20 @@ async def _handle(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):  # the framework goes on to log it
         return refuse(500, Refusal(code="internal", message="The server failed. See its log."))
     status, message = error.status_code, f"{HTTPStatus(error.status_code).phrase}."
-    code = "refused"
+    code, headers = "refused", error.headers
     if status == 400:  # JSON that the parser gives up on: not Unicode, too deep, too many digits
         status, code, message = 422, "bad-request", "The body cannot be read as JSON."
     elif status == 404:
         code, message = "no-such-route", "There is no such route. See openapi.json."
     elif status == 405:
         code, message = "bad-method", f"This route does not take {quote(request.method)}."
+        # The framework names the methods of only the first route that has this path.
+        path = getattr(request.scope.get("route"), "path", None)
+        if methods := request.app.openapi()["paths"].get(path):
+            headers = {"Allow": ", ".join(methods).upper()}
     elif status == 413:
         code, message = "too-large", error.detail
-    return refuse(status, Refusal(code=code, message=message), error.headers)
+    return refuse(status, Refusal(code=code, message=message), headers)
 
 
 def handle_errors(app: FastAPI) -> None:

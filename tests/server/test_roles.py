@@ -1,0 +1,132 @@
+"""Every route, for every role, while the game is on and once it is over."""
+
+import pytest
+
+from tests.server.sites import HOST, headers_of, refusal
+
+ROLES = ("host", "seat 0", "seat 1", "spectator")
+GAME = "/games/{name}"
+
+ALL = (200, 200, 200, 200)
+HOST_ONLY = (200, 403, 403, 403)
+HOST_MAKES = (201, 403, 403, 403)
+SEAT_0 = (200, 200, 403, 403)
+VIEWS = ("", "/moves", "/events", "/diff", "/board.svg", "/frame", "/timeline")
+FEEDS = ("/changes", "/stream")
+WAIT = {"move": "act wait"}
+
+# Method, route, query, body, and each role's status while the game is on and once it is over.
+# Seat 0 is to move, and has just undone the last of its own moves. Event 5 is on another branch.
+TABLE = [
+    ("GET", "/", "", None, ALL, ALL),
+    ("GET", "/openapi.json", "", None, ALL, ALL),
+    ("GET", "/me", "", None, ALL, ALL),
+    ("GET", "/rules", "", None, ALL, ALL),
+    ("GET", "/bots", "", None, ALL, ALL),
+    ("GET", "/games", "", None, HOST_ONLY, HOST_ONLY),
+    ("POST", "/games", "", {"rules": "secrets"}, HOST_MAKES, HOST_MAKES),
+    ("POST", GAME + "/tokens", "", None, HOST_MAKES, HOST_MAKES),
+    ("GET", GAME + "/table", "", None, ALL, ALL),
+    ("PUT", GAME + "/bots/{seat}", "", {"bot": "random"}, HOST_ONLY, HOST_ONLY),
+    ("DELETE", GAME + "/bots/{seat}", "", None, HOST_ONLY, HOST_ONLY),
+    *(("GET", GAME + route, "", None, ALL, ALL) for route in VIEWS + FEEDS),
+    *(("GET", GAME + route, "event=2", None, ALL, ALL) for route in VIEWS),
+    *(("GET", GAME + route, "event=5", None, HOST_ONLY, ALL) for route in VIEWS),
+    *(("GET", GAME + route, "seat=0", None, SEAT_0, ALL) for route in VIEWS + FEEDS),
+    *(("GET", GAME + route, "reveal=true", None, HOST_ONLY, ALL) for route in VIEWS + FEEDS),
+    *(("GET", GAME + route, "branch=side", None, HOST_ONLY, ALL) for route in VIEWS + FEEDS),
+    ("GET", GAME, "at=0", None, ALL, ALL),
+    ("GET", GAME, "branch=unknown", None, (404, 403, 403, 403), (404, 404, 404, 404)),
+    ("GET", GAME + "/diff", "before_branch=side", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/diff", "before_event=5", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/tree", "", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/branches", "", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/export", "", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/export", "seeds=true", None, HOST_ONLY, HOST_ONLY),
+    ("POST", GAME + "/branches", "", {"name": "new"}, HOST_MAKES, (201, 201, 201, 403)),
+    ("POST", GAME + "/moves", "", WAIT, (200, 200, 422, 403), (422, 422, 422, 403)),
+    ("POST", GAME + "/moves", "seat=0", WAIT, SEAT_0, (422, 422, 403, 403)),
+    ("POST", GAME + "/moves", "reveal=true", WAIT, HOST_ONLY, (422, 422, 422, 403)),
+    ("POST", GAME + "/moves", "branch=side", WAIT, HOST_ONLY, (200, 200, 422, 403)),
+    ("POST", GAME + "/moves", "branch=side&seat=0", WAIT, HOST_ONLY, SEAT_0),
+    ("POST", GAME + "/undo", "", None, SEAT_0, HOST_ONLY),
+    ("POST", GAME + "/undo", "branch=side", None, HOST_ONLY, SEAT_0),
+    ("POST", GAME + "/redo", "", None, SEAT_0, (409, 409, 409, 403)),
+]
+
+
+def set_table(site, is_over):
+    table = site.table()
+    side = table.game.branch("side")
+    side.play("act wait")
+    assert side.events()[-1].id == 5
+    table.game.play("act wait")
+    table.game.play("act wait")
+    table.game.seat(0).undo()
+    if is_over:
+        table.finish()
+    return table
+
+
+def ask(site, table, row, headers):
+    method, route, query, body = row[:4]
+    path = route.format(name=table.game.name, seat=1)
+    with site.client.stream(method, f"{path}?{query}", json=body, headers=headers) as response:
+        if response.headers["content-type"] != "text/event-stream; charset=utf-8":
+            response.read()
+        return response
+
+
+def row_id(row):
+    return " ".join(row[:3]).strip()
+
+
+@pytest.fixture(scope="module")
+def unchanged(site):
+    """Tables for the requests that write nothing."""
+    return {is_over: set_table(site, is_over) for is_over in (False, True)}
+
+
+def test_the_table_has_every_route(site):
+    paths = site.read("/openapi.json")["paths"]
+    documented = {(method.upper(), path) for path in paths for method in paths[path]}
+    assert {row[:2] for row in TABLE} == {*documented, ("GET", "/openapi.json")}
+
+
+@pytest.mark.parametrize("is_over", [False, True], ids=["on", "over"])
+@pytest.mark.parametrize("row", TABLE, ids=row_id)
+def test_each_role_gets_what_it_may_and_a_refusal_writes_nothing(site, unchanged, row, is_over):
+    for role, expected in zip(ROLES, row[4 + is_over], strict=True):
+        writes = row[0] != "GET" and expected < 300
+        table = set_table(site, is_over) if writes else unchanged[is_over]
+        token = dict(zip(ROLES, [HOST, *table.tokens, None], strict=True))[role]
+        written = site.store._db.run("SELECT total_changes()")
+        response = ask(site, table, row, headers_of(token))
+        assert (role, response.status_code) == (role, expected)
+        assert response.headers["cache-control"] == "no-store"
+        if expected >= 400:
+            refusal(response)
+        if not writes:
+            assert site.store._db.run("SELECT total_changes()") == written
+
+
+@pytest.mark.parametrize("row", [row for row in TABLE[2:] if not row[2]], ids=row_id)
+def test_a_wrong_token_is_never_taken_for_a_spectator(site, row):
+    table, other = site.table(), site.table()
+    site.post(f"{table.path}/tokens", HOST)
+    wrong = [f"Bearer {token}" for token in ("made-up", table.tokens[0], HOST + "x", HOST.upper())]
+    wrong += [f"Basic {HOST}", HOST, "Bearer", "", b"Bearer \xff\xfe"]
+    if "{name}" in row[1]:
+        wrong.append(f"Bearer {other.tokens[0]}")
+    for authorization in wrong:
+        response = ask(site, table, row, {"Authorization": authorization})
+        assert refusal(response) == (401, "bad-token")
+        assert response.headers["www-authenticate"] == "Bearer"
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in TABLE if "{name}" in row[1] and not row[2]], ids=row_id
+)
+def test_a_game_that_does_not_exist_is_not_found(site, row):
+    response = site.call(row[0], row[1].format(name="nowhere", seat=0), HOST, row[3])
+    assert refusal(response) == (404, "no-such-game")

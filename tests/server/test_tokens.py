@@ -1,0 +1,73 @@
+import logging
+
+import pytest
+
+import ludolog
+from ludolog.server import create_app
+from tests.server.sites import HOST, refusal, running_site
+
+NEW = {"rules": "counting"}
+
+
+def test_tokens_outlive_the_server_and_are_neither_stored_nor_logged(tmp_path, caplog, capfd):
+    caplog.set_level(logging.DEBUG)
+    with running_site(tmp_path / "club.db") as site:
+        table = site.table()
+        keyed = site.post("/games", HOST, NEW, Idempotency_Key="k").json()["tokens"]
+        site.play(table, 0, "act wait")
+        site.play(table, 1, "nonsense")
+        written = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert table.game.name.encode() in written
+    said = caplog.text + "".join(capfd.readouterr())
+    for token in HOST, *table.tokens, *keyed:
+        assert token.encode() not in written and token not in said
+    with running_site(tmp_path / "club.db", token="another") as site:
+        assert site.play(table, 0, "act wait").json()["ply"] == 2
+        assert refusal(site.get("/games", HOST)) == (401, "bad-token")
+
+
+def test_any_stored_game_gets_tokens_and_new_ones_revoke_only_its_own(site):
+    other = site.table()
+    site.store.create("counting", "made-elsewhere", 3)
+    old, new = (site.post("/games/made-elsewhere/tokens", HOST).json()["tokens"] for _ in "12")
+    assert [site.read("/me", token)["seat"] for token in new] == [0, 1, 2]
+    assert {refusal(site.get("/me", token)) for token in old} == {(401, "bad-token")}
+    assert site.read("/me", other.tokens[1])["seat"] == 1
+
+
+def test_a_retried_creation_gives_the_same_game_and_tokens_even_after_a_restart(tmp_path):
+    answers = []
+    for _ in range(2):
+        with running_site(tmp_path / "club.db") as site:
+            answers.append(site.post("/games", HOST, NEW, Idempotency_Key="k").json())
+            assert len(site.store.games()) == 1
+            assert site.read("/me", answers[0]["tokens"][1])["seat"] == 1
+    assert answers[0] == answers[1]
+
+
+def test_a_retried_creation_does_not_bring_revoked_tokens_back(site):
+    made = site.post("/games", HOST, NEW, Idempotency_Key="k").json()
+    other = site.post("/games", HOST, NEW | {"players": 3}, Idempotency_Key="k")
+    assert refusal(other) == (409, "key-reused")
+    site.post(f"/games/{made['name']}/tokens", HOST)
+    assert refusal(site.post("/games", HOST, NEW, Idempotency_Key="k")) == (409, "tokens-replaced")
+    assert site.get("/me", made["tokens"][0]).status_code == 401
+
+
+def test_the_hosts_token_comes_from_the_environment_and_is_not_printed(start, monkeypatch, capsys):
+    monkeypatch.setenv("LUDOLOG_TOKEN", "from-outside")
+    assert start(token=None).read("/me", "from-outside")["role"] == "host"
+    assert capsys.readouterr().out == ""
+
+
+def test_with_no_token_given_one_is_made_and_printed(start, monkeypatch, capsys):
+    monkeypatch.setenv("LUDOLOG_TOKEN", "")
+    site = start(token=None)
+    token = capsys.readouterr().out.split()[-1]
+    assert len(token) == 32 and site.read("/me", token)["role"] == "host"
+
+
+@pytest.mark.parametrize("token", ["", "two words", "clé", 7])
+def test_a_token_that_no_header_could_carry_is_refused(token):
+    with ludolog.open(":memory:") as store, pytest.raises(ludolog.BadOptions, match="ASCII"):
+        create_app(store, token=token)
