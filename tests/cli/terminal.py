@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 import ludolog
@@ -16,6 +17,8 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-m", "ludolog"]
 SETTINGS = ("LUDOLOG_DB", "LUDOLOG_RULES", "LUDOLOG_DEBUG", "NO_COLOR", "FORCE_COLOR")
 TOYS = "tests.toys:Counting tests.toys:Secrets"
+
+on_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
 def run(command, *, exits=0, **settings):
@@ -50,3 +53,12 @@ def environment(**settings):
 def process(*words, env=None, **settings):
     settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | settings
     return subprocess.run([*PROGRAM, *words], env=environment(**env or {}), timeout=120, **settings)
+
+
+def screen(*words):
+    """The program on a pseudo-terminal."""
+    import pexpect
+
+    settings = environment(TERM="xterm", NO_COLOR="1")
+    command = [*PROGRAM[1:], *words]
+    return pexpect.spawn(PROGRAM[0], command, env=settings, encoding="utf-8", timeout=60)

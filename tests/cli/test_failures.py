@@ -1,5 +1,6 @@
 """However a command ends, it is with a message and an exit status, and never a traceback."""
 
+import json
 import os
 import subprocess
 import sys
@@ -95,6 +96,12 @@ def test_a_closed_pipe_ends_quietly_and_keeps_the_move():
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
     assert data("show sums")["ply"] == 5
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn")
+def test_a_closed_standard_input_reads_as_empty():
+    done = process("import", "-", "--json", preexec_fn=lambda: os.close(0))
+    assert (done.returncode, json.loads(done.stderr)["code"]) == (1, "bad-record")
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

@@ -10,7 +10,7 @@ import pytest
 from ludolog import BadRecord
 from ludolog.cli.files import read_bytes
 from ludolog.events.text import MAX_FILE_BYTES
-from tests.cli.terminal import data, error, run
+from tests.cli.terminal import data, error, on_a_terminal, run, screen
 
 RECORD = 'rules: rune\nplayers: Zoë, "Bo, Jr."\nseed: 1\n\nlay 4 r1 -1,-1\ndraw\n'
 
@@ -86,6 +86,12 @@ def test_verify_counts_what_it_checked_and_names_sqlites_version(toys):
     result = run("verify")
     summary = f"Checked 2 games and 8 events with SQLite {sqlite3.sqlite_version}: no problems.\n"
     assert (result.stdout, result.stderr) == (summary, "")
+
+
+@on_a_terminal
+def test_verify_shows_progress_on_a_terminal(toys):
+    printed = screen("verify").read()
+    assert "Verifying" in printed and "8/8" in printed and "no problems" in printed
 
 
 def test_verify_fails_and_names_a_damaged_event(toys):

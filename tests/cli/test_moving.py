@@ -43,6 +43,11 @@ def test_show_ends_with_who_is_to_move_or_who_won():
     assert run("move sums add 3").stdout.endswith("Game over: Ann wins, 7-3.\n")
 
 
+def test_an_abandoned_position_is_not_named_by_its_ply():
+    run("undo sums")
+    assert "\nsums@e5 (revision 6)" in run("show sums@e5").stdout
+
+
 def test_a_board_reads_the_same_without_its_colours(toys):
     toys.create("rune", "g", seed=1)
     coloured = run("show g", env={"FORCE_COLOR": "1"}).stdout

@@ -1,13 +1,11 @@
 import re
-import sys
 
 import pytest
 
-from tests.cli.terminal import PROGRAM, data, environment, error, run
+from tests.cli.terminal import data, error, on_a_terminal, run, screen
 from tests.page.test_replay_file import unpacked
 
 pytestmark = pytest.mark.usefixtures("toys")
-on_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
 def scores(words):
@@ -71,14 +69,6 @@ def test_the_page_ends_at_the_point(folder, words):
     assert "add 2" in str(unpacked(page)) and "add 3" not in str(unpacked(page))
 
 
-def screen(*words):
-    import pexpect
-
-    command = [*PROGRAM[1:], "replay", *words]
-    settings = environment(TERM="xterm", NO_COLOR="1")
-    return pexpect.spawn(PROGRAM[0], command, env=settings, encoding="utf-8", timeout=60)
-
-
 def last_words(child, status=0):
     printed = child.read()
     child.close()
@@ -88,7 +78,7 @@ def last_words(child, status=0):
 
 @on_a_terminal
 def test_keys_step_back_and_forth():
-    child = screen("sums")
+    child = screen("replay", "sums")
     child.expect("quit")
     end, left, right = "\x1b[F", "\x1b[D", "\x1b[C"
     child.send(left + end + right + left + left + left + right + "q")
@@ -97,12 +87,12 @@ def test_keys_step_back_and_forth():
 
 @on_a_terminal
 def test_at_a_speed_it_plays_to_the_end_by_itself():
-    assert "ludolog branch sums@4 NAME" in last_words(screen("sums", "--speed", "50"))
+    assert "ludolog branch sums@4 NAME" in last_words(screen("replay", "sums", "--speed", "50"))
 
 
 @on_a_terminal
 def test_ctrl_c_gives_the_terminal_back():
-    child = screen("sums")
+    child = screen("replay", "sums")
     child.expect("quit")
     child.sendintr()
     printed = last_words(child, 130)

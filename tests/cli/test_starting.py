@@ -47,6 +47,7 @@ def test_an_alias_starts_its_game():
         ("--players 1", ["Seat 0"]),
         ("--players ' Zoë , Bo'", ["Zoë", "Bo"]),
         ("--player 'Smith, J.' --player 2", ["Smith, J.", "2"]),
+        ("""--players '"Smith, J.", Bo'""", ["Smith, J.", "Bo"]),
         ("--players 2 --player Ann --player Bo", ["Ann", "Bo"]),
     ],
 )
@@ -74,6 +75,8 @@ def test_a_file_option_takes_a_file_or_json(folder, value, encoding):
     [
         ("runes", 1, "Did you mean 'rune'?"),
         ("rune --players 3", 1, "1, 2 or 4 players"),
+        ("rune --players 2.0", 2, "whole number"),
+        ("rune --option cards=", 1, "no file ''"),
         ("rune --players Ann,", 1, "player's name"),
         ("rune --players 4 --player Ann", 2, "one --player for each seat"),
         ("rune --name 'my game'", 1, "'my game'"),

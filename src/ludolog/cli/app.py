@@ -93,7 +93,7 @@ class Commands(TyperGroup):
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
         words = list(sys.argv[1:] if args is None else args)
-        output.tolerate_any_encoding()
+        output.prepare_streams()
 
         def run() -> None:
             with self.make_context("ludolog", list(words) or ["--help"]) as ctx:
@@ -112,7 +112,7 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback(
-    context_settings={"max_content_width": 100},
+    context_settings={"max_content_width": 100, "help_option_names": ["-h", "--help"]},
     epilog="New here? Run 'ludolog demo'. 'ludolog COMMAND --help' explains a command.",
 )
 def _root(

@@ -101,7 +101,7 @@ class _Tour:
     def give(self, stories: Iterator[tuple[Story, Game, Game]]) -> None:
         say(("ludolog", "bold cyan"), (": board games as history", "bold"))
         say(("All that follows is really played, into ", "dim"), self._db, (".", "dim"))
-        toured = []
+        toured: list[Game] = []
         for story, main, other in stories:
             (self._glimpse if toured else self._in_full)(story, main, other)
             toured.append(main)
@@ -143,7 +143,7 @@ class _Tour:
 
     def _glimpse(self, story: Story, main: Game, other: Game) -> None:
         name, end = main.name, main.position
-        self._heading(f"The same goes for {_title(main)}")
+        self._heading(f"The same goes for {main.rules.title or main.rules.name}")
         first = end.ply // 2
         last = min(first + _GLIMPSE_PLIES, end.ply)
         self._command(f"diff {name}@{first} {name}@{last}")
@@ -154,8 +154,8 @@ class _Tour:
     def _go_on(self, toured: list[Game]) -> None:
         first, last = toured[0], toured[-1]
         middle = f"{first.name}@{first.position.ply // 2}"
-        ideas = {f"show {game.name}": f"the table of {_title(game)}" for game in toured[1:]} | {
-            f"replay {last.name}": "step through it with the arrow keys",
+        ideas = {f"show {game.name}": "its whole table" for game in toured[1:]} | {
+            f"replay {last.name}": "step through it by key",
             f"replay {last.name} --html tour.html": "or in a browser",
             f"show {middle} --seat 0": "what one player saw at the time",
             f"branch {middle} mine": "try to do better",
@@ -167,10 +167,6 @@ class _Tour:
         for words, why in ideas.items():
             command = f"{self._program} {words:<{widest}}", "green"
             say(("$ ", "dim"), command, (f"  # {why}", "dim"))
-
-
-def _title(game: Game) -> str:
-    return game.rules.title or game.rules.name
 
 
 def _what_if(story: Story) -> list[Part]:

@@ -1,5 +1,6 @@
 """The files that commands read and write, other than the database."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -20,11 +21,11 @@ def read_bytes(path: str) -> bytes:
         if path == STANDARD:
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         else:
-            with Path(path).expanduser().open("rb") as file:
+            with open(os.path.expanduser(path), "rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise NotFound(f"There is no file {quote(path, 300)}.", code="no-such-file") from None
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         raise _failure("read", path, error) from error
     check_size(len(data))
     return data
@@ -38,12 +39,12 @@ def save(path: str, text: str, *, as_json: bool = False) -> None:
         print_utf8(text)
         return
     try:
-        target = Path(path).expanduser()
+        target = Path(os.path.expanduser(path))
         if _is_database(target):
             message = f"{quote(path, 300)} belongs to a database. Choose another name."
             raise Conflict(message, code="file-exists")
         target.write_bytes(text.encode())
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         raise _failure("write", path, error) from error
     if not as_json:
         say(f"Wrote {path}.")

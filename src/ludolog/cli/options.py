@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
 import typer
@@ -111,10 +111,16 @@ def parse_players(
         return list(names)
     if players is None:
         return None
-    try:
+    with suppress(ValueError):
         return int(players)
-    except ValueError:
-        return [name.strip() for name in players.split(",")]
+    if '"' in players:
+        from ludolog.events.record_reader import read_players_line
+
+        return read_players_line(players.strip())
+    # A mistyped number must not start a solo game for a player called 2.0.
+    if not any(char.isalpha() or char == "," for char in players):
+        raise WrongUsage(f"--players is a whole number or names, not {quote(players)}.")
+    return [name.strip() for name in players.split(",")]
 
 
 def parse_options(rules: AnyRules, pairs: Iterable[str] | None) -> dict[str, Any]:

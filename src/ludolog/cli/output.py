@@ -32,8 +32,8 @@ def safe(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-def is_terminal(stream: TextIO | None) -> bool:
-    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def in_colour(stream: TextIO) -> bool:
@@ -65,13 +65,12 @@ def styled(*parts: Part, colour: bool = True) -> str:
 
 def say(*parts: Part, err: bool = False) -> None:
     """Print a line: `say("Turn: ", (name, "bold"))`."""
-    if stream := sys.stderr if err else sys.stdout:
-        stream.write(styled(*parts, colour=in_colour(stream)).rstrip(" ") + "\n")
+    stream = sys.stderr if err else sys.stdout
+    stream.write(styled(*parts, colour=in_colour(stream)).rstrip(" ") + "\n")
 
 
 def flush() -> None:
-    if sys.stdout and not sys.stdout.closed:
-        sys.stdout.flush()
+    sys.stdout.flush()
 
 
 def print_sheet(sheet: Sheet) -> None:
@@ -148,8 +147,11 @@ def progress(label: str) -> Iterator[Callable[[int, int | None], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def tolerate_any_encoding() -> None:
-    """Let a terminal that lacks a character show a look-alike of the same width."""
+def prepare_streams() -> None:
+    """Stand in for a closed stream, and let a terminal that lacks a character show a look-alike."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     codecs.register_error("look-alike", _look_alikes)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

@@ -40,11 +40,16 @@ def show(
         picture = drawing.svg(game.rules, status.view, status.players)
         files.save(svg, f"{picture}\n", as_json=as_json)
     if svg is None or as_json:
-        print_status(game, status, as_json=as_json)
+        print_status(game, status, as_json=as_json, event=where.event)
 
 
 def print_status(
-    game: Game, status: Status, *, as_json: bool = False, news: Sequence[Part] = ()
+    game: Game,
+    status: Status,
+    *,
+    as_json: bool = False,
+    news: Sequence[Part] = (),
+    event: int | None = None,
 ) -> None:
     """The table, and under it what has just happened and where the game stands."""
     if as_json:
@@ -54,7 +59,7 @@ def print_status(
     say()
     if news:
         say(*news)
-    place = Point(status.game, status.branch, status.ply)
+    place = Point(status.game, status.branch, status.ply, event)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
 
 
