@@ -62,7 +62,7 @@ def _names(cards: Iterable[v.CardView | None]) -> list[str]:
 
 def _counts(player: v.PlayerView) -> dict[str, int]:
     return {
-        **player.resources,
+        **{name: player.resources.get(name, 0) for name in labels.LETTERS},
         **{f"{icon} icon": number for icon, number in player.travel_icons.items()},
         "idol": player.idols,
         "slotted idol": player.slotted_idols,
@@ -87,7 +87,7 @@ def _player(old: v.PlayerView, new: v.PlayerView) -> Iterator[str]:
     )
     if line := ", ".join(figures):
         yield line
-    yield from _traffic("camp", _helpers(old), _helpers(new))
+    yield from _traffic("expedition", _helpers(old), _helpers(new))
     for one in new.assistants:
         if one not in old.assistants:
             side, state = (

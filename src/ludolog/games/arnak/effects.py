@@ -72,6 +72,8 @@ class Per(Effect):
 
 @frozen
 class DrawCards(Effect):
+    """Draw cards one at a time, stopping at will."""
+
     cards: int = 1
     end: Literal["top", "bottom"] = "top"
 
@@ -150,6 +152,8 @@ class GainItem(Effect):
 
 @frozen
 class Research(Effect):
+    """Move a research token, or buy a temple tile."""
+
     discount: Amount = 0
     notebook_only: bool = False
 

@@ -5,6 +5,7 @@ stack is counted as if it were done, and a resource is worth what it can be expe
 """
 
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from ludolog.games.arnak import effects as fx
 from ludolog.games.arnak import scoring
@@ -21,7 +22,7 @@ from ludolog.games.arnak.placement import CrateIdol, RepeatCamp, ResolveSite, Ta
 from ludolog.games.arnak.research import BonusWaiting, PickHiddenBonus
 from ludolog.games.arnak.rounds import frights
 from ludolog.games.arnak.state import Player, State
-from ludolog.games.arnak.tracks import LOST_TEMPLE, TRACKS, row_of
+from ludolog.games.arnak.tracks import TRACKS, row_of
 
 #: In points, while there is time to spend them.
 _WORTH = {
@@ -41,13 +42,18 @@ _WORTH = {
 _GLUT = 0.93
 #: How much of that worth is left in each round. After the last pass, none is.
 _TIME = {1: 1.0, 2: 1.0, 3: 1.0, 4: 0.9, 5: 0.55}
-_CARD_IN_HAND = 0.35
+#: How often a card is drawn, and what any card costs by taking a better one's place.
+_PLAYS_A_ROUND, _CLUTTER = 0.55, 0.3
+#: An effect counts for this share until it is used, so that using it is a step forward.
+_UNUSED = 0.4
+_CARD_IN_HAND = 0.18
+_SPARE_IDOL = 0.2
 _IDLE_ARCHAEOLOGIST = 0.3
 _NEW_SITE = {1: 2.2, 2: 3.8}
 #: A guardian beside one's archaeologist is a chance of points, and a risk of Fear.
 _GUARDIAN_CHANCE = 0.8
-#: A climb of one row costs about this much more than it scores at first, and repays it later.
-_CLIMB = {"magnifier": 2.2, "notebook": 2.0}
+#: The least that a row is worth. The low ones score little, but lead to those that score much.
+_CLIMB = {"magnifier": 3.0, "notebook": 2.8}
 #: What a step of each type tends to bring, when it is not worked out from its parts.
 _TYPICAL: dict[type[Effect], float] = {
     fx.Fear: -1.2,
@@ -109,9 +115,7 @@ def _effect(effect: Effect | None) -> float:
             return 0.7 * sum(sorted(map(_effect, options))[-picks:])
         case fx.Trade(cost, then):
             return 0.6 * max(0, _effect(then) - _amount(cost))
-        case fx.ExileSelf(then):
-            return _effect(then) - 1
-        case fx.Passing(then):
+        case fx.ExileSelf(then) | fx.Passing(then):
             return _effect(then) - 1
         case fx.DrawCards(cards):
             return 0.6 * cards
@@ -128,58 +132,43 @@ def _use(card: str) -> float:
 
 
 @cache
-def _climb(side: Side, token: str, space: str) -> float:
-    """The part of a token's progress that its row's points do not show yet."""
-    row = row_of(space)
-    if space == LOST_TEMPLE or not row:
-        return 0 if not row else _climb(side, token, str(row - 1))
-    return max(_climb(side, token, str(row - 1)) if row > 1 else 0, 0) + max(
-        0, _CLIMB[token] + 0.8 - _gain(side, token, row)
-    )
-
-
-def _gain(side: Side, token: str, row: int) -> float:
-    prizes = TRACKS[side].prizes[token]
-    return prizes[row].points - (prizes[row - 1].points if row > 1 else 0)
+def _climb(side: Side, token: str, row: int) -> float:
+    """The part of a token's progress that the points of its rows do not show yet."""
+    points = [0, *(prize.points for prize in TRACKS[side].prizes[token].values())]
+    return sum(max(0, _CLIMB[token] - high + low) for low, high in pairwise(points[: row + 1]))
 
 
 def _worth(state: State, seat: int) -> float:
-    player, points = state.players[seat], sum(scoring.score(state, seat))
+    player = state.players[seat]
+    points: float = sum(scoring.score(state, seat))
     if not state.stack:
         return points
-    rounds_left = ROUNDS - state.round
     fear = frights(state, player)
-    if player.passed and not rounds_left:
+    if player.passed and state.round == ROUNDS:
         return points - fear
-    time = _TIME[state.round]
-    prospects = _amount(player.stock) + _holdings(state, player, rounds_left)
-    if not player.passed:
-        prospects += _this_round(player) + fear * _GUARDIAN_CHANCE
-    if seat == state.turn:
-        for step in state.stack:
-            sure, likely = _pending(state, step)
-            points, prospects = points + sure, prospects + likely
-    return points - fear + time * prospects
+    prospects = _prospects(player, state.side, ROUNDS - state.round)
+    prospects += 0 if player.passed else fear * _GUARDIAN_CHANCE
+    for step in state.stack if seat == state.turn else ():
+        sure, likely = _pending(state, step)
+        points, prospects = points + sure, prospects + likely
+    return points - fear + _TIME[state.round] * prospects
 
 
-def _holdings(state: State, player: Player, rounds_left: int) -> float:
-    """What cards, assistants, idols and research will bring in the rounds to come."""
-    cards = player.cards()
-    plays = 0.55 * rounds_left
-    worth = plays * (sum(_use(card) - 0.3 for card in cards))
-    for one in player.assistants:
-        worth += rounds_left * 0.8 * max(0.5, _effect(ASSISTANTS[one.id].side(one.gold)))
-    worth += 0.3 * len(player.boons) + min(player.idols, 1) * 0.2
-    climb = _climb(state.side, "magnifier", player.magnifier)
-    return worth + climb + _climb(state.side, "notebook", player.notebook)
-
-
-def _this_round(player: Player) -> float:
-    """Less than each of these gives when used, so that using it is a step forward."""
-    hand = sum(_CARD_IN_HAND / 2 + 0.4 * _use(card) for card in player.hand)
-    ready = sum(0.4 * _effect(ASSISTANTS[a.id].side(a.gold)) for a in player.assistants if a.ready)
+@lru_cache(1024)
+def _prospects(player: Player, side: Side, rounds_left: int) -> float:
+    """What a player's belongings will bring. A search asks about the same player many times."""
+    worth = _amount(player.stock) + 0.3 * len(player.boons) + _SPARE_IDOL * min(player.idols, 1)
+    worth += _climb(side, "magnifier", row_of(player.magnifier))
+    worth += _climb(side, "notebook", row_of(player.notebook))
+    worth += rounds_left * _PLAYS_A_ROUND * sum([_use(card) - _CLUTTER for card in player.cards()])
+    for assistant in player.assistants:
+        use = _effect(ASSISTANTS[assistant.id].side(assistant.gold))
+        worth += rounds_left * 0.8 * max(0.5, use) + _UNUSED * use * assistant.ready
+    if player.passed:
+        return worth
+    hand = sum([_CARD_IN_HAND + _UNUSED * _use(card) for card in player.hand])
     idle = _IDLE_ARCHAEOLOGIST * (ARCHAEOLOGISTS - len(player.at))
-    return 0.05 + hand + ready + idle + _amount(player.icons)
+    return worth + hand + idle + _amount(player.icons)
 
 
 def _pending(state: State, step: Effect) -> tuple[float, float]:

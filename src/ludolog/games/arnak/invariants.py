@@ -22,7 +22,7 @@ from ludolog.games.arnak.placement import CrateIdol, LayTile
 from ludolog.games.arnak.rival import RIVAL_ARCHAEOLOGISTS
 from ludolog.games.arnak.setup import LayIdol
 from ludolog.games.arnak.sites import is_blocked
-from ludolog.games.arnak.state import RIVAL, Rival, State
+from ludolog.games.arnak.state import RIVAL, Player, Rival, State
 from ludolog.games.arnak.tracks import LOST_TEMPLE, TEMPLE_POINTS, TRACKS, row_of
 from ludolog.games.arnak.turns import EndFreeAction, is_free
 from ludolog.rules import Dealt, Played
@@ -30,6 +30,10 @@ from ludolog.rules import Dealt, Played
 _NO_RIVAL = Rival()
 #: No game can earn this much, and a debt would wrap round to more.
 _PLAUSIBLE_STOCK = 1000
+
+
+def _everyone(state: State) -> list[Player | Rival]:
+    return [*state.players, state.rival or _NO_RIVAL]
 
 
 def _same(found: Iterable[str | None], expected: Iterable[str]) -> bool:
@@ -58,7 +62,7 @@ def _idols(state: State) -> bool:
 
 
 def _guardians(state: State) -> bool:
-    held = [name for one in (*state.players, state.rival or _NO_RIVAL) for name in one.guardians]
+    held = [name for one in _everyone(state) for name in one.guardians]
     found = [*state.island.guardians, *state.island.guardian_pile.pieces, *held]
     return _same(found, GUARDIANS) and all(set(p.boons) <= set(p.guardians) for p in state.players)
 
@@ -77,7 +81,7 @@ def _assistants(state: State) -> bool:
 
 def _archaeologists(state: State) -> bool:
     rival, island = state.rival or _NO_RIVAL, state.island
-    spaces = [space for one in (*state.players, rival) for space in one.at]
+    spaces = [space for one in _everyone(state) for space in one.at]
     discovering = [step.site for step in state.stack if isinstance(step, LayTile)]
     return (
         len(set(spaces)) == len(spaces)
@@ -104,7 +108,7 @@ def _bonus_tiles(state: State) -> bool:
 
 
 def _temple_tiles(state: State) -> bool:
-    held = [tile for one in (*state.players, state.rival or _NO_RIVAL) for tile in one.temple_tiles]
+    held = [tile for one in _everyone(state) for tile in one.temple_tiles]
     return _same([*state.temple.tiles, *held], [*TEMPLE_POINTS] * max(2, len(state.players)))
 
 

@@ -36,26 +36,34 @@ shared: Callable[..., Move] = cache(lambda move_type, *fields: move_type(*fields
 
 @frozen
 class _Bare(Move):
-    pass
+    """A move that is one word."""
 
 
 @frozen
 class CardMove(Move):
+    """A move that names a card."""
+
     card: CardId
 
 
 @frozen
 class SiteMove(Move):
+    """A move that names a site."""
+
     site: SiteId
 
 
 @frozen
 class SpaceMove(Move):
+    """A move that names a space."""
+
     space: SpaceId
 
 
 @frozen
 class AssistantMove(Move):
+    """A move that names an assistant."""
+
     assistant: AssistantId
 
 
@@ -81,6 +89,8 @@ class Buy(CardMove):
 
 @frozen
 class Research(Move):
+    """Move a research token one row up."""
+
     notation = "research {token} {space}"
     token: Literal["magnifier", "notebook"]
     space: Annotated[str, OneOf(RESEARCH_SPACES)]
@@ -88,6 +98,8 @@ class Research(Move):
 
 @frozen
 class Temple(Move):
+    """Buy a temple tile."""
+
     notation = "temple {stack}"
     stack: Annotated[str, OneOf(TEMPLE_POINTS)]
 
@@ -99,18 +111,24 @@ class Play(CardMove):
 
 @frozen
 class Use(Move):
+    """Use an assistant, or a guardian's boon."""
+
     notation = "use {helper}"
     helper: Annotated[str, OneOf([*ASSISTANTS, *GUARDIANS])]
 
 
 @frozen
 class Slot(Move):
+    """Put an idol in a slot."""
+
     notation = "slot {option}"
     option: Annotated[str, OneOf([*SLOT_OPTIONS])]
 
 
 @frozen
 class Pay(Move):
+    """Spend something for its travel icons."""
+
     notation = "pay {source}"
     source: Annotated[str, OneOf(["coins", *CARDS, *GUARDIANS, *ASSISTANTS])]
 
@@ -122,18 +140,24 @@ class Discard(CardMove):
 
 @frozen
 class Choose(Move):
+    """Pick an option, named for the first thing that it gives."""
+
     notation = "choose {option}"
     option: Annotated[str, OneOf(_OPTIONS)]
 
 
 @frozen
 class Bonus(Move):
+    """Take a bonus tile."""
+
     notation = "bonus {tile}"
     tile: Annotated[str, OneOf(REWARDS)]
 
 
 @frozen
 class Look(Move):
+    """Name how many cards an Earring shows."""
+
     notation = "look {cards}"
     cards: int
 
@@ -150,6 +174,8 @@ class Top(CardMove):
 
 @frozen
 class Exile(Move):
+    """Exile a card from the hand or the play area."""
+
     notation = "exile {card} {zone}"
     card: CardId
     zone: Literal["hand", "played"]
@@ -163,6 +189,8 @@ class ExileFearTile(_Bare):
 
 @frozen
 class Upgrade(Move):
+    """Give up a resource for the next better one."""
+
     notation = "upgrade {resource}"
     resource: Literal["tablet", "arrowhead"]
 
@@ -179,6 +207,8 @@ class Activate(SiteMove):
 
 @frozen
 class Relocate(Move):
+    """Move a placed archaeologist."""
+
     notation = "relocate {origin} {destination}"
     origin: SpaceId
     destination: SpaceId
@@ -191,6 +221,8 @@ class Recall(SpaceMove):
 
 @frozen
 class Lure(Move):
+    """Move a guardian, with the Guardian's Crown."""
+
     notation = "lure {origin} {destination}"
     origin: SiteId
     destination: SiteId
@@ -198,6 +230,8 @@ class Lure(Move):
 
 @frozen
 class Swap(Move):
+    """Trade an assistant for one in the supply."""
+
     notation = "swap {mine} {new}"
     mine: AssistantId
     new: AssistantId

@@ -36,6 +36,8 @@ PILOT = 2 * C
 
 @frozen
 class TravelOwed(Effect):
+    """A travel cost that the discount and the icons held do not cover yet."""
+
     travel: Amount
     discount: Amount
 

@@ -50,6 +50,8 @@ class BlockCamp(Effect):
 
 @frozen
 class LayBonus(Effect):
+    """A bonus tile goes face up on a research space."""
+
     space: str
 
 

@@ -16,6 +16,8 @@ RIVAL = -1
 
 @frozen
 class Assistant:
+    """An assistant that a player owns."""
+
     id: str
     gold: bool = False
     ready: bool = True
@@ -121,6 +123,8 @@ class AssistantStack:
 
 @frozen
 class Rival:
+    """The solo game's opponent, and what it has taken."""
+
     #: The action tiles that are red, and not green.
     red: tuple[str, ...] = ()
     #: The tiles turned this round, in order.
@@ -139,6 +143,8 @@ class Rival:
 
 @frozen
 class State:
+    """The whole game at one moment."""
+
     side: Side
     players: tuple[Player, ...]
     rival: Rival | None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from ludolog.games.arnak import effects as fx
-from ludolog.games.arnak import moves
+from ludolog.games.arnak import gains, moves  # noqa: F401 (importing gains registers its rules)
 from ludolog.games.arnak.amounts import holds
 from ludolog.games.arnak.assistants import own
 from ludolog.games.arnak.cards import ARTIFACT_FEE, CARDS
