@@ -16,8 +16,8 @@ from ludolog.workers import open_executor
 
 #: For each game and rival: search's iterations, and the number of games.
 PLAN = {
-    "rune": {"random": (10, 100), "greedy": (60, 100)},
-    "tikal": {"random": (3, 40), "greedy": (12, 40)},
+    "rune": {"random": (10, 100), "greedy": (120, 100)},
+    "tikal": {"random": (3, 40), "greedy": (16, 40)},
     "arnak": {"random": (6, 40), "greedy": (40, 40)},
 }
 LEAST_WIN_RATE, MOST_SECONDS = 0.9, 1.0

@@ -96,6 +96,14 @@ def test_a_bad_request_is_refused_before_any_file_is_made(flags, cause):
     assert not os.listdir()
 
 
+@pytest.mark.parametrize(("workers", "where"), [(1, "faulty_1.py, line 1"), (2, "--seed 3")])
+def test_a_bot_that_crashes_can_be_traced(workers, where):
+    Path(f"faulty_{workers}.py").write_text("def bot(position, seat, random): return 1 / 0")
+    shown = run(f"{RACE} --bots faulty_{workers}:bot --seed 3 --workers {workers}", status=1)
+    assert "ZeroDivisionError" in shown
+    assert where in shown
+
+
 def test_a_game_that_never_ends_is_given_up(monkeypatch):
     monkeypatch.setattr(matches, "MAX_PLIES", 50)
     assert "not over after 50 moves" in run("simulate tests.toys:Counting", status=1)

@@ -116,7 +116,7 @@ def _stored_games(db: str, own: list[str] | None) -> list[str]:
     if not os.path.exists(os.path.expanduser(db)):
         return []
     with open_store(db, own) as store:
-        return [game.name for game in store.games()]
+        return list(store._shelf.names().values())
 
 
 def _game_in(target: str) -> str:

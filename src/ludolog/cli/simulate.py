@@ -1,6 +1,7 @@
 """`simulate`, and how the command line names a bot."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from random import Random, SystemRandom
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ludolog import BadOptions, Position, UnknownRules
+from ludolog import BadOptions, LudologError, Position, UnknownRules
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -81,6 +82,8 @@ def simulate(
     table = set_table(rules, players, seed, parse_options(rules, option))
     match, tally, stored = Match(table, entrants, games, keep), Tally(), []
     with ExitStack() as stack:
+        if workers > 1 or scheduler is not None:
+            stack.enter_context(_crashes_elsewhere(seed))
         executor = stack.enter_context(open_executor(workers, scheduler))
         if keep:
             store = stack.enter_context(
@@ -103,10 +106,26 @@ def simulate(
         return
     print_summary(set_up, tally.summary(), "Bot")
     say()
-    say((f"To play the same games again: --seed {seed}", "dim"))
+    same = "deals" if seconds else "games"
+    say((f"For the same {same} again: --seed {seed}", "dim"))
     if stored:
         span = " to ".join(dict.fromkeys([stored[0], stored[-1]]))
         say(f"Stored {count(len(stored), 'game')} in {db}: {span}.")
+
+
+@contextmanager
+def _crashes_elsewhere(seed: int) -> Iterator[None]:
+    """An error from another process arrives without the place where it was raised."""
+    try:
+        yield
+    except LudologError:
+        raise
+    except Exception as error:
+        message = (
+            f"A worker failed with {type(error).__name__}: {str(error)[:500]}\n"
+            f"To see where, play the same games here, with --seed {seed} and one worker."
+        )
+        raise LudologError(message, code="crash") from error
 
 
 def with_own_rules(own: list[str] | None, rules_name: str) -> list[str]:

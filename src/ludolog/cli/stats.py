@@ -84,7 +84,12 @@ def print_summary(set_up: Mapping[str, Any], summary: "Summary", who: str) -> No
     title = ", ".join([rules, count(set_up["players"], "player"), *options])
     length = f"{count(summary.games, 'game')}, {summary.plies.mean:,.0f} moves on average"
     say((title, "bold"), f": {length}")
-    for heading, standings in (who, summary.by_player), ("Seat", summary.by_seat):
+    tables = [(who, summary.by_player), ("Seat", summary.by_seat)]
+    if len(summary.by_seat) == 1:
+        del tables[1]
+    elif len(summary.by_player) == 1:  # who has beaten only itself
+        del tables[0]
+    for heading, standings in tables:
         say()
         _print_standings(heading, standings)
 
