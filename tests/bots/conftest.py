@@ -2,14 +2,13 @@ import pytest
 
 import ludolog
 from tests.bots.puzzles import Haggle, Noughts
+from tests.cli.conftest import folder  # noqa: F401
 from tests.toys import Counting, Secrets
 
 
 @pytest.fixture(autouse=True)
-def _empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in "LUDOLOG_DB", "LUDOLOG_RULES", "FORCE_COLOR":
-        monkeypatch.delenv(name, raising=False)
+def _in_an_empty_folder(folder):  # noqa: F811
+    return folder
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import pytest
 
 from examples import web_table
 from projections import story
-from tests.bots.shell import ROOT
+from tests.cli.terminal import ROOT
 from tests.playing import notation
 from tests.toys import Counting, Secrets
 

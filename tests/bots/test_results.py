@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 import ludolog
-from tests.bots.shell import run, run_json
+from tests.bots.shell import run
+from tests.cli.terminal import data
 from tests.toys import Counting
 
 OWN = "--rules tests.toys:Counting"
@@ -60,30 +61,30 @@ def test_a_dropped_table_is_rebuilt_from_the_log(club):
 
 
 def test_stats_reports_by_player_and_by_seat(club):
-    (report,) = run_json("stats")
+    (report,) = data("stats")
     assert (report["rules"], report["games"], report["options"]) == ("counting", 3, {"goal": 3})
     ann, ben = report["by_player"]
     assert (ann["name"], ann["wins"], ann["scores"]["median"]) == ("Ann", 2, 3)
     assert (ben["name"], ben["wins"], ben["scores"]["max"]) == ("Ben", 1, 3)
     assert "66.7%" in run("stats counting")
     run(f"undo three {OWN}")
-    assert run_json("stats")[0]["games"] == 2
+    assert data("stats")[0]["games"] == 2
 
 
 def test_stats_counts_other_branches_only_when_asked(club):
     club.game("three").branch("what-if", at=0).play("add 3")
-    assert run_json("stats")[0]["games"] == 3
-    assert run_json("stats --branches")[0]["by_player"][0]["wins"] == 3
+    assert data("stats")[0]["games"] == 3
+    assert data("stats --branches")[0]["by_player"][0]["wins"] == 3
 
 
 def test_stats_keeps_different_set_ups_apart(club):
     race(club, "short", ["Ann", "Ben"], 1, goal=1)
     race(club, "solo", ["[red]Ann"], 3)
-    assert [(one["players"], one["games"]) for one in run_json("stats")] == [(1, 1), (2, 1), (2, 3)]
+    assert [(one["players"], one["games"]) for one in data("stats")] == [(1, 1), (2, 1), (2, 3)]
     assert "[red]Ann" in run("stats")
 
 
 def test_stats_says_when_there_is_nothing_to_report(club):
     assert "No game has been finished" in run("stats rune")
-    assert run_json("stats rune") == []
+    assert data("stats rune") == []
     assert "Did you mean 'rune'" in run("stats runes", status=1)

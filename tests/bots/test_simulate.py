@@ -5,7 +5,8 @@ import pytest
 
 from ludolog.bots import matches
 from ludolog.bots.tally import Outcome, Tally, wilson
-from tests.bots.shell import run, run_json
+from tests.bots.shell import run
+from tests.cli.terminal import data
 
 RACE = "simulate tests.toys:Counting --option goal=9"
 
@@ -34,7 +35,7 @@ def test_winners_split_a_win_and_a_team_has_played_one_game():
 
 def test_rotation_gives_each_bot_the_winning_seat_equally():
     # Both always add 3, so seat 0 wins 9-6 in five moves.
-    report = run_json(f"{RACE} --bots greedy,ludolog.bots:greedy --games 10")
+    report = data(f"{RACE} --bots greedy,ludolog.bots:greedy --games 10")
     assert [(one["wins"], one["scores"]["mean"]) for one in report["by_bot"]] == [(5, 7.5)] * 2
     assert [(one["wins"], one["scores"]["max"]) for one in report["by_seat"]] == [(10, 9), (0, 6)]
     assert report["plies"]["counts"] == {"5": 10}
@@ -57,22 +58,22 @@ def test_a_seed_fixes_the_games_for_any_number_of_workers():
         "first = lambda position, seat, _: position.legal_moves(seat)[0]"
     )
     command = "simulate rune --bots random,lazy_bot:first --games 12 --seed"
-    alone = run_json(f"{command} 1")
-    assert run_json(f"{command} 1 --workers 2") == alone
-    assert run_json(f"{command} 2")["by_seat"] != alone["by_seat"]
+    alone = data(f"{command} 1")
+    assert data(f"{command} 1 --workers 2") == alone
+    assert data(f"{command} 2")["by_seat"] != alone["by_seat"]
 
 
 def test_stored_games_verify_and_give_stats_the_same_figures(store):
-    report = run_json("simulate rune --bots greedy,random --players 4 --games 4 --seed 1 --store")
+    report = data("simulate rune --bots greedy,random --players 4 --games 4 --seed 1 --store")
     assert report["stored"] == [game.name for game in store.games()]
     assert store.verify().ok
-    (stats,) = run_json("stats")
+    (stats,) = data("stats")
     assert (stats["by_player"], stats["by_seat"]) == (report["by_bot"], report["by_seat"])
     assert store.game(report["stored"][0]).players == ("greedy", "random") * 2
 
 
 def test_search_beats_random_at_rune():
-    report = run_json("simulate rune --bots search,random --iterations 5 --games 10 --seed 1")
+    report = data("simulate rune --bots search,random --iterations 5 --games 10 --seed 1")
     assert {one["name"]: one["wins"] for one in report["by_bot"]}["search"] >= 9
 
 

@@ -1,16 +1,15 @@
 """`ludolog play` through a real pseudo-terminal."""
 
-import os
 import re
-import sys
 from contextlib import contextmanager
 
 import pytest
 
-from tests.bots.shell import ROOT
+from tests.cli.terminal import PROGRAM, environment, on_a_terminal
 from tests.playing import notation
 
 pexpect = pytest.importorskip("pexpect")
+pytestmark = on_a_terminal
 
 # The line editor turns bracketed paste on once it is reading keys, and off when it has a line.
 READING, READ = "\x1b[?2004h", "\x1b[?2004l"
@@ -40,11 +39,10 @@ class Terminal:
 
 @contextmanager
 def terminal(command):
-    environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    environment["PYTHONPATH"] = str(ROOT)
-    words = ["-c", "from ludolog.cli import main; main()", *command.split()]
+    settings = environment(TERM="xterm", PROMPT_TOOLKIT_NO_CPR="1")
+    program, *words = *PROGRAM, *command.split()
     with pexpect.spawn(
-        sys.executable, words, env=environment, encoding="utf-8", dimensions=(60, 120), timeout=60
+        program, words, env=settings, encoding="utf-8", dimensions=(60, 120), timeout=60
     ) as child:
         child.delaybeforesend = None
         yield Terminal(child)

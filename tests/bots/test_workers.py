@@ -8,7 +8,8 @@ import pytest
 
 from ludolog import BadOptions, LudologError, workers
 from ludolog.workers import open_executor
-from tests.bots.shell import run, run_json
+from tests.bots.shell import run
+from tests.cli.terminal import data
 
 
 def test_one_worker_is_this_process_and_keeps_an_error_for_the_result():
@@ -78,4 +79,4 @@ def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
             patch.setattr(workers, "_CONNECT_SECONDS", 2)
             assert "has no workers" in run(remote, status=1)
         cluster.scale(1)
-        assert run_json(remote) == run_json(command)
+        assert data(remote) == data(command)
