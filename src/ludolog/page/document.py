@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-_STYLES = ("base.css", "lobby.css", "table.css")
+_STYLES = ("base.css", "lobby.css", "panels.css", "table.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.-]+)";\n', re.MULTILINE)
 
 

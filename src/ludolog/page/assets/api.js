@@ -8,7 +8,8 @@ const HIDDEN = { stay: 500, away: 5000 };
 class Refused extends Error {
   constructor(status, { code, message }) {
     super(message);
-    Object.assign(this, { status, code });
+    /** Whether the service has shut this person out, so that trying again is of no use. */
+    this.isFinal = Boolean(code) && [401, 403, 404].includes(status);
   }
 }
 
@@ -38,7 +39,11 @@ export class Api {
     const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }) };
     for (let tries = key ? TRIES : 1; ; tries--) {
       try {
-        const answer = await this.#fetch(path, query, { method, headers, body: JSON.stringify(body) });
+        const answer = await this.#fetch(path, query, {
+          method,
+          headers,
+          body: JSON.stringify(body),
+        });
         return await answer.json();
       } catch (error) {
         if (error instanceof Refused || this.#signal.aborted || tries === 1) throw error;
@@ -58,12 +63,15 @@ export class Api {
       const leaveIfHidden = () => document.hidden && pause(HIDDEN.stay).then(() => visit.abort());
       document.addEventListener("visibilitychange", leaveIfHidden, { signal });
       try {
-        const answer = await this.#fetch(path, query, { signal, headers: { "Last-Event-ID": revision } });
+        const answer = await this.#fetch(path, query, {
+          signal,
+          headers: { "Last-Event-ID": revision },
+        });
         connected(true);
         leaveIfHidden();
         for await (revision of eventIds(answer.body)) changed(revision);
       } catch (error) {
-        if ([401, 403, 404].includes(error.status)) throw error;
+        if (error.isFinal) throw error;
         if (!signal.aborted) connected(false);
       }
       visit.abort();
@@ -74,7 +82,11 @@ export class Api {
   async #fetch(path, query = {}, { headers, signal = this.#signal, ...rest }) {
     const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
     headers = { ...headers, ...(this.#token && { Authorization: `Bearer ${this.#token}` }) };
-    const request = new Request(given.size ? `${path}?${given}` : path, { ...rest, headers, signal });
+    const request = new Request(given.size ? `${path}?${given}` : path, {
+      ...rest,
+      headers,
+      signal,
+    });
     const answer = await fetch(request, { cache: "no-store" }).catch((error) => {
       throw signal.aborted ? error : new Error("The server cannot be reached.");
     });

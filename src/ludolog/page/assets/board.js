@@ -1,10 +1,14 @@
 // The drawing, its clickable spots and the preview that lies over it.
 
 import { fill, html, parseDrawing, svg, whenChanged } from "./dom.js";
+import { lift, ring, ringFilters } from "./rings.js";
 import { iconButton } from "./widgets.js";
 
 export function boardView(journey, picker) {
-  const overlay = svg("g", { class: "preview" });
+  const [rings, pointerRings, front] = [svg("g"), svg("g"), svg("g")];
+  const preview = svg("g", { class: "preview" });
+  const layers = [ringFilters(), rings, pointerRings, front, preview];
+  const overlay = svg("g", { class: "overlay", "aria-hidden": "true" }, layers);
   const pane = html("div", {
     id: "board",
     tabindex: -1,
@@ -39,7 +43,7 @@ export function boardView(journey, picker) {
   });
   zoom.setAttribute("aria-pressed", false);
 
-  const spotNodes = () => pane.querySelectorAll("[data-spot]");
+  const spotNodes = () => [...pane.querySelectorAll("[data-spot]")];
 
   /** Figures stand on spaces and cards overlap, so all that lies under the pointer counts. */
   function spotAt(event) {
@@ -52,30 +56,50 @@ export function boardView(journey, picker) {
     return picker.meant(spots);
   }
 
-  function point(spot) {
+  const ringed = (kind, isOne) =>
+    spotNodes()
+      .filter((node) => isOne(node.dataset.spot))
+      .map((node) => ring(node, pane.firstChild, kind));
+
+  const point = whenChanged((spot) => {
     pane.classList.toggle("pointing", spot !== undefined);
-    for (const node of spotNodes()) node.classList.toggle("pointed", node.dataset.spot === spot);
-  }
+    fill(
+      pointerRings,
+      ringed("pointed", (one) => one === spot),
+    );
+  });
 
   function markSpots() {
-    const { picked, choices, candidates, selected } = picker;
+    const { picked, choices, next, selected } = picker;
     const usable = new Set(choices.flatMap((choice) => choice.spots));
-    const next = new Set(candidates.map(({ spots }) => spots.find((one) => !picked.includes(one))));
+    const chosen = new Set([...picked, ...(selected?.spots ?? [])]);
+    point(undefined);
+    fill(
+      rings,
+      ringed("next", (spot) => next.has(spot) && !chosen.has(spot)),
+      ringed("picked", (spot) => chosen.has(spot)),
+    );
+    const inFront = rings.firstChild ? [...pane.querySelectorAll("[data-front]")] : [];
+    fill(
+      front,
+      inFront.map((node) => lift(node, pane.firstChild)),
+    );
+    const stops = new Set([...next, ...picked]);
     for (const node of spotNodes()) {
-      const spot = node.dataset.spot;
-      node.classList.toggle("next", next.has(spot));
-      node.classList.toggle("picked", picked.includes(spot) || !!selected?.spots.includes(spot));
-      // Of the elements that share a spot, only the first is a stop for the Tab key.
-      makeButton(node, usable.delete(spot), picked.includes(spot));
+      const { spot } = node.dataset;
+      // Of the elements that share a spot, only the first is a button.
+      makeButton(node, usable.delete(spot), stops.has(spot), picked.includes(spot));
     }
   }
 
-  const showPreview = whenChanged((markup) => fill(overlay, markup ? parseDrawing(markup) : null));
+  const showPreview = whenChanged((markup) => fill(preview, markup ? parseDrawing(markup) : null));
   const showSpots = whenChanged(markSpots);
   const showDrawing = whenChanged((markup) => {
     const drawing = parseDrawing(markup);
     drawing.setAttribute("role", "group");
     drawing.append(overlay);
+    const { width, height } = drawing.viewBox.baseVal;
+    drawing.style.setProperty("--ratio", width / height);
     if (pane.contains(document.activeElement)) pane.focus({ preventScroll: true });
     const { scrollLeft, scrollTop } = pane;
     fill(pane, drawing).scrollTo(scrollLeft, scrollTop);
@@ -89,12 +113,17 @@ export function boardView(journey, picker) {
   }
   journey.watch(show);
   picker.watch(show);
-  return html("div", { class: "board" }, pane, zoom);
+  return { pane, zoom };
 }
 
-function makeButton(node, isButton, isPressed) {
+function makeButton(node, isButton, isTabStop, isPressed) {
   const label = node.querySelector("title")?.textContent ?? node.dataset.spot;
-  const attributes = { tabindex: 0, role: "button", "aria-label": label, "aria-pressed": isPressed };
+  const attributes = {
+    tabindex: isTabStop ? 0 : -1,
+    role: "button",
+    "aria-label": label,
+    "aria-pressed": isPressed,
+  };
   for (const [name, value] of Object.entries(attributes)) {
     if (isButton) node.setAttribute(name, value);
     else node.removeAttribute(name);

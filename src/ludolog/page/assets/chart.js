@@ -3,7 +3,7 @@
 import { fill, html, svg, whenChanged } from "./dom.js";
 import { card, playerName, seatBadge, seatClass } from "./widgets.js";
 
-const CHART = { width: 340, height: 96, left: 26, right: 322, top: 8, bottom: 88, label: 11 };
+const CHART = { width: 340, height: 96, left: 26, right: 322, top: 8, bottom: 88, label: 13 };
 
 export function scoresView(journey, seek) {
   const legend = html("ul", { class: "players" });
@@ -64,7 +64,11 @@ function plotScores(steps, across) {
       .filter((step, ply) => ply && step.scores[seat] !== steps[ply - 1].scores[seat])
       .map((step) => `H${across(step.ply).toFixed(1)}V${up(step.scores[seat]).toFixed(1)}`);
     const d = `M${CHART.left} ${up(steps[0].scores[seat])}${turns.join("")}H${CHART.right}`;
-    const label = svg("text", { x: CHART.right + 6, y: heights[seat] }, seat);
+    const [x, y] = [CHART.right + 10, heights[seat]];
+    const label = [
+      svg("circle", { cx: x, cy: y, r: CHART.label / 2 }),
+      svg("text", { x, y }, seat),
+    ];
     return svg("g", { class: `series ${seatClass(seat)}` }, svg("path", { d }), label);
   });
   return [rules, lines];

@@ -57,22 +57,21 @@ export function chooserView(picker, confirm) {
   });
 
   const showList = whenChanged((choices, picked) => {
-    const left = picker.candidates;
-    const canClick = left.some((choice) => choice.spots.length > picked.length);
+    const { candidates: left, complete } = picker;
+    const canClick = complete.length < left.length;
     const isFolded = canClick && !isUnfolded && left.length > SHORT_LIST;
     const words = search.value.toLowerCase().split(/\s+/);
     const isFound = (choice) => words.every((word) => choice.text.toLowerCase().includes(word));
-    const isComplete = (choice) => choice.spots.length <= picked.length;
     picker.listed = left.filter(isFound);
     buttons.clear();
     fill(
       list,
-      (isFolded ? left.filter(isComplete) : picker.listed).map(choiceButton),
+      (isFolded ? complete : picker.listed).map(choiceButton),
       isFolded && button(`List all ${left.length}`, unfold, { class: "quiet" }),
     );
     search.hidden = isFolded || left.length <= SHORT_LIST;
     const count = picked.length ? `${left.length} of ` : "";
-    const advice = canClick ? " Click what glows on the table." : "";
+    const advice = canClick ? " Click what is outlined." : "";
     fill(hint, `${count}${plural(choices.length, "legal move")}.${advice}`);
   });
 

@@ -26,6 +26,7 @@ function coalesced(task) {
 export class Journey {
   #source;
   #watchers = [];
+  #wanted = 0;
 
   constructor(source, at) {
     this.#source = source;
@@ -53,7 +54,14 @@ export class Journey {
     return this.#fetchFrame().catch(report);
   }
 
-  reload = coalesced(async () => {
+  /** Read the line, unless it is known up to this revision, and all those asked for before. */
+  catchUp(revision = 0) {
+    this.#wanted = Math.max(this.#wanted, revision);
+    return this.#read();
+  }
+
+  #read = coalesced(async () => {
+    if (this.head?.revision >= this.#wanted) return;
     const { timeline, head, tree } = await this.#source.read();
     Object.assign(this, { timeline, head, tree });
     if (this.at >= this.last) this.at = null;

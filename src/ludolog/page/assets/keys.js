@@ -31,6 +31,9 @@ export function listenForKeys(shortcuts, signal) {
 
 export function showKeys(shortcuts) {
   const cap = (key) => html("kbd", {}, KEY_CAPS[key] ?? (key.length > 1 ? key : key.toUpperCase()));
-  const entry = ([does, keys]) => [html("dt", {}, Object.keys(keys).map(cap)), html("dd", {}, does)];
+  const entry = ([does, keys]) => [
+    html("dt", {}, Object.keys(keys).map(cap)),
+    html("dd", {}, does),
+  ];
   openDialog("Keys", html("dl", { class: "keys" }, shortcuts.map(entry)));
 }

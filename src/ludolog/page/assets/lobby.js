@@ -20,7 +20,9 @@ export function doorScreen() {
 }
 
 export async function lobbyScreen(api, { token }) {
-  const [allRules, bots, games] = await Promise.all(["rules", "bots", "games"].map((path) => api.get(path)));
+  const [allRules, bots, games] = await Promise.all(
+    ["rules", "bots", "games"].map((path) => api.get(path)),
+  );
   const list = html("div", { class: "games" });
   const titles = new Map(allRules.map((rules) => [rules.name, rules.title]));
 
@@ -51,7 +53,10 @@ export async function lobbyScreen(api, { token }) {
 
   showGames(games);
   const cards = [card("", "New game", newGameForm(allRules, bots, start)), card("", "Games", list)];
-  return [topBar(null, html("span", { class: "role" }, "Host")), html("main", { class: "lobby" }, cards)];
+  return [
+    topBar(null, html("span", { class: "role" }, "Host")),
+    html("main", { class: "lobby" }, cards),
+  ];
 }
 
 function newGameForm(allRules, bots, start) {
@@ -59,35 +64,62 @@ function newGameForm(allRules, bots, start) {
   const seats = [];
   const count = html("select", { change: showCount });
   const seatList = html("div", { class: "stack" });
-  const optionList = html("div", { class: "stack" });
+  const optionList = html("div", { class: "pair" });
+  const summary = html("p", { class: "hint" });
   const name = html("input", { placeholder: "Made up if left empty" });
-  const seed = html("input", { inputmode: "numeric", pattern: "\\d{1,15}", placeholder: "Secret and random" });
-  const dealer = dropDown([["auto", "Automatic"], ["manual", "By hand, as at a real table"]], "auto");
+  const seed = html("input", {
+    inputmode: "numeric",
+    pattern: "\\d{1,15}",
+    placeholder: "Secret and random",
+  });
+  const dealer = dropDown(
+    [
+      ["auto", "Automatic"],
+      ["manual", "By hand, as at a real table"],
+    ],
+    "auto",
+  );
 
   function seatRow(seat) {
     const label = `Name of seat ${seat}`;
-    const player = html("input", { placeholder: `Seat ${seat}`, "aria-label": label, maxlength: 64 });
+    const player = html("input", {
+      placeholder: `Seat ${seat}`,
+      "aria-label": label,
+      maxlength: 64,
+    });
     const bot = botPicker(bots, null, seat);
     return { player, bot, node: html("div", { class: "row" }, seatBadge(seat), player, bot) };
   }
 
   function showCount() {
     while (seats.length < count.value) seats.push(seatRow(seats.length));
-    fill(seatList, seats.slice(0, count.value).map((seat) => seat.node));
+    fill(
+      seatList,
+      seats.slice(0, count.value).map((seat) => seat.node),
+    );
   }
 
   function choose(chosen) {
     const wanted = Number(count.value || 2);
     rules = chosen;
-    fill(count, rules.players.map((number) => html("option", { selected: number === wanted }, number)));
+    fill(
+      count,
+      rules.players.map((number) => html("option", { selected: number === wanted }, number)),
+    );
     options = optionFields(rules.options);
+    fill(summary, rules.summary);
     fill(optionList, options.nodes);
     showCount();
   }
 
   function rulesChoice(one, index) {
-    const radio = html("input", { type: "radio", name: "rules", checked: !index, change: () => choose(one) });
-    return html("label", {}, radio, html("b", {}, one.title || one.name), html("small", {}, one.summary));
+    const radio = html("input", {
+      type: "radio",
+      name: "rules",
+      checked: !index,
+      change: () => choose(one),
+    });
+    return html("label", {}, radio, html("b", {}, one.title || one.name));
   }
 
   async function submit() {
@@ -100,7 +132,10 @@ function newGameForm(allRules, bots, start) {
       options: await options.values(),
       dealer: dealer.value,
     };
-    await start(body, seated.map(({ bot }) => bot.value));
+    await start(
+      body,
+      seated.map(({ bot }) => bot.value),
+    );
     name.value = "";
   }
 
@@ -108,7 +143,12 @@ function newGameForm(allRules, bots, start) {
   return form(
     submit,
     "Start the game",
-    html("div", { class: "rules", role: "radiogroup", "aria-label": "Rules" }, allRules.map(rulesChoice)),
+    html(
+      "div",
+      { class: "rules", role: "radiogroup", "aria-label": "Rules" },
+      allRules.map(rulesChoice),
+    ),
+    summary,
     html("div", { class: "pair" }, field("Game's name", name), field("Players", count)),
     seatList,
     optionList,

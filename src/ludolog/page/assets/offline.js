@@ -18,7 +18,8 @@ function reelSource({ heading, tip, tree, moments, fragments }, place) {
   const end = place.event ?? (branch === heading.branch ? tip : named?.event);
   if (!Object.hasOwn(moments, end)) throw new Error("This file does not hold that line of play.");
   const steps = [];
-  for (let moment = moments[end]; moment; moment = moments[moment.previous]) steps.push(moment.step);
+  for (let moment = moments[end]; moment; moment = moments[moment.previous])
+    steps.push(moment.step);
   const timeline = { ...heading, branch, steps: steps.reverse() };
   const frame = (event) => {
     const packed = moments[event].frame;
@@ -37,7 +38,7 @@ const reel = unpackReel();
 followPlace(
   async (place, signal) => {
     const journey = new Journey(reelSource(await reel, place), place.at);
-    await journey.reload();
+    await journey.catchUp();
     const tools = html("span", { class: "role" }, whoseEyes(journey.timeline));
     return tableScreen(journey, new Picker(), place, signal, { tools });
   },

@@ -22,6 +22,17 @@ export class Picker {
     return this.#matching(this.picked);
   }
 
+  /** The remaining moves that no further click could single out. */
+  get complete() {
+    return this.#complete(this.picked);
+  }
+
+  /** The spots that come next in the remaining moves. */
+  get next() {
+    const unsettled = this.#unsettled(this.picked);
+    return new Set(this.candidates.flatMap((choice) => unsettled(choice).slice(0, 1)));
+  }
+
   /** Offer these moves. A half-made choice survives if the moves are the same as before. */
   offer(choices) {
     const texts = (moves) => moves.map((move) => move.text).join("\n");
@@ -39,9 +50,9 @@ export class Picker {
 
   /** Of the spots under the pointer, the one that a click means: best, one that narrows. */
   meant(spots) {
-    const narrows = (spot) => this.#matching([...this.picked, spot]).length > 0;
+    const open = new Set(this.candidates.flatMap(this.#unsettled(this.picked)));
     return (
-      spots.find((spot) => !this.picked.includes(spot) && narrows(spot)) ??
+      spots.find((spot) => open.has(spot)) ??
       spots.find((spot) => this.#matching([spot]).length > 0)
     );
   }
@@ -80,6 +91,18 @@ export class Picker {
     return this.choices.filter((choice) => spots.every((spot) => choice.spots.includes(spot)));
   }
 
+  /** A move's spots, less those that these clicks settle: a turned card settles the card too. */
+  #unsettled(spots) {
+    const left = spots.length ? this.#matching(spots) : [];
+    const settled = left[0]?.spots.filter((spot) => left.every((one) => one.spots.includes(spot)));
+    return (choice) => choice.spots.filter((spot) => !settled?.includes(spot));
+  }
+
+  #complete(spots) {
+    const unsettled = this.#unsettled(spots);
+    return this.#matching(spots).filter((choice) => !unsettled(choice).length);
+  }
+
   /** A second click drops a spot. A new one keeps as many of the others as can go with it. */
   #after(spot) {
     if (this.picked.includes(spot)) return this.picked.filter((other) => other !== spot);
@@ -92,7 +115,7 @@ export class Picker {
 
   #likeliest(spots) {
     const left = this.#matching(spots);
-    const exact = left.find((choice) => new Set(choice.spots).size === spots.length);
+    const [exact] = this.#complete(spots);
     if (exact || left.length > FEW_MOVES) return exact ?? null;
     // Moving a turned tile to another place should leave it turned.
     const shared = (choice) => choice.spots.filter((one) => this.selected?.spots.includes(one));

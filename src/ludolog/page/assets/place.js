@@ -18,6 +18,10 @@ export function goToPlace(place) {
   location.assign(placeUrl(place));
 }
 
+export function showPlaceAgain() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 /** Note a change in the address bar, without moving there or adding to the history. */
 export function notePlace(place) {
   history.replaceState(null, "", placeUrl(place));

@@ -4,7 +4,7 @@ import { chooserView } from "./chooser.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { Journey } from "./journey.js";
 import { Picker } from "./picker.js";
-import { goToPlace, placeUrl } from "./place.js";
+import { goToPlace, placeUrl, showPlaceAgain } from "./place.js";
 import { RemoteGame } from "./remote.js";
 import { showSeats } from "./seats.js";
 import { tableScreen } from "./table.js";
@@ -14,49 +14,56 @@ export async function playingScreen(api, place, me, signal) {
   const remote = new RemoteGame(api, place, me);
   const journey = new Journey(remote, place.at);
   const picker = new Picker();
-  await journey.reload();
+  await journey.catchUp();
 
-  let isBusy = false;
+  /** The revision that a command is on its way for. A second click on it is let go. */
+  let sentOn = null;
   async function command(send) {
-    if (isBusy) return;
-    isBusy = true;
-    await send().then(() => (journey.at = null), report);
-    await journey.reload().catch(report);
-    isBusy = false;
+    const { revision } = journey.head;
+    if (sentOn === revision) return;
+    sentOn = revision;
+    journey.go(Infinity);
+    await send(journey.head).catch(report);
+    await journey.catchUp(revision + 1).catch(giveUp);
+    if (sentOn === revision) sentOn = null;
   }
 
   function confirm() {
-    const { selected } = picker;
-    if (!selected) return;
-    command(async () => {
-      await remote.play(selected.text, journey.head);
-      picker.clear();
-    });
+    const move = picker.selected?.text;
+    if (move) command((head) => remote.play(move, head));
     document.getElementById("board").focus({ preventScroll: true });
   }
 
   const chooser = chooserView(picker, confirm);
-  const offer = whenChanged((frame, mayAct) => picker.offer(mayAct ? frame.choices : []));
+  const offer = whenChanged((frame, mayAct) => {
+    picker.offer(mayAct ? frame.choices : []);
+    if (sentOn === null || frame.revision <= sentOn) return;
+    sentOn = null;
+    picker.clear();
+  });
   journey.watch(() => {
     const isOwn = remote.isHost || (me.role === "seat" && me.seat === journey.timeline.seat);
     offer(journey.frame, isOwn && journey.at === null);
   });
 
-  const undo = toolButton("undo", "Undo", () => command(() => remote.travel("undo", journey.head)));
-  const redo = toolButton("redo", "Redo", () => command(() => remote.travel("redo", journey.head)));
+  const travel = (verb) => command((head) => remote.travel(verb, head));
+  const undo = toolButton("undo", "Undo", () => travel("undo"));
+  const redo = toolButton("redo", "Redo", () => travel("redo"));
   const branch = toolButton("branch", "Branch from here", () => askForBranch(remote, journey));
   const mayWrite = me.role !== "spectator";
   journey.watch(() => {
-    const { timeline, head } = journey;
-    const isSettled = !remote.isHost && head.is_over && timeline.branch === "main";
-    undo.disabled = !timeline.can_undo || isSettled || Boolean(place.event);
+    const { timeline } = journey;
+    undo.disabled = !timeline.can_undo || Boolean(place.event);
     redo.disabled = !timeline.can_redo || Boolean(place.event);
     branch.hidden = !remote.table.open;
   });
 
   const seats = toolButton("seats", "Seats", () => showSeats(api, place.game).catch(report));
   const playerKeys = [
-    ["Step through the choices", { ArrowUp: () => picker.step(-1), ArrowDown: () => picker.step(1), r: () => picker.step(1) }],
+    [
+      "Step through the choices",
+      { ArrowUp: () => picker.step(-1), ArrowDown: () => picker.step(1), r: () => picker.step(1) },
+    ],
     ["Confirm the move", { Enter: confirm }],
     ["Clear the choice", { Escape: () => picker.clear() }],
     ["Undo or redo", { u: () => undo.click(), U: () => redo.click() }],
@@ -69,23 +76,24 @@ export async function playingScreen(api, place, me, signal) {
   });
 }
 
+/** For someone who is shut out, showing the place afresh gives the reason and a way out. */
+function giveUp(error) {
+  if (error.isFinal) showPlaceAgain();
+  else report(error);
+}
+
 /** Keeps the journey up to date, and says so when it cannot. */
 function connectionView(remote, journey) {
   const warning = html("p", { class: "refusal", role: "status" });
-  // A stream can be ahead of a read that failed, so every reconnection checks too.
-  let heard = journey.head.revision;
-  const catchUp = () => heard > journey.head.revision && journey.reload().catch(report);
   const listeners = {
-    changed(revision) {
-      heard = revision;
-      catchUp();
-    },
+    changed: (revision) => journey.catchUp(revision).catch(giveUp),
     connected(isConnected) {
       fill(warning, isConnected ? null : "The connection is lost. Trying again…");
-      if (isConnected) catchUp();
+      // The stream may have got ahead of a read that failed.
+      if (isConnected) journey.catchUp().catch(giveUp);
     },
   };
-  remote.follow(heard, listeners).catch((error) => fill(warning, error.message));
+  remote.follow(journey.head.revision, listeners).catch(giveUp);
   return warning;
 }
 
@@ -102,9 +110,15 @@ function eyesView(remote, journey) {
   ];
   const select = dropDown(eyes, place.as ?? "", {
     id: "eyes",
+    "aria-label": "View as",
     change: () => goToPlace({ ...place, as: select.value || null, at: journey.at }),
   });
-  const chooser = html("label", { class: "row" }, html("span", { class: "hint" }, "View as"), select);
+  const chooser = html(
+    "label",
+    { class: "row" },
+    html("span", { class: "hint" }, "View as"),
+    select,
+  );
   journey.watch(() => (chooser.hidden = !remote.table.open));
   return [html("span", { class: "role" }, own), chooser];
 }

@@ -77,6 +77,11 @@ export class RemoteGame {
   }
 
   follow(revision, listeners) {
-    return this.api.follow(`${this.path}/stream`, { branch: this.place.branch }, revision, listeners);
+    return this.api.follow(
+      `${this.path}/stream`,
+      { branch: this.place.branch },
+      revision,
+      listeners,
+    );
   }
 }

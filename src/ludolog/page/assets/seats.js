@@ -2,7 +2,16 @@
 
 import { fill, html } from "./dom.js";
 import { placeUrl } from "./place.js";
-import { button, copyLink, dropDown, linkBox, openDialog, playerName, report, seatBadge } from "./widgets.js";
+import {
+  button,
+  copyLink,
+  dropDown,
+  linkBox,
+  openDialog,
+  playerName,
+  report,
+  seatBadge,
+} from "./widgets.js";
 
 /** The server keeps only hashes, so tokens are known just to the page that asked for them. */
 export const issuedTokens = new Map();
@@ -44,7 +53,12 @@ export async function showSeats(api, game, ...footer) {
       link.hidden = Boolean(player.value);
     }
     const player = botPicker(bots, table.bots[seat], seat, { change });
-    return html("div", {}, html("div", { class: "row" }, seatBadge(seat), playerName(name), player), link);
+    return html(
+      "div",
+      {},
+      html("div", { class: "row" }, seatBadge(seat), playerName(name), player),
+      link,
+    );
   }
 
   async function reissue() {

@@ -27,7 +27,11 @@ export function lastMoveView(journey) {
       move
         ? html("p", { class: "row" }, seatBadge(move.seat), name, html("code", {}, move.text))
         : html("p", { class: "hint" }, "No move has been made yet."),
-      html("ul", {}, frame.changes.map((sentence) => html("li", {}, sentence))),
+      html(
+        "ul",
+        {},
+        frame.changes.map((sentence) => html("li", {}, sentence)),
+      ),
     );
   });
   journey.watch(() => show(journey.frame, journey.timeline.steps[journey.frame.ply]));
@@ -45,7 +49,11 @@ export function moveListView(journey, seek) {
       move ? [seatBadge(move.seat), html("code", {}, move.text)] : html("span", {}, "Start"),
       dealt && html("span", { class: "deals", title: dealt }, `deal ${dealt}`),
     ];
-    return html("li", { "data-ply": ply }, button(content, () => seek(ply), { tabindex: -1 }));
+    return html(
+      "li",
+      { "data-ply": ply },
+      button(content, () => seek(ply), { tabindex: -1 }),
+    );
   }
 
   const showRows = whenChanged((steps, block) => {

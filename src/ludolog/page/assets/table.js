@@ -17,10 +17,17 @@ const ADDRESS_MILLISECONDS = 200;
 export function tableScreen(journey, picker, place, signal, parts) {
   const { game, branch, title } = journey.timeline;
   const transport = new Transport(journey, signal);
+  const board = boardView(journey, picker);
   const seek = (ply) => transport.seek(ply);
   const shortcuts = [
-    ["Back or forward one move", { ArrowLeft: () => transport.step(-1), ArrowRight: () => transport.step(1) }],
-    ["Ten moves at a time", { PageUp: () => transport.step(-10), PageDown: () => transport.step(10) }],
+    [
+      "Back or forward one move",
+      { ArrowLeft: () => transport.step(-1), ArrowRight: () => transport.step(1) },
+    ],
+    [
+      "Ten moves at a time",
+      { PageUp: () => transport.step(-10), PageDown: () => transport.step(10) },
+    ],
     ["To the start or the end", { Home: () => seek(0), End: () => seek(Infinity) }],
     ["Autoplay", { " ": () => transport.toggle() }],
     ...(parts.shortcuts ?? []),
@@ -30,13 +37,23 @@ export function tableScreen(journey, picker, place, signal, parts) {
   keepAddress(journey, place, signal);
 
   function copyPoint() {
-    const link = placeUrl({ game: place.game, branch: place.branch, event: place.event, at: journey.ply });
+    const link = placeUrl({
+      game: place.game,
+      branch: place.branch,
+      event: place.event,
+      at: journey.ply,
+    });
     copyLink(link, `Copied a link to move ${journey.ply}. It holds no token.`);
   }
 
   const headline = html("h2", { "aria-live": "polite" });
   const back = button("To the latest move", () => seek(Infinity), { class: "quiet" });
-  const turn = html("section", { class: "card turn" }, html("header", {}, headline, back), parts.turn);
+  const turn = html(
+    "section",
+    { class: "card turn" },
+    html("header", {}, headline, back),
+    parts.turn,
+  );
   const showHeadline = whenChanged((words) => fill(headline, words));
   journey.watch(() => {
     const isAwaited = picker.choices.length > 0;
@@ -50,7 +67,11 @@ export function tableScreen(journey, picker, place, signal, parts) {
   const tools = [
     parts.tools,
     toolButton("link", "Copy link", copyPoint),
-    iconButton("help", "Keys", () => showKeys(shortcuts)),
+    html(
+      "span",
+      { class: "keyboard-only" },
+      iconButton("help", "Keys", () => showKeys(shortcuts)),
+    ),
   ];
   return [
     topBar(
@@ -61,7 +82,12 @@ export function tableScreen(journey, picker, place, signal, parts) {
     html(
       "main",
       { class: "table" },
-      html("div", { class: "stage" }, boardView(journey, picker), transport.node),
+      html(
+        "div",
+        { class: "stage" },
+        board.pane,
+        html("div", { class: "row" }, transport.node, board.zoom),
+      ),
       html(
         "aside",
         {},

@@ -27,6 +27,7 @@ export class Transport {
       iconButton("forward", "Forward one move", () => this.step(1)),
       iconButton("last", "To the end", () => this.seek(Infinity)),
     ];
+    for (const node of [back[0], forward[1]]) node.classList.add("wide-only");
     const slider = html("input", {
       type: "range",
       "aria-label": "Timeline",
@@ -66,7 +67,7 @@ export class Transport {
     this.#spell = spell;
     fill(this.#toggle, icon(spell ? "pause" : "play")).setAttribute("aria-label", label);
     this.#toggle.title = label;
-    for (let ply = journey.at === null ? 0 : journey.ply + 1; spell && this.#spell === spell; ) {
+    for (let ply = journey.at === null ? 0 : journey.ply + 1; spell && this.#spell === spell;) {
       const beat = new Promise((done) => setTimeout(done, 1000 / this.#pace.value));
       await journey.go(ply++);
       if (journey.at === null && this.#spell === spell) this.#run(null);

@@ -1,0 +1,59 @@
+"""Make the README's screenshots: each game part-way, with a move chosen by the seat to act.
+
+Run `python -m docs.images.screenshots` in the repository, with the `test` extra, Pillow and
+chromium installed.
+"""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+import ludolog
+from ludolog import bots
+from ludolog.server import create_app
+from tests.page.chromium import chromium
+from tests.page.club import HOST_TOKEN, Club
+from tests.page.tab import Tab
+from tests.server.serving import serving
+
+SEED = 3
+WINDOW = {"width": 1280, "height": 770}
+#: The rules, the players, how many moves to make at least, and the kind of move to show.
+SCENES = [
+    ("rune", ["Ann", "Bo"], 10, "lay"),
+    ("tikal", ["Ann", "Bo", "Cy"], 215, "lay"),
+    ("arnak", ["Ann", "Bo", "Cy"], 150, "discover"),
+]
+
+
+def play_until(game, moves, verb):
+    """Let a bot play every seat, and return the move to show without making it."""
+    while True:
+        move = bots.choose("greedy", game.position, seed=SEED)
+        if game.position.ply >= moves and str(move).startswith(verb):
+            return move
+        game.play(move)
+
+
+def save_small(png, path):
+    picture = Image.open(BytesIO(png)).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)
+
+
+def main():
+    store = ludolog.open(":memory:")
+    with store, serving(create_app(store, token=HOST_TOKEN)) as address, chromium() as browser:
+        for rules, players, moves, verb in SCENES:
+            game = store.create(rules, f"friday-{rules}", players, seed=SEED)
+            move = play_until(game, moves, verb)
+            link = Club(address).seat_links(game)[game.position.to_act[0]]
+            tab = Tab(browser.new_context(viewport=WINDOW), link)
+            tab.choose(game.position, move)
+            tab.page.mouse.move(0, 0)
+            save_small(tab.page.screenshot(), Path(__file__).with_name(f"{rules}.png"))
+            tab.page.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+// Outlines round spots, of whatever shape, drawn above everything so that no neighbour hides them.
+
+import { svg } from "./dom.js";
+
+/** The colour and thickness of each kind of ring. */
+const RINGS = { next: ["#ff7300", 2], pointed: ["#4a94ff", 2], picked: ["#1456d8", 3.5] };
+
+/** Filters that turn a shape into a band along its edge. */
+export function ringFilters() {
+  const filter = ([kind, [colour, radius]]) =>
+    svg(
+      "filter",
+      { id: `ring-${kind}`, x: -0.4, y: -0.4, width: 1.8, height: 1.8 },
+      svg("feMorphology", { in: "SourceAlpha", operator: "dilate", radius, result: "grown" }),
+      svg("feMorphology", { in: "SourceAlpha", operator: "erode", radius: 1, result: "inside" }),
+      svg("feFlood", { "flood-color": colour }),
+      svg("feComposite", { in2: "grown", operator: "in" }),
+      svg("feComposite", { in2: "inside", operator: "out" }),
+    );
+  return svg("defs", {}, Object.entries(RINGS).map(filter));
+}
+
+/** An inert copy of an element, which keeps its place when put at the drawing's top level. */
+export function lift(node, drawing) {
+  let copy = node.cloneNode(true);
+  for (let above = node.parentNode; above !== drawing; above = above.parentNode) {
+    const wrapper = above.cloneNode(false);
+    wrapper.append(copy);
+    copy = wrapper;
+  }
+  for (const part of [copy, ...copy.querySelectorAll("[data-spot], [data-front]")]) {
+    for (const name of ["data-spot", "data-front", "tabindex"]) part.removeAttribute(name);
+  }
+  return copy;
+}
+
+export function ring(node, drawing, kind) {
+  const attributes = { class: kind, "data-ring": node.dataset.spot, filter: `url(#ring-${kind})` };
+  return svg("g", attributes, lift(node, drawing));
+}

@@ -1,0 +1,58 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+import ludolog
+from ludolog.server import create_app
+from tests.page.chromium import NoBrowser, chromium
+from tests.page.club import HOST_TOKEN, Club
+from tests.page.tab import Tab
+from tests.server.serving import serving
+from tests.toys import Counting, Secrets
+
+
+# Playwright keeps an event loop running in this thread, which other tests must not meet.
+@pytest.fixture(scope="module")
+def browser():
+    with ExitStack() as stack:
+        try:
+            yield stack.enter_context(chromium())
+        except NoBrowser as missing:
+            if os.environ.get("LUDOLOG_REQUIRE_BROWSER") == "1":
+                pytest.fail(f"LUDOLOG_REQUIRE_BROWSER is set, but {missing}", pytrace=False)
+            pytest.skip(f"needs a browser: {missing}")
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address in a browser window of its own. No page may have a fault."""
+    tabs = []
+
+    def open_tab(url, *, script=None, size=(960, 600), **settings):
+        context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            permissions=["clipboard-read", "clipboard-write"],
+            **settings,
+        )
+        if script:
+            context.add_init_script(script)
+        tabs.append(Tab(context, url))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+@pytest.fixture
+def store():
+    with ludolog.open(":memory:", rules=[Counting, Secrets]) as store:
+        yield store
+
+
+@pytest.fixture
+def club(browser, store):
+    with serving(create_app(store, token=HOST_TOKEN)) as address:
+        yield Club(address)

@@ -1,0 +1,97 @@
+"""Time travel on the live page."""
+
+import ludolog
+from tests.page.tab import first_move
+from tests.playing import notation, play_on
+
+
+def test_the_host_undoes_scrubs_branches_and_plays_on_the_branch(visit, club, store):
+    game = play_on(store.create("rune", "duel", ["Ann", "Bo"], seed=5), 8)
+    tab = visit(club.host_link(game="duel"))
+    tab.button("Undo").click()
+    tab.wait_for_ply(7)
+    assert game.position.ply == 7
+
+    tab.page.get_by_label("Timeline").fill("4")
+    tab.wait_for_ply(4)
+    tab.press("ArrowLeft")
+    tab.wait_for_ply(3)
+    assert tab.texts(".last-move li") == list(ludolog.diff(game.at(2), game.at(3)).sentences)
+
+    tab.button("Branch from here").click()
+    tab.page.get_by_label("Name").fill("main")
+    tab.press("Enter")
+    tab.wait_for("dialog .refusal", "already has a branch")
+    tab.page.get_by_label("Name").fill("what-if")
+    tab.press("Enter")
+    tab.wait_for("h1", "duel:what-if")
+    other = store.game("duel", "what-if")
+    assert other.position == game.at(3)
+
+    tab.button("Play every seat").click()
+    for _ in range(2):
+        tab.play(other, other.position.legal_moves()[-1])
+    assert game.position.ply == 7
+
+    assert tab.texts(".tree a b") == ["main", "undone on main", "what-if"]
+    tab.page.get_by_role("link", name="undone on main").click()
+    tab.wait_for_ply(8)
+    assert not tab.page.locator("#confirm").is_visible()
+    tab.page.go_back()
+    tab.wait_for_ply(5)
+
+
+def test_the_past_stays_in_view_while_others_move_and_offers_no_moves(visit, club, store):
+    game = play_on(store.create("counting", "sums", 1), 3)
+    tab = visit(club.seat_links(game)[0])
+    tab.page.locator('.moves [data-ply="1"]').click()
+    tab.wait_for_ply(1)
+    game.play("add 3")
+    tab.wait_for(".count", "1 / 4")
+    assert not tab.page.locator("#confirm").is_visible()
+    tab.button("To the latest move").click()
+    tab.play(game, first_move(game.position, "add 1"))
+
+
+def test_a_link_to_a_point_opens_there_as_a_spectator(visit, club, store):
+    game = play_on(store.create("secrets", "toy", seed=1), 6)
+    seat = visit(club.seat_links(game)[0])
+    seat.wait_for_ply(6)
+    seat.press("Home", "ArrowRight", "ArrowRight")
+    seat.wait_for_ply(2)
+    link = seat.copied_link()
+    assert "token" not in link
+    friend = visit(link)
+    friend.wait_for_ply(2)
+    assert "card-" in seat.text("#board")
+    assert "card-" not in friend.text("main")
+
+
+def test_other_lines_open_to_a_seat_only_when_the_game_is_over(visit, club, store):
+    game = store.create("counting", "sums", 1, options={"goal": 4})
+    game.play("add 3")
+    game.branch("what-if", at=0).play("add 1")
+    link = club.seat_links(game)[0]
+    tab = visit(f"{link}&branch=what-if")
+    tab.page.get_by_role("link", name="Go to the main branch").click()
+    tab.wait_for_ply(1)
+    assert "what-if" not in tab.text("main")
+    tab.play(game, first_move(game.position, "add 2"))
+    tab.page.get_by_role("link", name="what-if").click()
+    tab.wait_for("h1", "sums:what-if")
+    assert tab.texts(".moves code") == notation(store.game("sums", "what-if")) == ["add 1"]
+
+
+def test_the_chart_rises_with_the_scores_and_a_click_on_it_seeks(visit, club, store):
+    game = store.create("counting", "sums")
+    for move in ("add 3", "add 1", "add 3", "add 2"):
+        game.play(move)
+    tab = visit(club.link(game="sums"))
+    tab.wait_for_ply(4)
+    heights = tab.page.locator(".series path").evaluate_all(
+        "lines => lines.map(line => line.getBBox().height)"
+    )
+    assert heights[0] == 2 * heights[1] > 0  # 6 points and 3
+    tab.page.locator(".chart").click()
+    tab.wait_for_ply(2)
+    assert tab.texts(".score") == ["3", "1"]
