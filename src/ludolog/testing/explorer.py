@@ -58,6 +58,7 @@ class Explorer:
         self._seen = seen
         self._referee = referee
         self._trail = Trail(replace(table, dealer=Dealer(random.getrandbits(128))))
+        self._wonder = 0.0
         self.outing = Outing(opening)
         #: The caller's mistake, which is no finding about the rules.
         self._misuse: BadOptions | None = None
@@ -108,10 +109,12 @@ class Explorer:
 
     def _look_closer(self, features: list[Feature]) -> None:
         """Costly checks run oftenest early in a campaign, and where play has seldom been."""
-        young, rare = 3000 / (600 + self._count(_STEP)), 25 / (1 + min(map(self._count, features)))
+        young, rare = 3000 / (600 + self._count(_STEP)), 20 / (1 + min(map(self._count, features)))
+        # What follows a rare event, such as the deals that it causes, is rare too.
+        self._wonder = max(rare, 0.7 * self._wonder)
         for feature in (_STEP, *features):
             self._trail.reached[feature] += 1
-        self._referee.check_sometimes(self._trail, self._checking, max(young, rare, 0.25))
+        self._referee.check_sometimes(self._trail, self._checking, max(young, self._wonder, 0.25))
 
     def _landmarks(self) -> list[str]:
         trail = self._trail
