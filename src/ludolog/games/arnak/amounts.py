@@ -3,7 +3,7 @@
 Amounts add, subtract and multiply as the rules write them: `2 * T + A`, `BOOT + C + A`.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 Amount = int
 
@@ -48,7 +48,7 @@ def holds(stock: Amount, resources: Amount) -> bool:
     return (stock | _TOP_BITS) - resources & _TOP_BITS == _TOP_BITS
 
 
-@cache
+@lru_cache(16384)
 def less(cost: Amount, discount: Amount) -> Amount:
     """A cost after a discount, which never yields change."""
     return sum(max(0, count(cost, unit) - count(discount, unit)) * unit for unit in UNITS.values())

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ludolog.games.arnak import effects as fx
 from ludolog.games.arnak import scoring
-from ludolog.games.arnak.amounts import Amount, counts, shortfall
+from ludolog.games.arnak.amounts import Amount, counts, less, shortfall
 from ludolog.games.arnak.assistants import PickRescued
 from ludolog.games.arnak.cards import ARTIFACT_FEE, CARDS
 from ludolog.games.arnak.components import ARCHAEOLOGISTS, ASSISTANTS, ROUNDS, SITES, TILES, Side
@@ -22,15 +22,15 @@ from ludolog.games.arnak.placement import CrateIdol, RepeatCamp, ResolveSite, Ta
 from ludolog.games.arnak.research import BonusWaiting, PickHiddenBonus
 from ludolog.games.arnak.rounds import frights
 from ludolog.games.arnak.state import Player, State
-from ludolog.games.arnak.tracks import TRACKS, row_of
+from ludolog.games.arnak.tracks import START, TRACKS, row_of
 
 #: In points, while there is time to spend them.
 _WORTH = {
     "coin": 0.6,
-    "compass": 0.8,
-    "tablet": 0.8,
-    "arrowhead": 1.25,
-    "jewel": 1.8,
+    "compass": 1.3,
+    "tablet": 0.75,
+    "arrowhead": 1.5,
+    "jewel": 1.9,
     "boot": 0.1,
     "car": 0.15,
     "boat": 0.15,
@@ -41,19 +41,21 @@ _WORTH = {
 #: Each further one of a resource is worth this much of the one before.
 _GLUT = 0.93
 #: How much of that worth is left in each round. After the last pass, none is.
-_TIME = {1: 1.0, 2: 1.0, 3: 1.0, 4: 0.9, 5: 0.55}
+_TIME = {1: 1.0, 2: 1.0, 3: 1.0, 4: 0.9, 5: 0.45}
 #: How often a card is drawn, and what any card costs by taking a better one's place.
 _PLAYS_A_ROUND, _CLUTTER = 0.55, 0.3
 #: An effect counts for this share until it is used, so that using it is a step forward.
 _UNUSED = 0.4
 _CARD_IN_HAND = 0.18
 _SPARE_IDOL = 0.2
-_IDLE_ARCHAEOLOGIST = 0.3
+_IDLE_ARCHAEOLOGIST = 0.2
 _NEW_SITE = {1: 2.2, 2: 3.8}
 #: A guardian beside one's archaeologist is a chance of points, and a risk of Fear.
 _GUARDIAN_CHANCE = 0.8
 #: The least that a row is worth. The low ones score little, but lead to those that score much.
-_CLIMB = {"magnifier": 3.0, "notebook": 2.8}
+_CLIMB = {"magnifier": 3.0, "notebook": 3.4}
+#: How much more a resource is worth if the magnifier will need it.
+_AMBITION = 0.5
 #: What a step of each type tends to bring, when it is not worked out from its parts.
 _TYPICAL: dict[type[Effect], float] = {
     fx.Fear: -1.2,
@@ -138,6 +140,24 @@ def _climb(side: Side, token: str, row: int) -> float:
     return sum(max(0, _CLIMB[token] - high + low) for low, high in pairwise(points[: row + 1]))
 
 
+@lru_cache(4096)
+def _way_to_go(side: Side, space: str, stock: Amount) -> float:
+    """The worth of the resources still to be found on the best path to the Lost Temple."""
+    return min(_plain(less(cost, stock)) for cost in _paths(side, space))
+
+
+@cache
+def _paths(side: Side, space: str) -> frozenset[Amount]:
+    """The whole cost of each way from a space to the Lost Temple."""
+    track = TRACKS[side]
+    costs = [track.steps[up].cost + rest for up in track.above[space] for rest in _paths(side, up)]
+    return frozenset(costs or [0])
+
+
+def _plain(amount: Amount) -> float:
+    return sum(_WORTH[name] * number for name, number in counts(amount).items())
+
+
 def _worth(state: State, seat: int) -> float:
     player = state.players[seat]
     points: float = sum(scoring.score(state, seat))
@@ -159,6 +179,9 @@ def _prospects(player: Player, side: Side, rounds_left: int) -> float:
     """What a player's belongings will bring. A search asks about the same player many times."""
     worth = _amount(player.stock) + 0.3 * len(player.boons) + _SPARE_IDOL * min(player.idols, 1)
     worth += _climb(side, "magnifier", row_of(player.magnifier))
+    worth += _AMBITION * (
+        _way_to_go(side, START, 0) - _way_to_go(side, player.magnifier, player.stock)
+    )
     worth += _climb(side, "notebook", row_of(player.notebook))
     worth += rounds_left * _PLAYS_A_ROUND * sum([_use(card) - _CLUTTER for card in player.cards()])
     for assistant in player.assistants:
