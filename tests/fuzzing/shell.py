@@ -1,23 +1,14 @@
 """The real command, in a process and a folder of its own."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
+from tests.cli.terminal import ROOT, process
 
-ROOT = Path(__file__).parents[2]
 HAGGLE = ROOT / "examples" / "haggle" / "haggle.py"
 
 
 def ludolog(folder, words, *, status=0, **environment):
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "ludolog", *words.split()],
-        cwd=folder,
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    # `python -m` would put the folder on the path, which the installed command does not.
+    environment["PYTHONSAFEPATH"] = "1"
+    done = process(*words.split(), cwd=folder, env=environment, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done

@@ -2,11 +2,11 @@
 
 import json
 import shutil
-import sys
 
 import pexpect
 import pytest
 
+from tests.cli.terminal import on_a_terminal, screen
 from tests.fuzzing.shell import HAGGLE, ludolog
 
 MINE = """
@@ -47,6 +47,12 @@ def test_json_is_the_whole_report_and_the_record_has_a_default_name(folder):
     assert (folder / "haggle-failure.txt").read_text() == report["failure"]["record"]
 
 
+def test_two_invariants_of_one_name_are_both_checked(folder):
+    (folder / "other.py").write_text("def small_pot(position): pass")
+    words = "fuzz haggle:Haggle --invariant mine:small_pot --invariant other:small_pot --seed 0"
+    assert "'mine:small_pot' is broken" in ludolog(folder, words, status=1).stdout
+
+
 def test_the_record_is_still_shown_when_its_file_cannot_be_written(folder):
     words = "fuzz haggle:Haggle --invariant mine:small_pot --seed 0 --out nowhere/bug.txt"
     done = ludolog(folder, words, status=1)
@@ -66,9 +72,9 @@ def test_bad_input_is_refused_by_name(folder, words, cause):
     assert cause in ludolog(folder, f"fuzz haggle:Haggle {words}", status=1).stderr
 
 
-def test_a_terminal_shows_progress_and_ctrl_c_reports_what_was_reached(folder):
-    words = ["-m", "ludolog", "fuzz", "haggle:Haggle", "--games", "999999"]
-    child = pexpect.spawn(sys.executable, words, cwd=folder, env={"TERM": "xterm"}, timeout=60)
+@on_a_terminal
+def test_a_terminal_shows_progress_and_ctrl_c_reports_what_was_reached():
+    child = screen("fuzz", "examples.haggle.haggle:Haggle", "--games", "999999")
     child.expect(r"[1-9]\d*/999999")
     child.sendintr()
     child.expect("move kinds")

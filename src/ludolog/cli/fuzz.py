@@ -79,7 +79,7 @@ def fuzz(
     known_folders = set(sys.path)
     rules = load_rules(rules_name, own)
     options = parse_options(rules, option) if option else None
-    invariants = {target.rpartition(":")[2]: load_object(target) for target in invariant or ()}
+    invariants = _load_invariants(invariant or [])
     if seconds is None and games is None:
         seconds = _DEFAULT_SECONDS
     with (
@@ -112,6 +112,15 @@ def fuzz(
         words = ["ludolog", "import", out, *(word for one in sources for word in ("--rules", one))]
         say((f"To go there: {shlex.join(words)} --reveal", "dim"))
     raise typer.Exit(REFUSED)
+
+
+def _load_invariants(targets: list[str]) -> dict[str, Any]:
+    """By the function's name, or by `module:function` if two share one."""
+    names = [target.rpartition(":")[2] for target in targets]
+    return {
+        name if names.count(name) == 1 else target: load_object(target)
+        for name, target in zip(names, targets, strict=True)
+    }
 
 
 class _WithFolders(Executor):

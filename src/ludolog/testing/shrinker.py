@@ -79,13 +79,11 @@ class Shrinker:
         stale = 0
         while self._effort > 0 and stale < _STALE_ROUNDS:
             before = self.best
-            plainer = [table for table in tables if _bulk(table) < _bulk(before.trail.table)]
-            plainer = sorted(plainer, key=_bulk)[:_TABLES_TRIED]
             if not stale:
-                self._move_to(plainer)
+                self._simplify_set_up(tables)
                 self._delete_habits()
                 self._delete_runs()
-            self._regrow(plainer)
+            self._regrow(tables)
             stale = stale + 1 if self.best is before else 0
 
     def _cut_at_first_sign(self) -> None:
@@ -95,12 +93,13 @@ class Shrinker:
             if self._try(length, []):
                 break
 
-    def _move_to(self, tables: Sequence[Table]) -> None:
+    def _simplify_set_up(self, tables: Sequence[Table]) -> None:
         """Try plainer set-ups, with the seat that moved last as seat 0."""
         events, count = self.best.events, len(self.best.trail.table.players)
         hero = next((event.seat for event in reversed(events) if isinstance(event, Played)), 0)
         turned = [_reseated(event, lambda seat: (seat - hero) % count) for event in events]
-        for table in tables:
+        plainer = [table for table in tables if _bulk(table) < _bulk(self.best.trail.table)]
+        for table in sorted(plainer, key=_bulk)[:_TABLES_TRIED]:
             if any(self._take(self.replay(Trail(table), script)) for script in (events, turned)):
                 break
 
@@ -133,7 +132,7 @@ class Shrinker:
                     end -= max(1, size // 2)
             size = size // 2 if size > 4 else size - 1
 
-    def _regrow(self, plainer: Sequence[Table]) -> None:
+    def _regrow(self, tables: Sequence[Table]) -> None:
         random, stop = self._random, self._effort * 3 // 4
         for _ in range(_REGROWTHS):
             if self._effort <= stop:
@@ -142,7 +141,8 @@ class Shrinker:
             if random.random() < 0.5:
                 trail = self._from(random.randint(0, len(best.events)))
             else:
-                trail = Trail(random.choice([best.table, *plainer]))
+                others = [one for one in tables if len(one.players) <= len(best.table.players)]
+                trail = Trail(random.choice([best.table, random.choice(others)]))
             self._take(self._attempt(trail, partial(self._grow, trail)))
 
     def _grow(self, trail: Trail) -> None:
