@@ -38,7 +38,7 @@ def play_until(game, moves, verb):
 
 def save_small(png, path):
     picture = Image.open(BytesIO(png)).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)
+    picture.quantize(256, Image.Quantize.MEDIANCUT, kmeans=3).save(path, optimize=True)
 
 
 def main():

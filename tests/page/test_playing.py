@@ -119,6 +119,7 @@ def test_a_tile_is_laid_with_the_keyboard_alone(visit, club, store):
     tab.wait_for("#confirm")
     tab.press("Tab", "Enter")
     space = tab.page.evaluate("document.activeElement.dataset.spot")
+    assert tab.ringed("focused") == {space}
     turns = [str(move) for move in position.legal_moves() if space in spots(position, move)]
     seen = []
     for _ in turns:

@@ -5,9 +5,9 @@ import { lift, ring, ringFilters } from "./rings.js";
 import { iconButton } from "./widgets.js";
 
 export function boardView(journey, picker) {
-  const [rings, pointerRings, front] = [svg("g"), svg("g"), svg("g")];
+  const [rings, pointerRings, focusRing, front] = [svg("g"), svg("g"), svg("g"), svg("g")];
   const preview = svg("g", { class: "preview" });
-  const layers = [ringFilters(), rings, pointerRings, front, preview];
+  const layers = [ringFilters(), rings, pointerRings, front, preview, focusRing];
   const overlay = svg("g", { class: "overlay", "aria-hidden": "true" }, layers);
   const pane = html("div", {
     id: "board",
@@ -30,6 +30,12 @@ export function boardView(journey, picker) {
       point(undefined);
       picker.hover(null);
     },
+    focusin: ({ target }) =>
+      fill(
+        focusRing,
+        ringed("focused", (spot) => spot === target.dataset.spot),
+      ),
+    focusout: () => fill(focusRing),
     keydown(event) {
       const spot = event.target.dataset.spot;
       const picks = event.key === " " || (event.key === "Enter" && !picker.picked.includes(spot));
@@ -99,6 +105,7 @@ export function boardView(journey, picker) {
     drawing.setAttribute("role", "group");
     drawing.append(overlay);
     const { width, height } = drawing.viewBox.baseVal;
+    drawing.style.setProperty("--width", width);
     drawing.style.setProperty("--ratio", width / height);
     if (pane.contains(document.activeElement)) pane.focus({ preventScroll: true });
     const { scrollLeft, scrollTop } = pane;

@@ -3,7 +3,12 @@
 import { svg } from "./dom.js";
 
 /** The colour and thickness of each kind of ring. */
-const RINGS = { next: ["#ff7300", 2], pointed: ["#4a94ff", 2], picked: ["#1456d8", 3.5] };
+const RINGS = {
+  next: ["#ff7300", 2],
+  pointed: ["#4a94ff", 2],
+  picked: ["#1456d8", 3.5],
+  focused: ["#111", 5],
+};
 
 /** Filters that turn a shape into a band along its edge. */
 export function ringFilters() {
