@@ -21,7 +21,7 @@ from ludolog.projections.registry import find_rules
 from ludolog.projections.table import Table, read_seed
 from ludolog.testing.explorer import Explorer, Opening, Outing, Policy
 from ludolog.testing.referee import Finding, Invariant, Referee, named_invariants
-from ludolog.testing.report import Coverage, Failure, Report, RulesBroken
+from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
 from ludolog.testing.setups import name_of, tables_for
 from ludolog.testing.shrinker import shrink
 from ludolog.testing.trail import Feature
@@ -175,6 +175,8 @@ class Campaign:
         self._began = time.monotonic()
         self._planned = self._games = self._steps = 0
         self._seen: Counter[Feature] = Counter()
+        #: The part of `_seen` that is reported, by group. The rest is large.
+        self._covered: dict[str, Counter[str]] = {group: Counter() for group in GROUPS}
         self._pieces: set[str] = set()
         #: For each feature, the way there that left the largest share of its game still to play.
         self._ways: dict[Feature, tuple[float, Opening]] = {}
@@ -234,6 +236,9 @@ class Campaign:
             self._games += 1
             self._steps += max(0, len(outing.events) - len(outing.opening.events))
             self._seen.update(outing.reached)
+            for (group, name), count in outing.reached.items():
+                if group in self._covered:
+                    self._covered[group][name] += count
             self._pieces |= outing.pieces
             for feature, length in outing.arrivals.items():
                 self._visits[feature] += 1
@@ -253,7 +258,7 @@ class Campaign:
         }
         coverage = {}
         for group, names in known.items():
-            reached = {name: count for (of, name), count in self._seen.items() if of == group}
+            reached = self._covered[group]
             never = [name for name in dict.fromkeys(names) if name not in reached]
             coverage[group] = Coverage(reached=dict(sorted(reached.items())), never=never)
         return Report(

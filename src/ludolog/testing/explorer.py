@@ -20,7 +20,10 @@ from ludolog.testing.trail import Event, Feature, Trail, random_event
 Policy = Callable[[Position, list[Move], Random], Move]
 
 #: Temperaments: how many moves to look at before choosing one, and the share of uniform moves.
-_TEMPERS = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02), (4, 0.05), (12, 0.02), (24, 0.0))
+_HASTY = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02))
+_THOUGHTFUL = ((4, 0.05), (12, 0.02), (24, 0.0))
+#: Looking ahead is slow, so once a campaign has had this many steps to get deep, fewer games do.
+_DEEPENING_STEPS = 80_000
 _STEP = ("totals", "steps")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
@@ -66,7 +69,9 @@ class Explorer:
         self._weights = {
             move_type: random.lognormvariate(0, spread) for move_type in table.rules.move_types
         }
-        self._lookahead, self._uniform_share = random.choice(_TEMPERS)
+        self._lookahead, self._uniform_share = random.choice(_HASTY + _THOUGHTFUL)
+        if seen[_STEP] > _DEEPENING_STEPS and random.random() < 0.75:
+            self._lookahead, self._uniform_share = random.choice(_HASTY)
         #: In points: what a landmark that has never been reached is worth to the lookahead.
         self._curiosity = random.choice((3, 10, 100))
 
