@@ -94,7 +94,7 @@ def card(parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: boo
     )
     lines = wrap(face.text, 20)
     size = 12 if len(lines) <= 5 else 10.5
-    lines = lines if len(lines) <= 5 else wrap(face.text, 23)
+    lines = lines if len(lines) <= 5 else wrap(face.text, 22)
     for number, line in enumerate(lines):
         y = box.y + 66 + (number - (len(lines) - 1) / 2) * (size + 2.5)
         write(group, line, box.cx, y, size, anchor="middle")
