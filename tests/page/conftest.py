@@ -13,7 +13,7 @@ from tests.toys import Counting, Secrets
 
 
 # Playwright keeps an event loop running in this thread, which other tests must not meet.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with ExitStack() as stack:
         try:
@@ -24,25 +24,28 @@ def browser():
             pytest.skip(f"needs a browser: {missing}")
 
 
+@pytest.fixture(scope="package")
+def window(browser):
+    """Opening a window is slow, and the page keeps no cookies or storage, so tests share one."""
+    context = browser.new_context(
+        viewport={"width": 960, "height": 600}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    context.new_page()  # the window would close with its last tab
+    return context
+
+
 @pytest.fixture
-def visit(browser):
-    """Open an address in a browser window of its own. No page may have a fault."""
+def visit(browser, window):
+    """Open an address in a new tab: in a window of its own, given settings. None may fault."""
     tabs = []
 
-    def open_tab(url, *, script=None, size=(960, 600), **settings):
-        context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]},
-            permissions=["clipboard-read", "clipboard-write"],
-            **settings,
-        )
-        if script:
-            context.add_init_script(script)
-        tabs.append(Tab(context, url))
+    def open_tab(url, *, script=None, **settings):
+        tabs.append(Tab(browser.new_context(**settings) if settings else window, url, script))
         return tabs[-1]
 
     yield open_tab
     for tab in tabs:
-        tab.page.context.close()
+        (tab.page if tab.page.context is window else tab.page.context).close()
     assert [fault for tab in tabs for fault in tab.faults] == []
 
 

@@ -17,7 +17,7 @@ _POINT_ON_SPOT = """spot => {
 
 
 class Tab:
-    def __init__(self, context, url):
+    def __init__(self, context, url, script=None):
         self.page = page = context.new_page()
         page.set_default_timeout(PATIENCE)
         #: Uncaught exceptions, and whatever the page's own security policy blocked.
@@ -26,6 +26,8 @@ class Tab:
         page.on("pageerror", lambda error: self.faults.append(error.message))
         page.on("console", self._hear)
         page.on("request", lambda request: self.requests.append(request))
+        if script:
+            page.add_init_script(script)
         page.goto(url)
 
     def _hear(self, message):

@@ -78,12 +78,12 @@ def test_a_game_with_no_drawing_is_played_from_buttons_and_keeps_its_secrets(vis
 )
 def test_turns_are_played_by_clicking(visit, club, store, rules, options, moves, verbs):
     game = store.create(rules, "turns", 2, seed=2, options=options)
-    tabs = seated(visit, club, game)
+    tab = visit(club.host_link(game="turns", **{"as": "turn"}))
     played = []
     for _ in range(moves):
         position = game.position
         move = min(position.legal_moves(), key=lambda move: played.count(move.kind))
-        tabs[position.to_act[0]].play(game, move)
+        tab.play(game, move)
         played.append(move.kind)
     assert verbs <= {text.split()[0] for text in notation(game)}
     assert {0, 1} <= {event.seat for event in game.events()}
@@ -134,7 +134,7 @@ def test_a_tile_is_laid_with_the_keyboard_alone(visit, club, store):
 def test_a_move_is_played_by_touch_on_a_phone(visit, club, store):
     game = store.create("rune", "duel", ["A" * 64, "Bo"], seed=5)
     move = first_move(game.position, "lay")
-    tab = visit(club.seat_links(game)[0], size=(360, 740), has_touch=True)
+    tab = visit(club.seat_links(game)[0], viewport={"width": 360, "height": 740}, has_touch=True)
     tab.wait_for("#confirm")
     tab.button("Zoom").tap()
     for spot in spots(game.position, move)[1:]:

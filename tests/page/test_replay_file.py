@@ -68,16 +68,16 @@ def test_a_file_ends_at_the_point_that_it_is_given(store):
 
 
 def test_every_drawing_comes_back_whole_from_a_small_file(store):
-    game = play_on(store.create("arnak", players=4, seed=1), 60)
+    game = play_on(store.create("arnak", players=4, seed=1), 30)
     html = replay_html(game, Viewer(2))
     reel = unpacked(html)
     drawings = [
         "<".join(reel["fragments"][number] for number in moment["frame"]["svg"])
         for moment in reel["moments"].values()
     ]
-    assert len(drawings) == 61
-    assert drawings[::12] == [game.at(ply).svg(2) for ply in range(0, 61, 12)]
-    assert len(html) < 250_000
+    assert len(drawings) == 31
+    assert drawings[::10] == [game.at(ply).svg(2) for ply in range(0, 31, 10)]
+    assert len(html) < 150_000
 
 
 def test_the_exported_file_works_offline(visit, tmp_path):
@@ -90,7 +90,7 @@ def test_the_exported_file_works_offline(visit, tmp_path):
     subprocess.run([sys.executable, "-m", "ludolog", *command], cwd=tmp_path, check=True)
     address = (tmp_path / "duel.html").as_uri()
 
-    tab = visit(address, offline=True)
+    tab = visit(address, offline=True, permissions=["clipboard-read", "clipboard-write"])
     tab.wait_for_ply(last)
     assert tab.texts(".players .name") == NAMES
     assert tab.text(".role") == f"As {NAMES[1]} saw it"

@@ -67,6 +67,24 @@ def test_a_link_to_a_point_opens_there_as_a_spectator(visit, club, store):
     assert "card-" not in friend.text("main")
 
 
+def test_noting_the_ply_in_the_address_never_cancels_a_link_just_followed(visit, club, store):
+    play_on(store.create("counting", "sums"), 2)
+    store.create("counting", "other")
+    tab = visit(club.link(game="sums"))
+    tab.wait_for_ply(2)
+    tab.page.evaluate("""() => {
+      const later = window.setTimeout;
+      let note;
+      window.setTimeout = task => { note = task; };
+      document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "Home", bubbles: true}));
+      window.setTimeout = later;
+      location.hash = "game=other";
+      note();
+    }""")
+    assert tab.page.evaluate("location.hash") == "#game=other"
+    tab.wait_for("h1", "other")
+
+
 def test_other_lines_open_to_a_seat_only_when_the_game_is_over(visit, club, store):
     game = store.create("counting", "sums", 1, options={"goal": 4})
     game.play("add 3")

@@ -5,7 +5,10 @@
 import { fill, html } from "./dom.js";
 import { topBar } from "./widgets.js";
 
-export function readPlace() {
+/** The fragment of the screen being shown. The address runs ahead of it when a link is followed. */
+let shownFragment;
+
+function readPlace() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
@@ -24,7 +27,9 @@ export function showPlaceAgain() {
 
 /** Note a change in the address bar, without moving there or adding to the history. */
 export function notePlace(place) {
+  if (location.hash !== shownFragment) return;
   history.replaceState(null, "", placeUrl(place));
+  shownFragment = location.hash;
 }
 
 /** The place of a line of the tree, as the same person. */
@@ -43,6 +48,7 @@ export function followPlace(build, wayOut) {
     screen?.abort();
     const { signal } = (screen = new AbortController());
     const place = readPlace();
+    shownFragment = location.hash;
     const nodes = await build(place, signal).catch((error) => {
       const reason = html("p", { role: "alert" }, error.message);
       const heading = html("h1", {}, "This cannot be shown");
