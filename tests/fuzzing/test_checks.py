@@ -159,8 +159,6 @@ class DrawsFromNothing(Secrets):
 
 
 class ShowsHiddenCards(Secrets):
-    """Found by resampling, or by another secret move."""
-
     def view(self, state, viewer):
         view = super().view(state, viewer)
         return view.model_copy(update={"hands": (*view.hands, *state.hidden)})
@@ -268,7 +266,7 @@ def test_a_state_that_the_stored_game_does_not_reach_is_found():
 
 
 def test_a_secret_move_may_leave_another_card_face_up():
-    class DiscardsTheRest(Secrets):
+    class DiscardsTheRest(ShowsHiddenCards):
         """`hidden` is the face-up discards here: hiding a card keeps it and gives up the others."""
 
         def apply(self, state, event):
@@ -281,15 +279,10 @@ def test_a_secret_move_may_leave_another_card_face_up():
             hands[event.seat] = (event.move.card,)
             return replace(state, hands=tuple(hands), hidden=tuple(hidden), moves=state.moves + 1)
 
-        view = ShowsHiddenCards.view
-
         def resample(self, state, seat, random):
             return state
 
-    class Sound(DiscardsTheRest, ShowsHiddenCards):
-        pass
-
-    assert check_rules(Sound, games=6).coverage["moves"].reached["hide"] > 10
+    assert check_rules(DiscardsTheRest, games=6).coverage["moves"].reached["hide"] > 10
 
 
 def test_a_games_own_invariants_hold_between_deals_too():

@@ -40,6 +40,14 @@ def test_shrinking_chooses_the_deals_that_the_failure_needs():
     assert "deal card-40  # deck, for seat 0" in failure.record
 
 
+def test_a_fault_met_late_by_a_sampled_check_is_cut_back_to_its_first_sign():
+    class BadViewFromFive(Race):
+        def view(self, state, viewer):
+            return super().view(state, viewer) if max(state.totals) < 5 else state
+
+    assert fuzz(BadViewFromFive, options={"goal": 200}).failure.events == 2
+
+
 def test_shrinking_does_not_slip_to_another_failure():
     class TwoFaults(Race):
         def apply(self, state, event):

@@ -1,5 +1,6 @@
 """`fuzz`."""
 
+import math
 import pickle
 import secrets
 import shlex
@@ -153,14 +154,13 @@ def _progress(
     """A bar on a terminal, and elsewhere a line now and then. Ctrl-C reports what was reached."""
     latest: list[Report] = []
     lines = 0
+    # A limit that makes no sense is refused by the campaign.
+    total = round(seconds) if seconds and math.isfinite(seconds) else games
 
     def show(report: "Report") -> None:
         nonlocal lines
         latest[:] = [report]
-        if seconds is None:
-            bar(report.games, games)
-        else:
-            bar(int(report.seconds), round(seconds))
+        bar(report.games if seconds is None else int(report.seconds), total)
         due = int(report.seconds // _SECONDS_BETWEEN_LINES)
         if due > lines and not as_json and not output.is_terminal(sys.stderr):
             lines = due
@@ -168,6 +168,7 @@ def _progress(
 
     try:
         with output.progress("Fuzzing, seconds" if seconds else "Fuzzing, games") as bar:
+            bar(0, total)
             yield show
     except KeyboardInterrupt:
         if latest and not as_json:

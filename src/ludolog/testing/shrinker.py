@@ -75,7 +75,8 @@ class Shrinker:
     def run(self, tables: Sequence[Table]) -> None:
         if self.replay(Trail(self.best.trail.table), self.best.events) is None:
             return
-        self._cut_at_first_sign()
+        if self._first.cost > _CHEAP:
+            self._cut_at_first_sign()
         stale = 0
         while self._effort > 0 and stale < _STALE_ROUNDS:
             before = self.best
@@ -88,9 +89,8 @@ class Shrinker:
 
     def _cut_at_first_sign(self) -> None:
         """A sampled check may have passed over earlier positions with the same fault."""
-        lengths = range(len(self.best.events))[: _EFFORT // 4 // max(1, self._first.cost)]
-        for length in lengths if self._first.cost > _CHEAP else ():
-            if self._try(length, []):
+        for length in range(len(self.best.events)):
+            if self._effort < _EFFORT * 3 // 4 or self._try(length, []):
                 break
 
     def _simplify_set_up(self, tables: Sequence[Table]) -> None:
