@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 
+from ludolog.rules import Svg
 from tests.page.tab import first_move, spots
 from tests.playing import notation
+from tests.toys import Counting
 
 # Keeps every byte that the page is sent, those of the stream included.
 OVERHEAR = """
@@ -159,3 +161,32 @@ def test_a_seat_undoes_and_redoes_only_what_fair_play_allows(visit, club, store)
     bo.wait_for_ply(1)
     ann.play(game, first_move(game.position, "act draw"))
     assert ann.button("Undo").is_disabled()
+
+
+class Signposts(Counting):
+    name = "signposts"
+
+    def draw_svg(self, view, names):
+        page = Svg.page(300, 100, "Signposts")
+        row = page.add("g", transform="translate(20 30)")
+        for amount in (1, 2):
+            row.add("rect", x=100 * amount, width=40, height=40, spot=f"post-{amount}")
+        row.add("circle", cx=100, r=9, data_front="")
+        return page
+
+    def spots(self, view, move):
+        return [f"post-{move.amount}"] if move.amount < 3 else []
+
+
+def test_a_plug_ins_spots_are_outlined_in_place_and_under_what_it_keeps_in_front(
+    visit, club, store
+):
+    game = store.create(Signposts(), "signs")
+    tab = visit(club.seat_links(game)[0])
+    tab.wait_for("#confirm")
+    assert tab.ringed("next") == {"post-1", "post-2"}
+    shapes = tab.page.locator("#board :is(rect, circle)").evaluate_all(
+        "shapes => shapes.map(shape => [shape.tagName, shape.getBoundingClientRect().toJSON()])"
+    )
+    assert shapes[3:] == shapes[:3]  # two outlines, and then the circle again
+    tab.play(game, first_move(game.position, "add 2"))
