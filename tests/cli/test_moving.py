@@ -141,9 +141,15 @@ def test_a_refused_move_writes_nothing(toys, words, status, code):
 
 def test_an_illegal_move_names_its_rule_and_offers_near_ones(toys):
     toys.create("rune", "g", seed=1)
-    message = run("move g lay 4 r1 1,22", exits=1).stderr
+    message = run("move g lay 4 r1 1,22 --seat 0", exits=1).stderr
     assert message.startswith("Error: ") and message.endswith(" [overlap]\n")
     assert "Nearest legal moves: 'lay 4 r1 1,2'," in message
+
+
+def test_a_spectator_is_offered_no_move_that_would_show_a_hand(toys):
+    toys.create("rune", "g", seed=1)
+    message = error("move g lay 4 r1 1,22", exits=1)["message"]
+    assert "Nearest" not in message and message.endswith("For the legal moves: ludolog moves g")
 
 
 def test_nothing_is_offered_when_no_move_is_near():

@@ -59,3 +59,9 @@ def test_only_the_dealer_deals_and_only_what_is_in_the_pile(move, seat, code):
     with pytest.raises(ludolog.IllegalMove) as refusal:
         position.play(move, seat)
     assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("pieces", [["k", "K"], ["10♥"], ["two words"]])
+def test_a_pile_refuses_pieces_that_a_deal_could_not_name(pieces):
+    with pytest.raises(ValueError, match="A piece is one word"):
+        Pile.of("deck", pieces)

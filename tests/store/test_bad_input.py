@@ -7,6 +7,8 @@ from tests.toys import Secrets
 
 REFUSALS = [
     ("store.create('runes')", UnknownRules, "Did you mean 'rune'"),
+    ("store.create([])", UnknownRules, "of type list"),
+    ("ludolog.open('a\\0b')", BadOptions, "path is needed"),
     ("store.create(None)", UnknownRules, "not None"),
     ("store.create('rune', players=3)", BadOptions, "for 1, 2 or 4 players, not 3"),
     ("store.create('rune', players=True)", BadOptions, "a number or a list"),

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import ludolog
-from ludolog.rules import Played
+from ludolog.rules import Played, replace
 from tests.toys import Add, Counting
 
 
@@ -81,3 +81,17 @@ def test_snapshots_are_ignored_once_the_code_has_changed(path, tmp_path):
         (tmp_path / "bonus.py").write_text(f"BONUS = {bonus}")
         launch = f"import runpy, sys; sys.path.append({str(tmp_path)!r}); import {script.stem}"
         assert int(subprocess.check_output([sys.executable, "-c", launch])) == bonus
+
+
+def test_rules_with_no_source_file_never_reuse_a_snapshot(path):
+    cell = {"__name__": "notebook", "Counting": Counting, "replace": replace}
+    exec(
+        "class Bonus(Counting):\n"
+        "    def apply(self, state, event): return replace(state, totals=(bonus,))",
+        cell,
+    )
+    for cell["bonus"] in (1, 20):
+        with ludolog.open(path, rules=[cell["Bonus"]], snapshot_every=1) as store:
+            if not store.games():
+                store.create("counting", name="g", players=1).play("add 1")
+            assert store.game("g").position.scores == (cell["bonus"],)

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -153,3 +154,35 @@ def test_flipped_bytes_anywhere_in_the_file_give_our_errors_or_the_right_game(pa
         except ludolog.LudologError:
             refusals += 1
     assert refusals > 50
+
+
+@pytest.mark.parametrize("with_heads", [True, False])
+@pytest.mark.parametrize("later_moves", [1, 3])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_undo_never_brings_the_abandoned_line_back(path, damage, later_moves, with_heads):
+    with open_store(path) as store:
+        game = store.import_record("rules: counting\nplayers: 1\n" + "add 3\n" * 3, "g")
+        game.undo(3)
+        undo = game.revision
+        for _ in range(later_moves):
+            game.play("add 1")
+    tamper(path, f"{damage} WHERE id = ?", undo)
+    if not with_heads:
+        sql(path, "DROP TABLE heads")
+    with open_store(path) as store:
+        for ply in range(later_moves + 1):
+            with suppress(CorruptLog):
+                assert store.game("g").at(ply).scores == (ply,)
+        assert problems(store) == [("g", undo, "corrupt-log")]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_branching_spares_the_main_line(path, damage):
+    with open_store(path) as store:
+        game = store.import_record("rules: counting\nplayers: 1\nadd 1\nadd 1", "g")
+        branching = game.branch("side", at=1).revision
+    tamper(path, f"{damage} WHERE id = ?", branching)
+    with open_store(path) as store:
+        assert store.game("g").position.scores == (2,)
+        with pytest.raises((CorruptLog, ludolog.NotFound)):
+            store.game("g", "side").at(1)

@@ -64,6 +64,12 @@ def test_a_seat_redoes_only_its_own_undos(game):
     assert game.seat(0).redo().ply == 1
 
 
+def test_a_seat_plays_any_form_of_a_move_in_its_status(game):
+    red = game.seat(0)
+    wait = red.status().moves[0]
+    assert [red.play(form).ply for form in (wait, wait.text, wait.move)] == [1, 2, 3]
+
+
 def test_a_spectator_and_the_wrong_seat_cannot_act(game):
     watcher = game.spectator()
     assert watcher.status().moves == game.seat(1).status().moves == []

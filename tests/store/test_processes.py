@@ -172,27 +172,30 @@ def test_a_disk_that_refuses_a_commit_leaves_the_store_usable(path, processes):
     assert acknowledged > 0 and after == [acknowledged, acknowledged + 1, True]
 
 
-def use_without_permission(path):
+def use_without_permission(folder_mode):
+    with open_store(":memory:") as store:  # imports everything while it can still be read
+        store.create("counting").play("add 1")
     if os.geteuid() == 0:
-        with open_store(path, readonly=True) as store:
-            store.game("g").at(0)  # everything is imported while it can still be read
         os.seteuid(65534)
-    with open_store(path) as store:
-        with pytest.raises(ludolog.StorageError) as refusal:
-            store.game("g").play("add 1")
-        return refusal.value.code, store.game("g").position.scores
+    with tempfile.TemporaryDirectory() as name:
+        folder, path = Path(name), Path(name) / "club.db"
+        with open_store(path) as store:
+            store.create("counting", name="g").play("add 2")
+        path.chmod(0o444)
+        folder.chmod(folder_mode)
+        with open_store(path) as store:
+            with pytest.raises(ludolog.StorageError) as refusal:
+                store.game("g").play("add 1")
+            read = store.game("g").position.scores
+        folder.chmod(0o755)
+        path.chmod(0o644)
+        with open_store(path) as store:
+            return refusal.value.code, read, store.game("g").play("add 1").scores
 
 
-def test_a_read_only_copy_in_a_read_only_folder_is_read_but_not_written(processes):
-    with tempfile.TemporaryDirectory() as folder, open_store(":memory:") as store:
-        store.create("counting", name="g").play("add 2")
-        store.backup(copy := Path(folder) / "copy.db")
-        copy.chmod(0o444)
-        copy.parent.chmod(0o555)
-        try:
-            assert in_child(processes, use_without_permission, copy) == ("read-only", (2, 0))
-        finally:
-            copy.parent.chmod(0o755)
+@pytest.mark.parametrize("folder_mode", [0o755, 0o555])
+def test_a_read_only_file_is_read_and_can_be_written_once_it_is_freed(processes, folder_mode):
+    assert in_child(processes, use_without_permission, folder_mode) == ("read-only", (2, 0), (2, 1))
 
 
 def fork_with_a_store(path):

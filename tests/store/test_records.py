@@ -6,6 +6,7 @@ import ludolog
 from ludolog.events import record_reader
 from tests.playing import notation, play_on
 from tests.store.files import dump, open_store
+from tests.toys import Counting, CountOptions
 
 HEADER = "rules: secrets\nplayers: Red, Black\n"
 DEALT = HEADER + "deal card-10\ndeal card-11\n"
@@ -80,6 +81,29 @@ def test_the_first_line_to_deal_from_a_pile_decides_its_order(store):
     assert game.play("act draw").state.hands[0] == ("card-10", "card-20", "card-21")
 
 
+def test_each_imported_branch_deals_its_own_shuffles_again(store):
+    main = play_on(store.create("arnak", seed=1))
+    play_on(main.branch("side", at=3), seed=5)
+    side = store.game(store.import_record(main.export()).name, "side")
+    events = [(event.seat, str(event)) for event in side.events()]
+    side.undo(side.position.ply - 3)
+    for seat, move in events[len(side.events()) :]:
+        if seat != ludolog.DEALER:
+            side.play(move)
+    assert [(event.seat, str(event)) for event in side.events()] == events
+
+
+@pytest.mark.parametrize("motto", [None, "null", "True", "7", "two  spaces # and more"])
+def test_any_option_value_survives(motto):
+    class WithMotto(Counting):
+        class options_type(CountOptions):
+            motto: str | None = None
+
+    with ludolog.open(":memory:") as store:
+        record = store.create(WithMotto(), options={"motto": motto}).export()
+        assert store.import_record(record).position.options.motto == motto
+
+
 NAMES = st.text(
     st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp", "Cf", "Cn"])
     | st.sampled_from(",#\"'\\ ;:[]“”’\u00a0\u2212e\u0301"),
@@ -89,7 +113,9 @@ NAMES = st.text(
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.lists(NAMES | st.sampled_from(["2", "Zoé", "<b>[/x]"]), min_size=1, max_size=3))
+@given(
+    st.lists(NAMES | st.sampled_from(["2", "Zoé", "Al and Bo", "<b>[/x]"]), min_size=1, max_size=3)
+)
 def test_any_player_name_survives(names):
     with open_store(":memory:") as store:
         record = store.create("counting", players=names).export()
@@ -141,6 +167,8 @@ AS_PEOPLE_SAVE_IT = {
     "unicode minus": TYPED.replace("-1", "\u22121"),
     "curly quotes": TYPED.replace('"Li, Jr. #2"', "“Li, Jr. #2”"),
     "a title": "Friday night: Zoé's win\n2026-12-25 20:30\n=====\n\n" + TYPED,
+    "a title like a key": "Results: none\n" + TYPED,
+    "players in brackets": TYPED.replace('Zoé, "Li, Jr. #2"', '[Zoé, "Li, Jr. #2"]'),
     "no format or version": TYPED.replace("format: 1\n", "").replace("rune 1", "rune"),
 }
 
@@ -166,6 +194,12 @@ def test_a_typed_record_gives_the_same_game(store, variant):
         ("rules: secrets\nplayers: 3", 2, "for 2 players"),
         ("rules: counting\nplayers: Team #1, Team #2", 2, "A # begins a comment"),
         ('rules: counting\nplayers: "Ann, Bo', 2, "Players are a number, or names"),
+        ("rules: counting\nplayers: Ann, Bo, #ace", 2, "A # begins a comment"),
+        ("rules: counting\nplayers: Ann, Bo and Cy", 2, "one player or two"),
+        ("rules: counting\nplayers: Ann\tBo", 2, "one player or two"),
+        ("Goal: 5\nrules: counting\nplayers: 2", 1, "Write a setting as"),
+        ("option goal 5\nrules: counting\nplayers: 2", 1, "Write a setting as"),
+        ("seed 7\n" + HEADER, 1, "Write a setting as"),
         ("sede: 7\n" + HEADER, 1, "Did you mean 'seed'"),
         (HEADER + "sead: 7", 3, "Did you mean 'seed'"),
         (HEADER + "seed: 1,000", 3, "plain digits"),

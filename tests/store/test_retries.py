@@ -65,7 +65,7 @@ def test_a_key_with_another_command_is_a_conflict(store, counting):
         lambda: counting.undo(key="k"),
         lambda: side.play("add 1", key="k"),
         lambda: store.create("secrets", name="b", key="k"),
-        lambda: store.import_record("rules: secrets\nplayers: 2", "a", key="k"),
+        lambda: store.import_record("no record at all", "a", key="k"),
     ):
         with pytest.raises(ludolog.Conflict, match="used for another command"):
             other()

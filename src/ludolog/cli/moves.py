@@ -14,6 +14,7 @@ from ludolog.cli.output import Part, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
 from ludolog.cli.showing import REPEATED, listed, print_status, standing, told
 from ludolog.errors import quote, suggest
+from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
 from ludolog.projections.protocol import Viewer
 
@@ -119,7 +120,7 @@ def move(
         try:
             last, position = game._play(_as_move(text), seat, expect, key)
         except (BadNotation, IllegalMove) as error:
-            hint = _advice(text, game.position, seat, where)
+            hint = _advice(text, game.position, viewer, where)
             raise type(error)(error.message + hint, code=error.code) from None
         news: list[Part] = [REPEATED]
         for change in game._changes(viewer, before):
@@ -135,11 +136,16 @@ def _as_move(text: str) -> MoveLike:
     return text
 
 
-def _advice(typed: str, position: Position, seat: int | None, where: Point) -> str:
-    """The legal moves that are most like a refused one."""
+def _advice(typed: str, position: Position, viewer: Viewer, where: Point) -> str:
+    """The legal moves that are most like a refused one, unless they could show a hand."""
+    seat = viewer.seat
     try:
         legal = [str(move) for move in position.legal_moves(seat)]
     except LudologError:
         return ""
     listing = f"ludolog moves {where}" + ("" if seat is None else f" --seat {seat}")
-    return nearest_hint(typed, legal) or (f" For the legal moves: {listing}" if legal else "")
+    shown = viewer != Viewer() or all(
+        position.view(mover) == position.view() for mover in position.to_act if mover != DEALER
+    )
+    hint = nearest_hint(typed, legal) if shown else ""
+    return hint or (f" For the legal moves: {listing}" if legal else "")

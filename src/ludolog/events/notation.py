@@ -31,6 +31,8 @@ class Notation:
             verb = move_type.notation.split()[0].lower()
             if move_type is not Deal and (verb in RESERVED_WORDS or not verb[0].isalpha()):
                 raise TypeError(f"A move's notation may not begin with {verb!r}.")
+            if re.search("[:#]", move_type.notation):
+                raise TypeError(f"Records give : and # a meaning: {move_type.notation!r}.")
             if self.types.setdefault(move_type.kind, move_type) is not move_type:
                 raise TypeError(f"Two moves are of kind {move_type.kind!r}: give one its own.")
             self._by_verb.setdefault(verb, []).append(move_type)

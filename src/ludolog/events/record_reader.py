@@ -3,10 +3,11 @@
 import json
 import re
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ludolog.errors import BadRecord, LudologError, quote, suggest
-from ludolog.events.records import RECORD_FORMAT
+from ludolog.events.records import JOINING_WORD, RECORD_FORMAT
 from ludolog.events.text import decode, numbered_lines, tidy
 
 MAX_EVENTS = 500_000
@@ -81,7 +82,7 @@ def read_record(text: str | bytes) -> Record:
     record = Record()
     for number, line in numbered_lines(decode(text) if isinstance(text, bytes) else text):
         try:
-            _read_line(record, number, tidy(line))
+            _read_line(record, number, line)
         except LudologError as error:
             raise error.at_line(number) from None
     for key, example in (("rules", "NAME"), ("players", "Red, Black")):
@@ -92,7 +93,8 @@ def read_record(text: str | bytes) -> Record:
     return record
 
 
-def _read_line(record: Record, number: int, whole: str) -> None:
+def _read_line(record: Record, number: int, typed: str) -> None:
+    whole = tidy(typed)
     before = _BEFORE_COMMENT.match(whole)
     line = before[0].rstrip() if before else whole
     if not line:
@@ -101,8 +103,8 @@ def _read_line(record: Record, number: int, whole: str) -> None:
     setting = _SETTING.fullmatch(line)
     key = setting[2].lower() if setting else ""
     if setting and (setting[1] or key in _KEYS):
-        if key == "players" and re.search(r"\S#|#[0-9]|#\S.*,", whole[len(line) - 1 :]):
-            raise BadRecord("A # begins a comment. Put a name that holds one in double quotes.")
+        if key == "players" and not setting[1]:
+            _check_players(setting[3], whole[len(line) - 1 :], typed)
         _read_setting(record, bool(setting[1]), key, Typed(number, setting[3]))
     elif not (record.header or record.options):
         _read_title(record, Typed(number, line), key)
@@ -121,10 +123,22 @@ def _read_line(record: Record, number: int, whole: str) -> None:
             raise BadRecord(f"A record holds at most {MAX_EVENTS:,} events.", code="limit")
 
 
+def _check_players(names: str, ending: str, typed: str) -> None:
+    """Refuse a line that might be read as fewer players than were meant."""
+    if re.search(r"\S#|#[0-9]|#\S.*,|^, #", ending):
+        raise BadRecord("A # begins a comment. Put a name that holds one in double quotes.")
+    bare = re.sub(_STRING, ",", names)
+    tabbed = not re.search("[,;]", bare) and " " in bare and re.search(r"\w\t+\w", typed)
+    if tabbed or JOINING_WORD.search(bare):
+        raise BadRecord(
+            "Is that one player or two? Put commas between players, or one name in double quotes."
+        )
+
+
 def _read_title(record: Record, title: Typed, key: str) -> None:
     # A title may hold a colon, but a mistyped `seed:` must not be passed over in silence.
     for known in _GAME_KEYS:
-        if key[:1] == known[0] and len(set(key) ^ set(known)) <= 1:
+        if abs(len(key) - len(known)) <= 1 and SequenceMatcher(None, key, known).ratio() >= 0.75:
             raise BadRecord(f"{quote(key)} is not a header key. Did you mean '{known}'?")
     record.title.append(title)
     if len(record.title) > MAX_TITLE_LINES:
@@ -175,7 +189,7 @@ def read_players_line(text: str) -> int | list[str]:
     """The number or the names in `players: Red, "Black, Jr."`."""
     if re.fullmatch("[0-9]{1,9}", text):
         return int(text)
-    if re.fullmatch(r'\[ ?".*" ?\]', text):
+    if re.fullmatch(rf'\[(?:{_STRING}|[^"\[\]])*+\]', text):
         text = text[1:-1].strip()
     names: list[str] = []
     index = 0

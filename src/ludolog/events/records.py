@@ -10,6 +10,8 @@ from ludolog.events.text import tidy
 
 RECORD_FORMAT = 1
 
+#: Within a name that has no quotes, this might be meant to part two players.
+JOINING_WORD = re.compile(r" (?:and|et|vs?\.?|versus|[/&+|-]) ", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"[^\W\d_][\w .'-]*")
 
 
@@ -21,8 +23,10 @@ def _json(value: Any) -> str:
     return re.sub("(?<= ) ", r"\\u0020", json.dumps(value))
 
 
-def _name(name: str) -> str:
-    return name if _PLAIN_NAME.fullmatch(name) and tidy(name) == name else _json(name)
+def _name(name: str, alone: bool) -> str:
+    ambiguous = JOINING_WORD.search(name) or (alone and " " in name)
+    plain = _PLAIN_NAME.fullmatch(name) and tidy(name) == name and not ambiguous
+    return name if plain else _json(name)
 
 
 def header_lines(
@@ -30,7 +34,7 @@ def header_lines(
 ) -> Iterator[str]:
     yield f"format: {RECORD_FORMAT}"
     yield f"rules: {rules} {version}"
-    yield f"players: {', '.join(map(_name, players))}"
+    yield f"players: {', '.join(_name(name, len(players) == 1) for name in players)}"
     for name, value in options.items():
         yield f"option {name}: {_json(value)}"
 

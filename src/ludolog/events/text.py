@@ -2,14 +2,15 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Iterator
+from unicodedata import combining, normalize
 
 from ludolog.errors import BadRecord
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
+_MOST_ACCENTS = 256
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
@@ -52,7 +53,10 @@ def check_size(size: int) -> None:
 def tidy(text: str) -> str:
     """Plain digits, dashes and quotes, and single spaces with none at the ends."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+        # Normalising takes time quadratic in a run of accents, and no real line has so many.
+        if len(text) <= _MOST_ACCENTS or sum(map(bool, map(combining, text))) <= _MOST_ACCENTS:
+            text = normalize("NFKC", text)
+        text = text.translate(_LOOK_ALIKES)
     return " ".join(text.split())
 
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 
 from ludolog.events.codec import pack
-from ludolog.events.moves import Dealt
+from ludolog.events.moves import Dealt, PieceName
 from ludolog.events.values import frozen, replace
 
 SEED_BYTES = 16
+
+
+@lru_cache(1024)
+def _writable(pieces: tuple[str, ...]) -> tuple[str, ...]:
+    """Refuse pieces that `deal PIECE` could not name, before a stored game depends on them."""
+    distinct = set(pieces)
+    if len({piece.lower() for piece in distinct if PieceName().accepts(piece)}) < len(distinct):
+        raise ValueError(
+            "A piece is one word of ASCII letters, digits and _.+-, and differs from the others "
+            f"in more than letter case: {sorted(distinct)}"
+        )
+    return pieces
 
 
 @frozen
@@ -23,7 +36,7 @@ class Pile:
 
     @classmethod
     def of(cls, name: str, pieces: Iterable[object]) -> "Pile":
-        return cls(name, tuple(sorted(map(str, pieces))))
+        return cls(name, _writable(tuple(sorted(map(str, pieces)))))
 
     def without(self, piece: str) -> "Pile":
         """The pile after one copy of a piece has been dealt."""
@@ -45,22 +58,27 @@ class Draw:
         return Dealt(self.pile.name, piece, self.seen_by)
 
 
+def pile_key(pile: Pile) -> bytes:
+    """The name alone will not do: on another branch, the same shuffle may hold other pieces."""
+    return blake2b(pack([pile.name, sorted(pile.pieces)]), digest_size=8).digest()
+
+
 @dataclass(frozen=True, slots=True)
 class Dealer:
     """Answers draws from a seed, unless it is `manual` and leaves them to a person.
 
-    `recorded` holds the deals of an imported game that its seed would not give, by pile name and
-    count left, so that its piles too yield the same sequence after an undo.
+    `recorded` holds the deals of an imported game that its seed would not give, by `pile_key`, so
+    that its piles too yield the same sequence after an undo.
     """
 
     seed: int = field(repr=False)
     manual: bool = False
-    recorded: dict[tuple[str, int], str] = field(default_factory=dict, repr=False, hash=False)
+    recorded: dict[bytes, str] = field(default_factory=dict, repr=False, hash=False)
 
     def pick(self, pile: Pile) -> str:
+        if self.recorded and (piece := self.recorded.get(pile_key(pile))):
+            return piece
         pieces = sorted(pile.pieces)
-        if self.recorded and (piece := self.recorded.get((pile.name, len(pieces)))) in pieces:
-            return str(piece)
         # Seeded records depend on this formula: it is part of the format.
         key = self.seed.to_bytes(SEED_BYTES, "big")
         digest = blake2b(pack([pile.name, len(pieces)]), key=key, digest_size=16).digest()

@@ -1,5 +1,6 @@
 """Finding rules by name and version: among those handed over, then among installed plug-ins."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -20,6 +21,8 @@ def as_rules(source: object) -> tuple[AnyRules, ...]:
     for rules in found:
         if not isinstance(rules, Rules):
             raise UnknownRules(f"Rules are a subclass of ludolog.rules.Rules, not {quote(rules)}.")
+        if not re.fullmatch(r"[\w.-]+", getattr(rules, "name", "")):
+            raise UnknownRules(f"The `name` of {type(rules).__name__} must be one word.")
     return found
 
 
@@ -45,7 +48,7 @@ def installed_names() -> list[str]:
 def find_rules(name: object, version: int | None = None, own: Iterable[AnyRules] = ()) -> AnyRules:
     """The rules with that name or alias: the given version, or else the newest."""
     if not isinstance(name, str):
-        return max(as_rules(name), key=lambda rules: rules.version)
+        return max(as_rules(name or [name]), key=lambda rules: rules.version)
     own = tuple(own)
     wanted = name.strip().lower()
     found = [rules for rules in own if rules.name.lower() == wanted]

@@ -116,11 +116,10 @@ def typed_option(rules: AnyRules, name: str, text: str) -> tuple[str, Any]:
     name = {known.lower(): known for known in fields}.get(name.lower().replace("-", "_"), name)
     text = tidy(text)
     annotation = fields[name].annotation if name in fields else None
-    words: dict[str, Any] = {"true": True, "false": False, "null": None}
+    words: dict[str, Any] = {one.lower(): one for one in get_args(annotation) if type(one) is str}
     if annotation is bool:
-        words |= {"yes": True, "no": False, "on": True, "off": False}
-    words |= {one.lower(): one for one in get_args(annotation) if isinstance(one, str)}
-    if annotation is not str and (word := text.strip("\"'").lower()) in words:
+        words |= {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+    if (word := text.strip("\"'").lower()) in words:
         return name, words[word]
     try:
         value = json.loads(text)

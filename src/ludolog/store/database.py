@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -29,6 +29,26 @@ _FAILURES = {
     sqlite3.SQLITE_CANTOPEN: ("cannot-open", "cannot be opened. Check its folder and permissions"),
     sqlite3.SQLITE_NOTADB: ("not-a-store", "is not a ludolog database"),
 }
+
+
+def _access(file: Path, create: bool) -> str:
+    """How to open a file, as the query of its URI."""
+    wal, index = Path(f"{file}-wal"), Path(f"{file}-shm")
+    if _may_write(file):
+        # Reading a read-only file leaves these read-only too, after the file itself is freed.
+        for leftover in (wal, index):
+            if not _may_write(leftover):
+                with suppress(OSError):
+                    leftover.chmod(file.stat().st_mode)
+    elif file.exists() and not (
+        file.stat().st_mode & 0o222 or _may_write(file.parent) or wal.exists()
+    ):
+        return "immutable=1"  # nobody can write it, and SQLite could make no index beside it
+    return "mode=rwc" if create else "mode=rw"
+
+
+def _may_write(path: Path) -> bool:
+    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
 class Database:
@@ -67,7 +87,7 @@ class Database:
                     not file.is_file() or 0 < file.stat().st_size < _SMALLEST_PAGE
                 ):
                     raise self._failure(sqlite3.SQLITE_NOTADB)
-                target = f"{file.as_uri()}?mode={'rwc' if create else 'rw'}"
+                target = f"{file.as_uri()}?{_access(file, create)}"
             return sqlite3.connect(
                 target, self._timeout, isolation_level=None, check_same_thread=False, uri=True
             )

@@ -17,7 +17,7 @@ from ludolog.store.commands import Pen
 from ludolog.store.history import Branch, History
 from ludolog.store.log import ROOT, Row
 from ludolog.store.names import check_name
-from ludolog.store.reports import BranchInfo, Change, Event, Line, Status
+from ludolog.store.reports import BranchInfo, Change, Event, LegalMove, Line, Status
 from ludolog.store.seat import Seat
 from ludolog.store.shelf import Shelf
 from ludolog.store.subscriptions import Subscriber
@@ -80,8 +80,9 @@ class Game:
         branch = self._branch
         return self._read(lambda h: h.position(branch, h.point(branch, ply, event)))
 
-    def replay(self, start: int = 0, stop: int | None = None) -> Iterator[Position]:
+    def replay(self, start: int | None = None, stop: int | None = None) -> Iterator[Position]:
         """The positions from ply `start` to ply `stop`, both included, in constant memory."""
+        start = 0 if start is None else start
         with suppress(CorruptLog):  # what lies before the damage is still good
             self._read(lambda h: [h.point(self._branch, ply) for ply in (start, stop)])
         return self._replay(start, stop)
@@ -158,7 +159,7 @@ class Game:
 
     def play(
         self,
-        move: MoveLike,
+        move: MoveLike | LegalMove,
         seat: Actor | None = None,
         *,
         expect: int | None = None,
@@ -272,15 +273,16 @@ class Game:
         return Pen(history, self._branch, history.last(self._branch.id))
 
     def _play(
-        self, move: MoveLike, seat: Actor | None, expect: int | None, key: str | None
+        self, move: MoveLike | LegalMove, seat: Actor | None, expect: int | None, key: str | None
     ) -> tuple[Row, Position]:
         table = self._branch.table
         if seat is not None and seat != DEALER:
             table.check_seat(seat)
-        read = table.notation.read(move)
+        given = move.text if isinstance(move, LegalMove) else move
+        read = table.notation.read(given)
         receipt = keys.NO_RECEIPT if key is None else self._receipt(key, seat, str(read).lower())
         return self._command(
-            receipt, expect, lambda history: commands.play(self._pen(history), receipt, move, seat)
+            receipt, expect, lambda history: commands.play(self._pen(history), receipt, given, seat)
         )
 
     def _travel(

@@ -31,9 +31,9 @@ def last_row(log: Log, branch: int) -> Row:
         "SELECT last, seal FROM heads WHERE game = ? AND branch = ?", (log.game, branch)
     )
     if not entries or _seal(log.game, branch, entries[0][0]) != entries[0][1]:
-        last = log.row(branch)
-        for row in log.rows(branch, log.tail[0]):
-            last = row if row.branch == branch else last
+        last = log.last_intact(branch)
+        for _ in log.rows(last.id, log.tail[0]):
+            pass  # a damaged row after it might be this branch's
         return last
     later = log.db.run(
         "SELECT id FROM events WHERE game = ? AND id > ? AND id <= ? AND branch = ? "
@@ -44,6 +44,16 @@ def last_row(log: Log, branch: int) -> Row:
     if last.branch != branch:
         raise log.damaged(last.id)
     return last
+
+
+def last_sure_ply(log: Log, sound: Row) -> int:
+    """How much of a branch's line, as of its last sound row, the damaged ones seem to keep."""
+    ((kept,),) = log.db.run(
+        "SELECT min(ply - (kind = 'move')) FROM events "
+        "WHERE game = ? AND id > ? AND branch = ? AND typeof(ply) = 'integer'",
+        (log.game, sound.id, sound.branch),
+    )
+    return sound.ply if kept is None else min(sound.ply, int(kept))
 
 
 def last_rows(log: Log) -> dict[int, Row]:

@@ -93,7 +93,7 @@ class History:
             return ROOT if name == MAIN else None
         found = self.log.db.run(
             "SELECT id FROM events INDEXED BY branches_by_name "
-            "WHERE game = ? AND name = ? AND id > 1",
+            "WHERE game = ? AND name = ? AND id BETWEEN 2 AND 1 << 62",
             (self.log.game, name),
         )
         return found[0][0] if found else None
@@ -144,20 +144,28 @@ class History:
         if ply is None:
             return self.head(branch)
         try:
-            head = self.head(branch)
-            if type(ply) is not int or not 0 <= ply <= head.ply:
-                message = f"There is no ply {quote(ply)}: this branch runs from 0 to {head.ply}."
-                raise NotFound(message, code="no-such-ply")
-            return self.log.at_ply(head, ply)
+            last = self.last(branch.id)
         except CorruptLog as error:
-            return self._before_damage(branch, ply, error)
+            last = self.log.last_intact(branch.id)
+            if type(ply) is not int or not 0 <= ply <= heads.last_sure_ply(self.log, last):
+                raise
+            return self._whole_ply(branch, self._seek(branch, last.head, ply), error)
+        if type(ply) is not int or not 0 <= ply <= last.ply:
+            message = f"There is no ply {quote(ply)}: this branch runs from 0 to {last.ply}."
+            raise NotFound(message, code="no-such-ply")
+        return self._seek(branch, last.head, ply)
 
-    def _before_damage(self, branch: Branch, ply: object, error: CorruptLog) -> Row:
-        sound = self.log.before_damage(error)
-        if type(ply) is not int or not 0 <= ply <= sound.ply:
-            raise error
-        row = self.log.at_ply(sound, ply)
-        if row == sound and self.position(branch, row).to_act == (DEALER,):
+    def _seek(self, branch: Branch, head: int, ply: int) -> Row:
+        try:
+            return self.log.at_ply(self.log.row(head), ply)
+        except CorruptLog as error:
+            sound = self.log.parent_of_damaged(error)
+            if ply > sound.ply:
+                raise
+            return self._whole_ply(branch, self.log.at_ply(sound, ply), error)
+
+    def _whole_ply(self, branch: Branch, row: Row, error: CorruptLog) -> Row:
+        if self.position(branch, row).to_act == (DEALER,):
             raise error  # the damaged event was one of this ply's deals
         return row
 

@@ -15,7 +15,7 @@ from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Played
 from ludolog.events.record_reader import Entry, Origin, Record, Section, Typed
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer, Draw
+from ludolog.projections.piles import Dealer, Draw, pile_key
 from ludolog.projections.position import Position
 from ludolog.projections.protocol import AnyRules
 from ludolog.projections.registry import find_rules
@@ -64,8 +64,8 @@ class Plan:
     source: "Plan | None"
     fork: Step
     steps: list[Step] = field(default_factory=list)
-    #: The piles and counts for which this branch's seed has already dealt.
-    decided: set[tuple[str, int]] = field(default_factory=set)
+    #: The piles from which this branch's seed has already dealt.
+    decided: set[bytes] = field(default_factory=set)
     branch_id: int = 1
 
     @property
@@ -135,7 +135,13 @@ def _is_true(text: str) -> bool:
 
 
 def _check_title(record: Record, table: Table) -> None:
+    """A title is passed over, so it must not be a setting or a move gone astray."""
+    options = [re.sub("_", "[ _-]", name) + " ?[:=]" for name in type(table.options).model_fields]
+    setting = "|".join([r"options?[ :=]", r"seed \d+$", "dealer (manual|auto)", *options])
     for line, text in record.title:
+        if re.match(setting, text, re.IGNORECASE):
+            message = "Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'."
+            raise BadRecord(message).at_line(line)
         try:
             table.notation.parse(re.sub(r"^[0-9.:) ]+", "", text))
         except BadNotation:
@@ -229,7 +235,7 @@ def _play(plan: Plan, section: Section) -> None:
 def _note_deal(plan: Plan, draw: Draw, event: Dealt) -> None:
     """Teach the dealer a deal that its seed would not give. The first line to make it decides."""
     dealer, decided = plan.table.dealer, (plan.shuffle or plan).decided
-    place = draw.pile.name, len(draw.pile)
+    place = pile_key(draw.pile)
     if place not in decided and dealer.pick(draw.pile) != event.piece:
         dealer.recorded[place] = event.piece
     decided.add(place)

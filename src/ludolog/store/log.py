@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -152,6 +153,14 @@ class Log:
                     raise self.damaged(row_id)
                 yield found[row_id]
 
+    def last_intact(self, branch: int) -> Row:
+        """The newest row of a branch whose checksum holds."""
+        for stop in range(self.tail[0], branch, -_CHUNK):
+            for row in reversed(self.intact(max(branch, stop - _CHUNK + 1), stop).values()):
+                if row.branch == branch:
+                    return row
+        return self.row(branch)
+
     # Lines of play
 
     def _climb(self, row: Row, past: Callable[[Row], bool], leap: Callable[[Row], bool]) -> Row:
@@ -205,27 +214,22 @@ class Log:
         rows.reverse()
         return rows
 
-    def before_damage(self, error: CorruptLog) -> Row:
-        """The event that a damaged one followed. Raises the error if that cannot be told."""
+    def parent_of_damaged(self, error: CorruptLog) -> Row:
+        """The event that a damaged move or deal followed. Raises the error if it cannot be told."""
+        bad, reached = error.event or 0, 0
         heads: dict[int, int] = {}
-        try:
-            for row in self.rows(ROOT, error.event or 0):
-                heads[row.branch] = row.head
-            raise error
-        except CorruptLog as first:
-            # A bad checksum also fails the row after it; anything earlier is other damage.
-            if not heads or first is error or (first.event or 0) < (error.event or 0) - 1:
-                raise error from None
-            claimed = self.db.run(
-                "SELECT branch, parent FROM events WHERE game = ? AND id = ?",
-                (self.game, error.event),
-            )
-            if len(heads) == 1 and not self._branch_began_at(first.event):
-                return self.row(heads[ROOT])
-            if claimed and heads.get(claimed[0][0]) == claimed[0][1]:
-                return self.row(claimed[0][1])
-            raise error from None
-
-    def _branch_began_at(self, row_id: int | None) -> bool:
-        sql = "SELECT 1 FROM events WHERE game = ? AND id >= ? AND branch = ? LIMIT 1"
-        return bool(self.db.run(sql, (self.game, row_id, row_id)))
+        with suppress(CorruptLog):
+            for row in self.rows(ROOT, bad):
+                heads[row.branch], reached = row.head, row.id
+        sql = "SELECT branch, parent FROM events WHERE game = ? AND id = ?"
+        claims = self.db.run(sql, (self.game, bad))
+        # A bad checksum fails the next row too, whose parent may be the one that is really hurt.
+        if reached == bad - 2 and claims and claims[0][1] == bad - 1:
+            bad -= 1
+            claims = self.db.run(sql, (self.game, bad))
+        if reached == bad - 1 and len(heads) == 1:
+            return self.row(heads[ROOT])
+        # Otherwise the row's own word counts, if the sound rows before it say the same.
+        if bad - 2 <= reached < bad and claims and heads.get(claims[0][0]) == claims[0][1]:
+            return self.row(claims[0][1])
+        raise error

@@ -20,8 +20,7 @@ class Creation:
 
 
 def _shuffle(dealer: Dealer) -> dict[str, Any]:
-    recorded = [(pile, left, piece) for (pile, left), piece in dealer.recorded.items()]
-    return {"seed": dealer.seed.to_bytes(SEED_BYTES, "big"), "recorded": recorded}
+    return {"seed": dealer.seed.to_bytes(SEED_BYTES, "big"), "recorded": dealer.recorded}
 
 
 def options_json(table: Table) -> str:
@@ -69,9 +68,8 @@ def read_dealing(log: Log, row: Row) -> tuple[bool, int]:
 
 
 def read_shuffle(log: Log, row: Row) -> Dealer:
-    seed, recorded = _read(log, row, seed=bytes, recorded=tuple)
-    deals = {(pile, left): piece for pile, left, piece in recorded}
-    return Dealer(int.from_bytes(seed, "big"), recorded=deals)
+    seed, recorded = _read(log, row, seed=bytes, recorded=dict)
+    return Dealer(int.from_bytes(seed, "big"), recorded=recorded)
 
 
 def read_undo(log: Log, row: Row) -> tuple[int, int | None]:

@@ -13,7 +13,7 @@ class Report(BaseModel):
 
 
 class LegalMove(Report):
-    """A move as text and as JSON. `play` takes either."""
+    """A move as text and as JSON. `play` takes either, or this whole."""
 
     text: str
     move: dict[str, Any]

@@ -9,7 +9,7 @@ from ludolog.projections.diff import Diff, diff
 from ludolog.projections.position import Position
 from ludolog.projections.protocol import Viewer
 from ludolog.store.log import Row
-from ludolog.store.reports import Change, Event, Status
+from ludolog.store.reports import Change, Event, LegalMove, Status
 from ludolog.store.subscriptions import Subscriber
 
 if TYPE_CHECKING:
@@ -63,7 +63,9 @@ class Seat:
         """As `Game.subscribe`, with each change as this seat may know it."""
         return self._game._subscribe(self._viewer, subscriber)
 
-    def play(self, move: MoveLike, *, expect: int | None = None, key: str | None = None) -> Status:
+    def play(
+        self, move: MoveLike | LegalMove, *, expect: int | None = None, key: str | None = None
+    ) -> Status:
         """Make this seat's move. Raises BadNotation, IllegalMove or Conflict."""
         if self.number is None:
             raise IllegalMove("A spectator cannot move.", code="spectator")

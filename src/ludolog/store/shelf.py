@@ -36,7 +36,9 @@ class Shelf:
         """Know these rules from now on, as if they had been given when the store was opened."""
         identity = rules.name, rules.version
         others = [own for own in self.own_rules if (own.name, own.version) != identity]
-        self.own_rules = (rules, *others)
+        with self.db.lock:
+            self.own_rules = (rules, *others)
+            self.forget()
 
     def read_afresh(self, game: int, name: str) -> History:
         return History(Log(self.db, game, name), self.own_rules, self._snapshot_every)
@@ -72,6 +74,13 @@ class Shelf:
             raise NotFound(f"There is no game called {quote(name)}.{hint}", code="no-such-game")
         return self.history(game, str(name))
 
+    def made_by(self, receipt: Receipt) -> History | None:
+        """The game that this key has already made, if any. Raises Conflict."""
+        with self.db.lock:
+            if first := keys.first_use(self.db, receipt):
+                return self.history(first[0], self.names()[first[0]])
+        return None
+
     def create(
         self,
         table: Table,
@@ -81,9 +90,8 @@ class Shelf:
     ) -> History:
         """Make a game and let `fill` write its first events, in one transaction."""
         with self.db:
-            if first := keys.first_use(self.db, receipt):
-                created = Log(self.db, first[0], name or "").row(ROOT)
-                return self.history(created.game, str(created.name))
+            if made := self.made_by(receipt):
+                return made
             sql = "SELECT max(game) FROM events WHERE game < 1 << 62"
             game = int(self.db.run(sql)[0][0] or 0) + 1
             if name is not None and self.number(name) is not None:

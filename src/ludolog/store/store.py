@@ -57,7 +57,7 @@ def open(
 
 
 def _file_name(path: object) -> str:
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fsdecode(path):
         raise BadOptions(f"A file's path is needed, not {quote(path)}.", code="bad-path")
     return os.fsdecode(path)
 
@@ -145,8 +145,10 @@ class Store:
 
         if name is not None:
             check_name(name, "game")
-        plans = importing.check_record(text, self._shelf.own_rules)
         receipt = keys.receipt(key, "store", "import", name, text)
+        if made := self._shelf.made_by(receipt):
+            return self._handle(made, MAIN)
+        plans = importing.check_record(text, self._shelf.own_rules)
         history = self._shelf.create(
             plans[0].table, name, receipt, lambda pen: importing.store_plans(pen, plans)
         )
