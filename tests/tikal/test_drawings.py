@@ -96,16 +96,18 @@ def test_changes_are_told_in_either_direction():
     before = play(manual(), "deal A1")
     after = play(before, "lay 2,3 r4; enter leader 0,4; move leader 0,4 0,3; uncover 0,3")
     forward, back = str(ludolog.diff(before, after)), str(ludolog.diff(after, before))
-    assert "0,3: temple 1 -> 2; Seat 0 has none -> the leader." in forward
-    assert "2,3: A1 at r4, temple 1." in forward
+    assert "At 0,3 the temple is worth 2 instead of 1; Seat 0 has the leader." in forward
+    assert "At 2,3 lies A1 r4 (temple 1)." in forward
     assert "Seat 0 has 5 action points" in forward
-    assert "0,3: temple 2 -> 1; Seat 0 has the leader -> none." in back
-    assert "2,3: empty." in back
+    assert (
+        "At 0,3 the temple is worth 1 instead of 2; Seat 0 has none instead of the leader." in back
+    )
+    assert "At 2,3 there is no tile." in back
 
 
 def test_changes_across_branches_name_both_tiles():
     one, other = play(manual(), "deal A1; lay 2,3 r4"), play(manual(), "deal A6; lay 2,3 r0")
-    assert "2,3: A6 at r0 in place of A1 at r4, jungle." in ludolog.diff(one, other).sentences
+    assert "At 2,3 lies A6 r0 (jungle) instead of A1 r4." in ludolog.diff(one, other).sentences
 
 
 def test_every_event_changes_something_that_can_be_told():

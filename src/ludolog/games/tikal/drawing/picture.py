@@ -59,7 +59,7 @@ def _map(page: Svg, view: TikalView, names: Sequence[str]) -> None:
             write(node, label(cell), (0, 0), 13, FAINT if cell in open_spaces else "#96937b")
     for place in view.hexes:
         _hex(page, place, names)
-    paths = page.add("g", pointer_events="none")
+    paths = page.add("g", pointer_events="none", data_front="")
     for place in view.hexes:
         node = group(paths, art.centre(place.at))
         for side in SIDES[:3]:
