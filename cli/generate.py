@@ -32,7 +32,7 @@ and underscores. Commands that write take a branch's end, never a ply.
 
 ## Who is looking
 
-Output is a spectator's unless `--seat N` or `--reveal` is given. There are three exceptions:
+Output is a spectator's unless `--seat N` or `--reveal` is given. There are two exceptions:
 `moves` lists the awaited seat's moves, and
 `export` writes every deal. Whoever can read the database file can know every secret.
 

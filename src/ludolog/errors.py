@@ -21,7 +21,7 @@ class LudologError(Exception):
     def message(self) -> str:
         return str(self.args[0])
 
-    def at_line(self, line: int) -> Self:
+    def _at_line(self, line: int) -> Self:
         """Name the line of a record that caused this error, unless one is named already."""
         if self.line is None:
             self.line = line

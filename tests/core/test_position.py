@@ -57,7 +57,7 @@ def test_a_pickled_position_plays_on_with_the_same_future():
 
 
 def test_errors_survive_pickling():
-    error = ludolog.CorruptLog("Bad.", code="rules-changed", event=5).at_line(3)
+    error = ludolog.CorruptLog("Bad.", code="rules-changed", event=5)._at_line(3)
     copy = pickle.loads(pickle.dumps(error))
     assert (copy.message, copy.code, copy.event) == ("line 3: Bad.", "rules-changed", 5)
 

@@ -84,7 +84,7 @@ def read_record(text: str | bytes) -> Record:
         try:
             _read_line(record, number, line)
         except LudologError as error:
-            raise error.at_line(number) from None
+            raise error._at_line(number) from None
     for key, example in (("rules", "NAME"), ("players", "Red, Black")):
         if key not in record.header:
             raise BadRecord(

@@ -74,7 +74,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         counted = match.end()
         if len(match[0]) > MAX_LINE_LENGTH:
             message = f"The line is over the limit of {MAX_LINE_LENGTH:,} characters."
-            raise BadRecord(message, code="limit").at_line(number)
+            raise BadRecord(message, code="limit")._at_line(number)
         yield number, match[0].rstrip()
 
 

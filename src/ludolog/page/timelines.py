@@ -1,15 +1,18 @@
 """A line of play as one viewer may read it: its events and its scores, ply by ply."""
 
+from collections.abc import Callable
+
 from pydantic import Field
 
 from ludolog.errors import UndoRefused
 from ludolog.page.plies import plies
 from ludolog.projections.position import Position
 from ludolog.projections.protocol import Viewer
-from ludolog.store import commands, payloads, telling
+from ludolog.store import telling
+from ludolog.store.commands import back_from, forward_from
 from ludolog.store.game import Game
-from ludolog.store.history import Branch, History
-from ludolog.store.log import MOVE, ROOT, Row
+from ludolog.store.history import History
+from ludolog.store.log import ROOT, Row
 from ludolog.store.reports import Event, Report
 
 
@@ -47,8 +50,9 @@ def timeline(
         last = history.last(branch.id)
         head = history.log.row(last.head)
         tip = head if event is None else history.point(branch, None, event)
-        can_undo = _can_undo(history, branch, head, viewer.seat, host)
-        return history, last, tip, can_undo, _can_redo(history, last, viewer.seat, host)
+        can_undo = _allowed(back_from, history, branch, head, seat=viewer.seat, host=host)
+        can_redo = _allowed(forward_from, history, branch, last, seat=viewer.seat, host=host)
+        return history, last, tip, can_undo, can_redo
 
     history, last, tip, can_undo, can_redo = game._read(read)
     return Timeline(
@@ -70,18 +74,11 @@ def step(history: History, rows: list[Row], position: Position, viewer: Viewer) 
     return Step(ply=position.ply, event=rows[-1].id, events=events, scores=position.scores)
 
 
-def _can_undo(history: History, branch: Branch, head: Row, seat: int | None, host: bool) -> bool:
-    if host:
-        return head.ply > 0 or commands._begins_step(head, branch)
-    if seat is None or head.kind != MOVE:
+def _allowed(travel: Callable[..., object], *start: object, seat: int | None, host: bool) -> bool:
+    if seat is None and not host:
         return False
     try:
-        commands._check_fair(history, branch, head, head, seat)
+        travel(*start, 1, None if host else seat)
     except UndoRefused:
         return False
     return True
-
-
-def _can_redo(history: History, last: Row, seat: int | None, host: bool) -> bool:
-    undo = payloads.pending_undo(history.log, last)
-    return undo is not None and (host or (seat is not None and history.log.row(undo).seat == seat))

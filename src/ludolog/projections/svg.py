@@ -1,5 +1,6 @@
 """A drawing for a page or a notebook. All text and attributes are escaped."""
 
+from functools import lru_cache
 from html import escape
 from typing import Self
 
@@ -40,18 +41,17 @@ class Svg:
         return child
 
     def __str__(self) -> str:
-        attributes = "".join(
-            f' {_name(name)}="{_value(value)}"'
-            for name, value in self._attributes.items()
-            if value is not None
-        )
-        inner = escape(self._text) + "".join(map(str, self._children))
+        attributes = "".join([_attribute(*pair) for pair in self._attributes.items()])
+        inner = escape(self._text) if self._text else ""
+        if self._children:
+            inner += "".join([child.__str__() for child in self._children])
         return f"<{self._tag}{attributes}" + (f">{inner}</{self._tag}>" if inner else "/>")
 
 
-def _name(name: str) -> str:
-    return "data-spot" if name == "spot" else name.rstrip("_").replace("_", "-")
-
-
-def _value(value: Attribute) -> str:
-    return f"{round(value, 2):g}" if isinstance(value, float) else escape(str(value))
+@lru_cache(8192, typed=True)  # most of a table is the same from one drawing to the next
+def _attribute(name: str, value: Attribute) -> str:
+    if value is None:
+        return ""
+    name = "data-spot" if name == "spot" else name.rstrip("_").replace("_", "-")
+    text = f"{round(value, 2) + 0:g}" if isinstance(value, float) else escape(str(value))
+    return f' {name}="{text}"'

@@ -79,7 +79,15 @@ def _too_far(verb: str, steps: int, possible: int) -> UndoRefused:
 def undo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
     """Take steps back. For a seat, only as fair play allows."""
     history, branch, log = pen.history, pen.branch, pen.history.log
-    head = pen.head
+    head = back_from(history, branch, pen.head, steps, seat)
+    payload = payloads.undo(pen.head.id, payloads.pending_undo(log, pen.last))
+    last = log.append(branch.id, UNDO, head, payload, seat, None, receipt)
+    return Pen(history, branch, last).finish(was_over=pen.position.is_over)
+
+
+def back_from(history: History, branch: Branch, head: Row, steps: int, seat: int | None) -> Row:
+    """Where an undo would lead. Raises UndoRefused."""
+    log = history.log
     for done in range(steps):
         first = head
         while first.id != ROOT and not _begins_step(first, branch):
@@ -89,9 +97,7 @@ def undo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
         if seat is not None:
             _check_fair(history, branch, first, head, seat)
         head = log.row(first.parent)
-    payload = payloads.undo(pen.head.id, payloads.pending_undo(log, pen.last))
-    last = log.append(branch.id, UNDO, head, payload, seat, None, receipt)
-    return Pen(history, branch, last).finish(was_over=pen.position.is_over)
+    return head
 
 
 def _check_fair(history: History, branch: Branch, first: Row, last: Row, seat: int) -> None:
@@ -107,8 +113,18 @@ def _check_fair(history: History, branch: Branch, first: Row, last: Row, seat: i
 
 def redo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
     """Restore undone steps. For a seat, only those that it undid itself."""
-    history, branch, log = pen.history, pen.branch, pen.history.log
-    head, top, done = pen.head, payloads.pending_undo(log, pen.last), 0
+    history, branch = pen.history, pen.branch
+    head, top = forward_from(history, branch, pen.last, steps, seat)
+    last = history.log.append(branch.id, REDO, head, payloads.redo(top), seat, None, receipt)
+    return Pen(history, branch, last).finish()
+
+
+def forward_from(
+    history: History, branch: Branch, last: Row, steps: int, seat: int | None
+) -> tuple[Row, int | None]:
+    """Where a redo would lead, and the undo that would be next to redo. Raises UndoRefused."""
+    log = history.log
+    head, top, done = log.row(last.head), payloads.pending_undo(log, last), 0
     while done < steps:
         if top is None:
             raise _too_far("redo", steps, done)
@@ -124,8 +140,7 @@ def redo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
             head = row
         else:
             top = below
-    last = log.append(branch.id, REDO, head, payloads.redo(top), seat, None, receipt)
-    return Pen(history, branch, last).finish()
+    return head, top
 
 
 def begin_branch(

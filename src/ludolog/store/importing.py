@@ -77,7 +77,7 @@ def _on(typed: Typed, read: Callable[[str], T]) -> T:
     try:
         return read(typed.text)
     except LudologError as error:
-        raise error.at_line(typed.line) from None
+        raise error._at_line(typed.line) from None
 
 
 def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Plan]:
@@ -94,7 +94,7 @@ def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Pla
         try:
             plan = plans[section.name] = _attach(section, plans, folded)
         except LudologError as error:
-            raise error.at_line(section.line) from None
+            raise error._at_line(section.line) from None
         folded[section.name.casefold()] = plan
         _play(plan, section)
     return list(plans.values())
@@ -112,7 +112,7 @@ def _read_table(record: Record, own_rules: tuple[AnyRules, ...]) -> Table:
         options = read_options(rules, {name: value for name, (value, _) in given.items()})
     except LudologError as error:
         named = [typed for name, (_, typed) in given.items() if name in error.message]
-        raise error.at_line([*named, *record.options.values(), header["rules"]][0].line) from None
+        raise error._at_line([*named, *record.options.values(), header["rules"]][0].line) from None
     return Table(rules, players, options, _read_dealer(header, None))
 
 
@@ -141,12 +141,12 @@ def _check_title(record: Record, table: Table) -> None:
     for line, text in record.title:
         if re.match(setting, text, re.IGNORECASE):
             message = "Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'."
-            raise BadRecord(message).at_line(line)
+            raise BadRecord(message)._at_line(line)
         try:
             table.notation.parse(re.sub(r"^[0-9.:) ]+", "", text))
         except BadNotation:
             continue
-        raise BadRecord("A move stands above the header. Move it below.").at_line(line)
+        raise BadRecord("A move stands above the header. Move it below.")._at_line(line)
 
 
 def _attach(section: Section, plans: dict[str, Plan], folded: dict[str, Plan]) -> Plan:
@@ -224,9 +224,9 @@ def _play(plan: Plan, section: Section) -> None:
             event = position._admit(move, None if isinstance(move, Deal) else actor)
         except IllegalMove as error:
             named = IllegalMove(f"{error.message} (Rule: {error.code}.)", code=error.code)
-            raise named.at_line(entry.line) from None
+            raise named._at_line(entry.line) from None
         except LudologError as error:
-            raise error.at_line(entry.line) from None
+            raise error._at_line(entry.line) from None
         take(event, MOVE if isinstance(event, Played) else DEAL if dealer.manual else AUTO)
     if not dealer.manual:
         deal_out()
