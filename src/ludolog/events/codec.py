@@ -1,5 +1,6 @@
 """Events as msgpack: `[kind, *fields]` for a move, `["deal", pile, piece, seen_by]` for a deal."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -14,7 +15,7 @@ MAX_PAYLOAD_BYTES = 2 * MAX_FILE_BYTES
 
 
 def pack(value: Any) -> bytes:
-    data: bytes = msgpack.packb(value)
+    data: bytes = msgpack.packb(value, buf_size=256)  # the default allocates 256 KiB a call
     return data
 
 
@@ -28,6 +29,7 @@ def unpack(payload: bytes) -> Any:
         raise CorruptLog("The payload is not valid msgpack.") from error
 
 
+@lru_cache(4096)
 def encode_event(event: Played | Dealt) -> bytes:
     """An event's payload. The seat of a move is stored beside it."""
     if isinstance(event, Dealt):

@@ -39,14 +39,14 @@ class Notation:
 
     def read(self, move: object) -> Move:
         """A checked move from any of its forms. Raises BadNotation."""
+        if isinstance(move, str):
+            return self.parse(move)
         if isinstance(move, Move):
             if self.types.get(getattr(move, "kind", "")) is not type(move):
                 raise BadNotation(f"{type(move).__name__} is not a move of this game.")
             form = form_of(type(move))
             form.check(form.values(move))
             return move
-        if isinstance(move, str):
-            return self.parse(move)
         if isinstance(move, Mapping):
             return self._from_json(move)
         raise BadNotation(f"A move is a Move, its text or its JSON form, not {quote(move)}.")

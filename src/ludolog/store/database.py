@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 MEMORY = ":memory:"
 _SMALLEST_PAGE = 512
+# A move changes two pages. Small ones put both in one write to the disk.
+_PAGE_SIZE = 1024
 
 _FAILURES = {
     sqlite3.SQLITE_BUSY: ("busy", "is locked by another program. Try again"),
@@ -29,6 +31,19 @@ _FAILURES = {
     sqlite3.SQLITE_CANTOPEN: ("cannot-open", "cannot be opened. Check its folder and permissions"),
     sqlite3.SQLITE_NOTADB: ("not-a-store", "is not a ludolog database"),
 }
+
+
+# How many forks lie behind this process. Cheaper than asking for its id before each statement.
+_forks = 0
+
+
+def _count_fork() -> None:
+    global _forks
+    _forks += 1
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_count_fork)
 
 
 def _access(file: Path, create: bool) -> str:
@@ -63,12 +78,14 @@ class Database:
         #: Called when written rows are taken back, so that nothing remembers them.
         self.on_rollback: Callable[[], None] = lambda: None
         self._timeout = timeout
-        self._pid = os.getpid()
+        self._born = _forks
         self._in_wal = path == MEMORY
         self._changes_before = 0
         self._closed = False
         self._connection = self._connect(create and not readonly)
+        self._execute = self._connection.cursor().execute
         try:
+            self.run(f"PRAGMA page_size = {_PAGE_SIZE}")  # only a new file heeds it
             self._check_format(create and not readonly)
             self.run(f"PRAGMA synchronous = {synchronous}")
         except BaseException:
@@ -125,11 +142,11 @@ class Database:
     def run(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         """Run one statement and return all its rows."""
         with self.lock:
-            if self._pid != os.getpid():
+            if self._born != _forks:
                 message = "A store cannot be used after a fork. Open it again in this process."
                 raise StorageError(message, code="forked")
             try:
-                return self._connection.execute(sql, parameters).fetchall()
+                return self._execute(sql, parameters).fetchall()
             except sqlite3.Error as error:
                 if str(error).startswith("Could not decode"):
                     return self._run_on_damaged_text(sql, parameters)
@@ -224,7 +241,7 @@ class Database:
     def close(self) -> None:
         with self.lock:
             # Closing a connection that came through a fork could harm the parent's file.
-            if not self._closed and self._pid == os.getpid():
+            if not self._closed and self._born == _forks:
                 self._closed = True
                 self._connection.close()
 

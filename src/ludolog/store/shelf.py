@@ -128,12 +128,12 @@ class Shelf:
                 if expect is not None:
                     _check_revision(expect, history.last(branch).id)
                 pen = run(history)
-                news = [
-                    (subscriber, telling.change(history, _rows_of(pen), viewer))
-                    for subscriber, viewer in self.subscriptions.listeners((game, pen.branch.id))
-                ]
-            self.subscriptions.post(news)
-        self.subscriptions.deliver()
+            if listeners := self.subscriptions.listeners((game, pen.branch.id)):
+                rows = _rows_of(pen)
+                news = [(tell, telling.change(history, rows, viewer)) for tell, viewer in listeners]
+                self.subscriptions.post(news)
+        if listeners:
+            self.subscriptions.deliver()
         return pen.last, pen.position
 
 
