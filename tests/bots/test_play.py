@@ -38,7 +38,11 @@ def test_bots_alone_play_to_the_end(store):
     shown = run(f"{COUNT} --players greedy,greedy")
     assert "  19  greedy 0: add 3" in shown
     assert "Game over: greedy 0 wins, 30-27." in shown
-    assert "To resume" not in shown
+    assert "To resume" not in shown and "play on: ludolog undo " in shown
+
+
+def test_a_bot_with_no_seat_named_takes_the_only_one(store):
+    assert "Game over: greedy wins" in run(f"{COUNT} --players 1 --bot greedy")
 
 
 def test_only_the_command_line_can_load_a_bot(store):
@@ -164,7 +168,7 @@ def test_a_slash_reaches_a_command_that_a_move_hides(store):
         ("runes", 1, "Did you mean 'rune'"),
         ("rune --bot serch", 1, "Did you mean 'search'"),
         ("rune --bot 2=greedy", 2, "a seat from 0 to 1"),
-        ("rune --players 1 --bot greedy", 2, "a seat from 0 to 0"),
+        ("rune --players 1 --bot 1=greedy", 2, "a seat from 0 to 0"),
         ("rune --name a/b", 1, "A game's name"),
         ("rune --iterations 0", 1, "Iterations are"),
     ],

@@ -42,6 +42,12 @@ def test_rotation_gives_each_bot_the_winning_seat_equally():
     assert not os.path.exists("ludolog.db")
 
 
+def test_the_spare_seat_goes_to_each_bot_in_turn(store):
+    run(f"{RACE} --bots random,greedy --players 3 --games 2 --store")
+    seated = sorted((row.player, row.seat) for row in store.results())
+    assert seated == [(bot, seat) for bot in ("greedy", "random") for seat in range(3)]
+
+
 def test_three_bots_get_three_seats_and_each_sits_in_all(store):
     run(f"{RACE} --bots random,greedy,search --iterations 2 --games 3 --store")
     assert len({(row.player, row.seat) for row in store.results()}) == 9

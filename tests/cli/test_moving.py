@@ -152,6 +152,11 @@ def test_a_spectator_is_offered_no_move_that_would_show_a_hand(toys):
     assert "Nearest" not in message and message.endswith("For the legal moves: ludolog moves g")
 
 
+def test_the_winners_score_is_given_first(toys):
+    toys.create("counting", "race", ["Ann", "Bo"], options={"goal": 3}).play("add 1")
+    assert run("move race add 3").stdout.endswith("Game over: Bo wins, 3-1.\n")
+
+
 def test_nothing_is_offered_when_no_move_is_near():
     assert nearest_hint("resign", ["add 1", "add 2", "add 3", "add 4"]) == ""
 

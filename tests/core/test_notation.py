@@ -71,6 +71,7 @@ def test_case_spacing_and_look_alikes_do_not_matter(text):
         ({"type": "lay", "card": 7, "turns": True, "at": [0, 0]}, "turns is one of 0, 1"),
         ({"type": "lay", "card": 7, "turns": 1, "at": [0]}, "at is two whole numbers"),
         ({"type": "dig", "space": "L2", "extra": 1}, "exactly these keys"),
+        ({"space": "L2"}, "needs a 'type'"),
         ({"type": ["dig"]}, "No move of this game has the type"),
         (Lay((0, 0), True, 1), "card is a whole number"),
         (Add(1), "Add is not a move of this game"),

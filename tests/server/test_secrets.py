@@ -101,9 +101,9 @@ def test_seats_branch_with_keys_of_their_own_and_up_to_a_limit(start):
     def branch(token, name, key):
         return site.post(f"{table.path}/branches", token, {"name": name}, Idempotency_Key=key)
 
-    assert branch(table.tokens[0], "a", "1").status_code == 201
-    assert branch(table.tokens[1], "b", "1").status_code == 201
-    assert branch(table.tokens[1], "b", "1").status_code == 201
+    assert branch(table.tokens[0], "a", "1" * 200).status_code == 201
+    assert branch(table.tokens[1], "b", "1" * 200).status_code == 201
+    assert branch(table.tokens[1], "b", "1" * 200).status_code == 201
     assert refusal(branch(table.tokens[1], "c", "2")) == (429, "limit")
     assert branch(HOST, "c", "1").status_code == 201
 

@@ -66,7 +66,7 @@ class Match:
 
     def _game(self, number: int) -> Finished:
         seats = len(self.table.players)
-        seated = [self.entrants[(s - number) % seats % len(self.entrants)] for s in range(seats)]
+        seated = [self.entrants[(s - number) % len(self.entrants)] for s in range(seats)]
         random = Random(f"game {self.table.dealer.seed} {number}")
         dealer, bot_seed = Dealer(random.getrandbits(128)), random.getrandbits(128)
         table = replace(self.table, players=tuple(one.name for one in seated), dealer=dealer)

@@ -53,7 +53,7 @@ def play(
         typer.Option(
             metavar="[SEAT=]BOT",
             help="random, greedy, search, module:object or human. Without a seat, it plays every "
-            "seat but 0. Repeatable.",
+            "seat but 0, or the only one. Repeatable.",
         ),
     ] = None,
     seed: Seed = None,
@@ -107,8 +107,12 @@ def play(
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
         finally:
-            if not session.game.position.is_over:
-                again = _command_to_resume(session.game, flags, db, own or ())
+            here = Point(session.game.name, session.game.branch_name)
+            again = _command(["play", str(here)], flags, db, own or ())
+            if session.game.position.is_over:
+                undo = _command(["undo", str(here)], (), db, own or ())
+                say(("To take the last move back and play on: ", "dim"), f"{undo} && {again}")
+            else:
                 say("Every move is saved. To resume: ", (again, "bold"))
 
 
@@ -140,10 +144,10 @@ def _asked(flags: Sequence[str], seats: int) -> dict[int, str]:
     asked: dict[int, str] = {}
     for flag in sorted(flags, key=lambda flag: "=" in flag):
         seat, _, bot = (part.strip() for part in flag.rpartition("="))
-        if seat not in map(str, range(seats)) and (seat or seats == 1):
+        if seat and seat not in map(str, range(seats)):
             message = f"Write --bot SEAT=BOT, with a seat from 0 to {seats - 1}, not {quote(flag)}."
             raise WrongUsage(message)
-        asked |= dict.fromkeys([int(seat)] if seat else range(1, seats), bot)
+        asked |= dict.fromkeys([int(seat)] if seat else range(1, seats) or [0], bot)
     return asked
 
 
@@ -180,8 +184,8 @@ def _seat_bots(names: Sequence[str], flags: Sequence[str], search: "Search") -> 
     return {seat: load_bot(bot, search) for seat, bot in asked.items() if bot_name(bot) != _HUMAN}
 
 
-def _command_to_resume(game: ludolog.Game, bots: Sequence[str], db: str, own: Sequence[str]) -> str:
-    words = ["ludolog", "play", str(Point(game.name, game.branch_name))]
+def _command(start: list[str], bots: Sequence[str], db: str, own: Sequence[str]) -> str:
+    words = ["ludolog", *start]
     for flag, values in ("--bot", bots), ("--rules", own), ("--db", {db} - {DEFAULT_DB}):
         words += [word for value in values for word in (flag, value)]
     return shlex.join(words)

@@ -93,7 +93,9 @@ def standing(now: Status | Position) -> list[Part]:
         if not isinstance(now.to_act[0], int):
             return ["The dealer is to deal."]
         return [*listed(now.to_act, now.players), " to move."]
-    scores = "-".join(f"({score})" if score < 0 else str(score) for score in now.scores)
+    winners_first = sorted(range(len(now.scores)), key=lambda seat: seat not in now.winners)
+    points = [now.scores[seat] for seat in winners_first]
+    scores = "-".join(f"({score})" if score < 0 else str(score) for score in points)
     if not now.winners:
         return [f"Game over, with a score of {scores}."]
     verb = "wins" if len(now.winners) == 1 else "share the win"

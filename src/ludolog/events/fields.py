@@ -116,3 +116,6 @@ def field_for(hint: Any) -> Field:
         if hint == plain:
             return kind()
     raise TypeError(f"A move's field is an int, str, Cell, Literal or OneOf, not {hint}.")
+
+
+Choice = OneOf

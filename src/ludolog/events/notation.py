@@ -76,7 +76,9 @@ class Notation:
         return form_of(self.types[kind])
 
     def _from_json(self, data: Mapping[Any, Any]) -> Move:
-        form = self.form(data.get("type"))
+        if "type" not in data:
+            raise BadNotation(f"A move's JSON form needs a 'type': {', '.join(self.types)}.")
+        form = self.form(data["type"])
         if set(data) != {"type", *form.fields}:
             keys = ", ".join(["type", *form.fields])
             raise BadNotation(f"The JSON form of '{form.usage}' has exactly these keys: {keys}.")

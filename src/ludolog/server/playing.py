@@ -58,16 +58,14 @@ def redo(service: Serving, visit: AtBranch, body: Travel | None = None, key: Key
 @router.post("/games/{name}/branches", status_code=201)
 def create_branch(service: Serving, visit: AtBranch, body: NewBranch, key: Key = None) -> Status:
     """Start a branch from a point of `branch`. A seat may once the game is over."""
-    seat = visit.actor()
+    visit.actor()  # a spectator never writes
     visit.require_open("branch")
     with service.store._db.lock:
         if not visit.caller.is_host:
             names = visit.game._read(History.branch_names)
             if len(names) >= service.limits.branches and body.name not in names:
                 raise TooMany(f"The game is at its limit of {service.limits.branches} branches.")
-            # The store counts every branching as the host's, so keep each seat's keys apart.
-            key = key and f"{seat}/{key}"
-        made = visit.game.branch(**dict(body), key=key)
+        made = visit.game._branch_for(visit.caller.seat, **dict(body), key=key)
     service.watch.check(made.name)
     # The branch's first command, so that a retry gets the first answer however play has gone on.
     first = made.changes()[0]

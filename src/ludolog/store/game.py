@@ -198,12 +198,26 @@ class Game:
 
         It draws the same pieces as this branch would, unless `reshuffle` gives it a new seed.
         """
+        return self._branch_for(None, name, at, event, reshuffle, dealer, expect, key)
+
+    def _branch_for(
+        self,
+        seat: int | None,
+        name: str,
+        at: int | None = None,
+        event: int | None = None,
+        reshuffle: bool = False,
+        dealer: DealerName | None = None,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> "Game":
+        """`branch`, with a key that belongs to a seat, or else to the host."""
         check_name(name, "branch")
         source = self._branch
         manual = source.table.dealer.manual if dealer is None else is_manual(dealer)
         own = replace(Dealer(read_seed(None)) if reshuffle else source.table.dealer, manual=manual)
         command = ("branch", name, quote(at), quote(event), bool(reshuffle), manual)
-        receipt = self._receipt(key, None, *command)
+        receipt = self._receipt(key, seat, *command)
 
         def run(history: History) -> Pen:
             point = history.point(source, at, event)
