@@ -173,7 +173,8 @@ def test_a_disk_that_refuses_a_commit_leaves_the_store_usable(path, processes):
 
 
 def use_without_permission(folder_mode):
-    with open_store(":memory:") as store:  # imports everything while it can still be read
+    # Everything is imported first: another user may be unable to read Python's own files.
+    with tempfile.TemporaryDirectory() as name, open_store(Path(name) / "first.db") as store:
         store.create("counting").play("add 1")
     if os.geteuid() == 0:
         os.seteuid(65534)

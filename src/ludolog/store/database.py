@@ -106,7 +106,11 @@ class Database:
                     raise self._failure(sqlite3.SQLITE_NOTADB)
                 target = f"{file.as_uri()}?{_access(file, create)}"
             return sqlite3.connect(
-                target, self._timeout, isolation_level=None, check_same_thread=False, uri=True
+                target,
+                timeout=self._timeout,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
         except (OSError, ValueError, sqlite3.Error) as error:
             raise self._failure(sqlite3.SQLITE_CANTOPEN) from error
