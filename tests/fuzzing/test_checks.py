@@ -59,9 +59,11 @@ class Mutates(Race):
 
 
 class MutatesLongAfter(Race):
+    def start(self, players, options):
+        self.first = super().start(players, options)
+        return self.first
+
     def apply(self, state, event):
-        if not any(state.totals):
-            self.first = state
         after = super().apply(state, event)
         if max(after.totals) >= 12:
             object.__setattr__(self.first, "goal", self.first.goal + 1)

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from ludolog.events.fields import Field, Number, OneOf, Pair
+from ludolog.events.fields import Choice, Field, Number, Pair
 from ludolog.events.moves import Dealt, Move, Played, form_of
 from ludolog.testing.trail import Fault, Trail
 
@@ -88,7 +88,7 @@ def _altered(move: Move, trail: Trail, random: Random) -> Move:
 
 
 def _any_value(field: Field, trail: Trail, random: Random) -> Any:
-    if isinstance(field, OneOf):
+    if isinstance(field, Choice):
         return random.choice(field.choices)
     if isinstance(field, Number):
         return _any_number(random)

@@ -24,7 +24,7 @@ from ludolog.testing.referee import Finding, Invariant, Referee, named_invariant
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
 from ludolog.testing.setups import name_of, tables_for
 from ludolog.testing.shrinker import shrink
-from ludolog.testing.trail import Feature
+from ludolog.testing.trail import Feature, Trail
 from ludolog.testing.watchdog import Watchdog
 
 _BATCH_GAMES = 4
@@ -139,6 +139,10 @@ def play_batch(batch: Batch) -> Outcome:
             if number and time.time() > plan.deadline:
                 break
             table = plan.tables[opening.table]
+            if number == 0 and (
+                unstarted := referee.attempt(Trail(table, []), table.opening_state)
+            ):
+                return [Outing(opening)], _failure(unstarted, unstarted, number)
             explorer = Explorer(table, opening, seen, referee, f"{plan.seed} {number}")
             finding = explorer.play(plan.policy, thoroughly=number == 0)
             outings.append(explorer.outing)

@@ -24,6 +24,9 @@ _HASTY = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02))
 _THOUGHTFUL = ((4, 0.05), (12, 0.02), (24, 0.0))
 #: Looking ahead is slow, so once a campaign has had this many steps to get deep, fewer games do.
 _DEEPENING_STEPS = 80_000
+#: A campaign begins with steps that get every check but the drawings, so that none of a small
+#: game's common states goes unchecked.
+_FIRST_STEPS, _FIRST_BOOST = 200, 50
 _STEP = ("totals", "steps")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
@@ -115,6 +118,8 @@ class Explorer:
     def _look_closer(self, features: list[Feature]) -> None:
         """Costly checks run oftenest early in a campaign, and where play has seldom been."""
         young, rare = 3000 / (600 + self._count(_STEP)), 20 / (1 + min(map(self._count, features)))
+        if self._count(_STEP) < _FIRST_STEPS:
+            young = _FIRST_BOOST
         # What follows a rare event, such as the deals that it causes, is rare too.
         self._wonder = max(rare, 0.7 * self._wonder)
         for feature in (_STEP, *features):

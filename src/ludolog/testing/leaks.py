@@ -12,10 +12,29 @@ from ludolog.events.records import event_line
 from ludolog.projections.diff import diff
 from ludolog.projections.piles import Draw
 from ludolog.projections.position import Position
+from ludolog.projections.protocol import Rules
 from ludolog.testing.agreement import near_misses
-from ludolog.testing.trail import Event, Fault, Trail
+from ludolog.testing.trail import Event, Fault, Trail, require
 
 _TWINS_TRIED = 6
+
+
+def secrets_can_be_resampled(trail: Trail) -> None:
+    """The default `resample` changes nothing, so it would pass any leak and show bots the truth."""
+    rules, seats = trail.rules, len(trail.table.players)
+    if type(rules).resample is not Rules.resample:
+        return
+    for event in trail.events:
+        if isinstance(event, Dealt):
+            secret = event.seen_by is not None and len(event.seen_by) < seats
+        else:
+            secret = seats > 1 and rules.redact(event.move) is not None
+        if secret:
+            message = (
+                f"'{event_line(event)}' is a secret, but the game has no `resample`. "
+                "Without one, leaks cannot be checked and bots see the secrets."
+            )
+            raise Fault("missing-resample", message)
 
 
 def resampling_changes_nothing(trail: Trail, random: Random) -> None:
@@ -35,8 +54,10 @@ def resampling_changes_nothing(trail: Trail, random: Random) -> None:
                 told = f"Seat {seat}'s refusal of '{move}' changes when {change}"
                 raise Fault("leak", f"{told}: {real} becomes {other}.")
     for name, holds in rules.invariants().items():
-        if not holds(twin.state):
-            raise Fault("bad-resample", f"The invariant '{name}' breaks when {change}.")
+        try:
+            require(name, holds, twin.state)
+        except Fault:
+            raise Fault("bad-resample", f"The invariant '{name}' breaks when {change}.") from None
     seed = random.getrandbits(64)
     if position.resample(seat, seed) != twin.resample(seat, seed):
         message = f"`resample` for seat {seat} depends on secrets that the seat cannot know."

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from ludolog.errors import BadOptions, quote
+from ludolog.errors import BadOptions, UnknownRules, quote
 from ludolog.events.moves import Played
 from ludolog.projections.piles import Draw
 from ludolog.projections.protocol import AnyRules
 from ludolog.testing import agreement, conduct, leaks, round_trips
-from ludolog.testing.trail import Check, Event, Fault, Trail, random_event
+from ludolog.testing.trail import Check, Event, Fault, Trail, random_event, require
 from ludolog.testing.watchdog import Hung, Watchdog
 
 #: Takes a Position, or (before, event, after). It fails by AssertionError or by returning False.
@@ -77,6 +77,16 @@ def named_invariants(
     return named
 
 
+def _named(method: Callable[[], Mapping[str, Invariant]]) -> Iterable[tuple[str, Invariant]]:
+    given = method()
+    if not isinstance(given, Mapping) or not all(map(callable, given.values())):
+        message = (
+            f"`{method.__name__}` must give a dict from names to functions, not {quote(given)}."
+        )
+        raise UnknownRules(message, code="broken-plug-in")
+    return given.items()
+
+
 def _takes(function: Invariant, count: int) -> bool:
     try:
         inspect.signature(function).bind(*[None] * count)
@@ -94,8 +104,8 @@ class Referee:
         self.watchdog = watchdog
         self._always: list[Check] = [
             conduct.last_state_is_unchanged,
-            *(partial(_state_invariant, *pair) for pair in rules.invariants().items()),
-            *(partial(_step_invariant, *pair) for pair in rules.transition_invariants().items()),
+            *(partial(_state_invariant, *pair) for pair in _named(rules.invariants)),
+            *(partial(_step_invariant, *pair) for pair in _named(rules.transition_invariants)),
             *(
                 partial(_users_invariant if _takes(holds, 1) else _users_transition, name, holds)
                 for name, holds in invariants
@@ -168,6 +178,7 @@ class Referee:
         self.run(conduct.game_has_ended, trail)
         self.run(conduct.no_earlier_state_has_changed, trail, cost=20)
         self.run(conduct.piles_never_grow, trail, cost=20)
+        self.run(leaks.secrets_can_be_resampled, trail)
         if thoroughly or random.random() < _STORED_SHARE:
             # All of these events have been applied once, and a long game takes a while.
             with self.watchdog.armed(False):
@@ -184,30 +195,21 @@ def _seeded(check: Callable[[Trail, Random], None], seed: int, trail: Trail) -> 
 
 
 def _state_invariant(name: str, holds: Invariant, trail: Trail) -> None:
-    _require(name, holds, trail.positions[-1].state)
+    require(name, holds, trail.positions[-1].state)
 
 
 def _step_invariant(name: str, holds: Invariant, trail: Trail) -> None:
     if trail.events:
         before, after = trail.positions[-2:]
-        _require(name, holds, before.state, trail.events[-1], after.state)
+        require(name, holds, before.state, trail.events[-1], after.state)
 
 
 def _users_invariant(name: str, holds: Invariant, trail: Trail) -> None:
     # With the automatic dealer, no caller ever holds a position in the middle of a deal.
     if not isinstance(trail.position._await(), Draw):
-        _require(name, holds, trail.position)
+        require(name, holds, trail.position)
 
 
 def _users_transition(name: str, holds: Invariant, trail: Trail) -> None:
     if trail.events:
-        _require(name, holds, trail.positions[-2], trail.events[-1], trail.position)
-
-
-def _require(name: str, holds: Invariant, *arguments: object) -> None:
-    try:
-        verdict = holds(*arguments)
-    except AssertionError as error:
-        raise Fault(name, f"The invariant '{name}' is broken. {error}".strip()) from None
-    if verdict is not None and not verdict:
-        raise Fault(name, f"The invariant '{name}' is broken.")
+        require(name, holds, trail.positions[-2], trail.events[-1], trail.position)

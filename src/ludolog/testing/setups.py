@@ -10,6 +10,7 @@ from typing import Any
 from ludolog.errors import BadOptions
 from ludolog.projections.protocol import AnyRules
 from ludolog.projections.table import Table, read_options, read_players, set_table
+from ludolog.testing.watchdog import Hung, Watchdog
 
 _SMALL_RANGE = 12
 _MAX_COMBINATIONS = 256
@@ -20,7 +21,8 @@ def tables_for(
 ) -> list[Table]:
     """Every set-up that the rules accept, with the player counts taking turns.
 
-    Raises BadOptions if they accept none.
+    Raises BadOptions if they accept none. A set-up that crashes or hangs `start` is given alone,
+    for the first game to report.
     """
     if players is not None:
         read_players(rules, players)
@@ -34,15 +36,28 @@ def tables_for(
         for combination in combinations:
             try:
                 table = set_table(rules, count, 0, combination)
-                table.opening_state()
+                starts = _starts(table)
             except BadOptions as refusal:
                 refusals.append(refusal)
             else:
+                if not starts:
+                    return [table]
                 by_count[-1].append(table)
     tables = [table for row in zip_longest(*by_count) for table in row if table is not None]
     if not tables:
         raise refusals[0]
     return tables
+
+
+def _starts(table: Table) -> bool:
+    try:
+        with Watchdog() as watchdog, watchdog.armed():
+            table.opening_state()
+    except BadOptions:
+        raise
+    except (Exception, Hung):
+        return False
+    return True
 
 
 def changed_options(table: Table) -> dict[str, Any]:
@@ -61,12 +76,13 @@ def _short(value: object) -> str:
 
 
 def _combinations(rules: AnyRules) -> list[Mapping[str, Any]]:
-    """Every combination of the options that have few values, the defaults first."""
+    """Every combination of the options' few values or bounds, the defaults first."""
     schema = rules.options_type.model_json_schema()
     choices: dict[str, list[Any]] = {}
     for name, field in schema.get("properties", {}).items():
         if values := _values(field, schema.get("$defs", {})):
-            choices[name] = sorted(values, key=lambda value: value != field.get("default"))
+            default = field.get("default", values[0])
+            choices[name] = [default, *(value for value in values if value != default)]
     if prod(map(len, choices.values())) <= _MAX_COMBINATIONS:
         return [dict(zip(choices, row, strict=True)) for row in product(*choices.values())]
     random = Random(0)
@@ -92,5 +108,6 @@ def _values(field: Mapping[str, Any], definitions: Mapping[str, Any]) -> list[An
         )
         if low is not None and high is not None and high - low < _SMALL_RANGE:
             return list(range(low, high + 1))
+        return [bound for bound in (low, high) if bound is not None]
     plain: dict[object, list[Any]] = {"boolean": [False, True], "null": [None]}
     return plain.get(field.get("type"), [])

@@ -28,13 +28,25 @@ class Fault(Exception):
         self.again = again
 
 
+def require(name: str, holds: Callable[..., object], *arguments: object) -> None:
+    """An invariant fails by AssertionError or by a false answer. No answer is a pass."""
+    try:
+        verdict = holds(*arguments)
+    except AssertionError as error:
+        raise Fault(name, f"The invariant '{name}' is broken. {error}".strip()) from None
+    if verdict is not None and not verdict:
+        raise Fault(name, f"The invariant '{name}' is broken.")
+
+
 class Trail:
     """`positions[n]` follows the first n `events`. Each deal is an event like any other."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, positions: list[Position] | None = None) -> None:
         self.table = table
         self.rules = table.rules
-        self.positions = [Position(table, table.opening_state(), 0)]
+        self.positions = (
+            [Position(table, table.opening_state(), 0)] if positions is None else positions
+        )
         self.events: list[Event] = []
         #: The hash that each state had when it was new, by its index.
         self.hashes: dict[int, int] = {}
@@ -65,8 +77,7 @@ class Trail:
 
     def cut(self, length: int) -> "Trail":
         """A new trail with this one's first events."""
-        trail = Trail(self.table)
-        trail.positions = self.positions[: length + 1]
+        trail = Trail(self.table, self.positions[: length + 1])
         trail.events = self.events[:length]
         return trail
 
