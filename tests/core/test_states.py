@@ -73,3 +73,16 @@ def test_only_classes_that_the_annotations_name_are_ever_built():
     codec = StateCodec(Everything)
     with pytest.raises(TypeError, match="No annotation of Everything names"):
         codec.decode(codec.encode(replace(STATE, other=Stranger(1))))
+
+
+def test_a_frozen_value_compares_hashes_and_prints_as_a_dataclass_does():
+    @frozen
+    class Loss(Step):
+        coins: int
+        secret: int = dataclasses.field(default=0, compare=False, repr=False)
+
+    assert Loss(1, secret=5) == Loss(1) != Gain(1) != Gain(2)
+    assert len({Loss(1, secret=5), Loss(1), Gain(1), Gain(1)}) == 2
+    assert repr(Loss(1, secret=5)).endswith(".Loss(coins=1)")
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        Gain(1).coins = 2

@@ -1,8 +1,9 @@
 """Frozen values, and a quick way to copy one with changes."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
@@ -17,7 +18,31 @@ def remembered(make: Callable[[K], T]) -> Callable[[K], T]:
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
 def frozen(cls: type[T]) -> type[T]:
     """Make a class a frozen, hashable dataclass with slots."""
-    return dataclasses.dataclass(frozen=True, slots=True)(cls)
+    # `dataclass` would compile these three for each class, and a large game has scores of them.
+    cls = dataclasses.dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
+    fields = dataclasses.fields(cls)  # type: ignore[arg-type]
+    compared = _getter(field.name for field in fields if field.compare)
+    hashed = _getter(f.name for f in fields if (f.compare if f.hash is None else f.hash))
+
+    def __eq__(self: T, other: object) -> Any:
+        return compared(self) == compared(other) if type(other) is type(self) else NotImplemented
+
+    def __hash__(self: T) -> int:
+        return hash(hashed(self))
+
+    def __repr__(self: T) -> str:
+        shown = (f"{field.name}={getattr(self, field.name)!r}" for field in fields if field.repr)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
+
+    for method in (__eq__, __hash__, __repr__):
+        if vars(cls).get(method.__name__) is None:
+            setattr(cls, method.__name__, method)
+    return cls
+
+
+def _getter(names: Iterable[str]) -> Callable[[Any], object]:
+    names = tuple(names)
+    return attrgetter(*names) if names else type
 
 
 _copiers: dict[type, Callable[..., Any]] = {}

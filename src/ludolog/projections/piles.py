@@ -1,7 +1,7 @@
 """Chance: piles of pieces not yet seen, draws from them, and the dealer who answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -63,7 +63,7 @@ def pile_key(pile: Pile) -> bytes:
     return blake2b(pack([pile.name, sorted(pile.pieces)]), digest_size=8).digest()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dealer:
     """Answers draws from a seed, unless it is `manual` and leaves them to a person.
 

@@ -5,6 +5,7 @@ map of one entry, from a tag to its parts.
 """
 
 import dataclasses
+import sys
 from collections.abc import Callable
 from enum import Enum
 from functools import cache, cached_property
@@ -52,7 +53,8 @@ def digest(state: object) -> str:
 
 @cache
 def _tag(cls: type) -> str:
-    return f"{cls.__module__.rpartition('.')[2]}.{cls.__qualname__}"
+    # msgpack interns each key that it reads, which costs nothing once the key is kept interned.
+    return sys.intern(f"{cls.__module__.rpartition('.')[2]}.{cls.__qualname__}")
 
 
 class StateCodec:

@@ -41,15 +41,18 @@ class Pen:
             for event in dealt:
                 self.write(event, AUTO)
 
-    def finish(self, *, was_over: bool = False) -> "Pen":
+    def finish(self, *, undone: bool = False) -> "Pen":
         self.history.advance(self.last)
         self.history.remember(self.head, self.position)
-        if was_over or self.position.is_over:
+        if undone or self.position.is_over:
             results.update(self.history, self.branch, self.position)
         return self
 
 
-def play(pen: Pen, receipt: Receipt, move: MoveLike, seat: Actor | None) -> Pen:
+def play(
+    history: History, branch: Branch, receipt: Receipt, move: MoveLike, seat: Actor | None
+) -> Pen:
+    pen = Pen(history, branch, history.last(branch.id))
     event = pen.position._admit(move, seat)
     pen.write(event, MOVE if isinstance(event, Played) else DEAL, receipt)
     pen.deal_out()
@@ -76,13 +79,13 @@ def _too_far(verb: str, steps: int, possible: int) -> UndoRefused:
     return UndoRefused(message, code=f"nothing-to-{verb}")
 
 
-def undo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
+def undo(history: History, branch: Branch, receipt: Receipt, steps: int, seat: int | None) -> Pen:
     """Take steps back. For a seat, only as fair play allows."""
-    history, branch, log = pen.history, pen.branch, pen.history.log
-    head = back_from(history, branch, pen.head, steps, seat)
-    payload = payloads.undo(pen.head.id, payloads.pending_undo(log, pen.last))
+    log, last = history.log, history.last(branch.id)
+    head = back_from(history, branch, log.row(last.head), steps, seat)
+    payload = payloads.undo(last.head, payloads.pending_undo(log, last))
     last = log.append(branch.id, UNDO, head, payload, seat, None, receipt)
-    return Pen(history, branch, last).finish(was_over=pen.position.is_over)
+    return Pen(history, branch, last).finish(undone=True)
 
 
 def back_from(history: History, branch: Branch, head: Row, steps: int, seat: int | None) -> Row:
@@ -111,10 +114,9 @@ def _check_fair(history: History, branch: Branch, first: Row, last: Row, seat: i
         raise UndoRefused("You cannot undo a move that revealed a secret.", code="across-a-reveal")
 
 
-def redo(pen: Pen, receipt: Receipt, steps: int, seat: int | None) -> Pen:
+def redo(history: History, branch: Branch, receipt: Receipt, steps: int, seat: int | None) -> Pen:
     """Restore undone steps. For a seat, only those that it undid itself."""
-    history, branch = pen.history, pen.branch
-    head, top = forward_from(history, branch, pen.last, steps, seat)
+    head, top = forward_from(history, branch, history.last(branch.id), steps, seat)
     last = history.log.append(branch.id, REDO, head, payloads.redo(top), seat, None, receipt)
     return Pen(history, branch, last).finish()
 

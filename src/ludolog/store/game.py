@@ -283,9 +283,6 @@ class Game:
     ) -> tuple[Row, Position]:
         return self._shelf.command(self._number, self._name, self._branch.id, receipt, expect, run)
 
-    def _pen(self, history: History) -> Pen:
-        return Pen(history, self._branch, history.last(self._branch.id))
-
     def _play(
         self, move: MoveLike | LegalMove, seat: Actor | None, expect: int | None, key: str | None
     ) -> tuple[Row, Position]:
@@ -296,7 +293,7 @@ class Game:
         read = table.notation.read(given)
         receipt = keys.NO_RECEIPT if key is None else self._receipt(key, seat, str(read).lower())
         return self._command(
-            receipt, expect, lambda history: commands.play(self._pen(history), receipt, given, seat)
+            receipt, expect, lambda h: commands.play(h, self._branch, receipt, given, seat)
         )
 
     def _travel(
@@ -304,4 +301,4 @@ class Game:
     ) -> tuple[Row, Position]:
         receipt = self._receipt(key, seat, verb, commands.check_steps(steps), "steps")
         run = commands.undo if verb == "undo" else commands.redo
-        return self._command(receipt, expect, lambda h: run(self._pen(h), receipt, steps, seat))
+        return self._command(receipt, expect, lambda h: run(h, self._branch, receipt, steps, seat))

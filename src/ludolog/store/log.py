@@ -21,7 +21,7 @@ PLAYED = frozenset({CREATE, MOVE, DEAL, AUTO})
 ROOT = 1
 
 _CHUNK = 512
-_REMEMBERED_ROWS = 1024
+_REMEMBERED_ROWS = 256
 
 
 class Row(NamedTuple):
@@ -77,7 +77,7 @@ class Log:
         #: The id and checksum of the newest row, as of the last `refresh` or `append`.
         self.tail: tuple[int, Any] = (0, b"")
         self._rows: dict[int, Row] = {}
-        self._pack = msgpack.Packer().pack
+        self._pack = msgpack.Packer(buf_size=1024).pack
 
     def damaged(self, row_id: int, why: str = "is damaged or missing") -> CorruptLog:
         return CorruptLog(f"Event {row_id} of the game {quote(self.name)} {why}.", event=row_id)
@@ -197,7 +197,7 @@ class Log:
 
     def _stretch(self, after: Row, upto: Row) -> list[Row]:
         rows: list[Row] = []
-        wanted, window = upto.id, upto.depth - after.depth
+        wanted, window = upto.id, 2 * (upto.depth - after.depth)
         while wanted > after.id:
             first, count = max(after.id + 1, wanted - window + 1), len(rows)
             found = self.intact(first, wanted)
@@ -208,7 +208,7 @@ class Log:
                 rows.append(row)
                 wanted = row.parent
             # Where other branches' rows lie between, read little more than what was of use.
-            window = 2 * (len(rows) - count)
+            window = min(3 * (len(rows) - count), 2 * _CHUNK)
         if wanted != after.id:
             raise self.damaged(rows[-1].id, "does not follow from the events before it")
         rows.reverse()

@@ -30,10 +30,11 @@ class Snapshots:
             (row.game, row.id, self._code, data, self._seal(row, data)),
         )
 
-    def events(self) -> set[int]:
-        """The events that have a snapshot made by the present code."""
-        sql = "SELECT event FROM snapshots WHERE game = ? AND code = ?"
-        return {event for (event,) in self._log.db.run(sql, (self._log.game, self._code))}
+    def first_after(self, event: int) -> int | None:
+        """The next event that has a snapshot made by the present code."""
+        sql = "SELECT min(event) FROM snapshots WHERE game = ? AND event > ? AND code = ?"
+        ((found,),) = self._log.db.run(sql, (self._log.game, event, self._code))
+        return found if type(found) is int else None
 
     def drop_stale(self) -> None:
         sql = "DELETE FROM snapshots WHERE game = ? AND code IS NOT ?"

@@ -89,7 +89,7 @@ class GameCheck:
         self._rebuild = rebuild
         self._last: dict[int, Row] = {}
         self._heads: dict[int, Position] = {}
-        self._snapshots: set[int] = set()
+        self._next_snapshot: int | None = None
         # The positions that an undo, redo or branch comes back to, and the last row that does.
         self._kept: dict[int, Position] = {}
         self._wanted_until: dict[int, int] = {}
@@ -124,7 +124,7 @@ class GameCheck:
     def _prepare(self) -> bool:
         history, log = self._history, self._log
         try:
-            self._snapshots = history.snapshots.events()
+            self._next_snapshot = history.snapshots.first_after(ROOT)
         except UnknownRules as error:
             message = f"{error.message} Only its checksums and branch heads were checked."
             self.notes.append(self._finding(error.code, message))
@@ -172,7 +172,9 @@ class GameCheck:
 
     def _check_snapshot(self, row: Row, state: Any) -> None:
         snapshots = self._history.snapshots
-        present = row.id in self._snapshots
+        if self._next_snapshot is not None and self._next_snapshot < row.id:
+            self._next_snapshot = snapshots.first_after(row.id - 1)
+        present = row.id == self._next_snapshot
         bad = present and snapshots.load(row) != state
         if bad:
             self._bad_cache(f"The snapshot at event {row.id} is wrong.", row.id)
