@@ -28,8 +28,9 @@ def main():
     peers = ", ".join(f"{name} {version(name)}" for name in ("eventsourcing", "catanatron"))
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {peers}\n")
     print(Comparison.HEADING)
-    with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
-        for name in arguments.parts or PARTS:
+    for name in arguments.parts or PARTS:
+        # A folder each, since a part leaves games and branches in its files.
+        with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
             for comparison in PARTS[name](Path(folder), arguments.rounds):
                 print(comparison, flush=True)
 

@@ -79,7 +79,7 @@ class Word(Field):
         return {"type": "string", "pattern": f"^{self.pattern}$"}
 
 
-class OneOf(Field):
+class OneOf:
     """A field's whole vocabulary, for when `Literal` would be too long to write out.
 
     `site: Annotated[str, OneOf(SITES)]`. An entry may have capitals, and several words.
@@ -87,6 +87,11 @@ class OneOf(Field):
 
     def __init__(self, choices: Iterable[str | int]) -> None:
         self.choices = tuple(dict.fromkeys(choices))
+
+
+class Choice(Field):
+    def __init__(self, choices: tuple[str | int, ...]) -> None:
+        self.choices = choices
         self._by_text = {str(choice).lower(): choice for choice in self.choices}
         self._typed = {(type(choice), choice) for choice in self.choices}
         self.pattern = "|".join(map(re.escape, sorted(self._by_text, key=len, reverse=True)))
@@ -107,15 +112,13 @@ def field_for(hint: Any) -> Field:
     """The kind of field that a type annotation stands for."""
     if get_origin(hint) is Annotated:
         plain, *extras = get_args(hint)
-        return next((extra for extra in extras if isinstance(extra, Field)), None) or field_for(
-            plain
-        )
+        for extra in extras:
+            if isinstance(extra, OneOf | Field):
+                return Choice(extra.choices) if isinstance(extra, OneOf) else extra
+        return field_for(plain)
     if get_origin(hint) is Literal:
-        return OneOf(get_args(hint))
+        return Choice(get_args(hint))
     for plain, kind in ((int, Number), (str, Word), (Cell, Pair)):
         if hint == plain:
             return kind()
     raise TypeError(f"A move's field is an int, str, Cell, Literal or OneOf, not {hint}.")
-
-
-Choice = OneOf

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ludolog.errors import BadNotation, quote, suggest
-from ludolog.events.fields import OneOf
+from ludolog.events.fields import Choice
 from ludolog.events.moves import Deal, Form, Move, form_of
 from ludolog.events.text import tidy
 from ludolog.events.values import remembered
@@ -90,7 +90,7 @@ def _advice(plain: str, forms: list[Form]) -> str:
     """How the move is written, and the nearest known word to the first unknown one."""
     usage = "Write " + " or ".join(f"'{form.usage}'" for form in forms) + "."
     named = [(name, field) for form in forms for name, field in form.fields.items()]
-    lists = {name: field for name, field in named if isinstance(field, OneOf)}
+    lists = {name: field for name, field in named if isinstance(field, Choice)}
     known = [word for field in lists.values() for one in field.choices for word in str(one).split()]
     folded = {word.lower() for word in known}
     for word in plain.split()[1:]:

@@ -77,7 +77,7 @@ class Log:
         #: The id and checksum of the newest row, as of the last `refresh` or `append`.
         self.tail: tuple[int, Any] = (0, b"")
         self._rows: dict[int, Row] = {}
-        self._pack = msgpack.Packer(buf_size=1024).pack
+        self._pack = msgpack.Packer(buf_size=1024).pack  # type: ignore[call-arg]
 
     def damaged(self, row_id: int, why: str = "is damaged or missing") -> CorruptLog:
         return CorruptLog(f"Event {row_id} of the game {quote(self.name)} {why}.", event=row_id)
