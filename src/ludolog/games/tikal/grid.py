@@ -4,7 +4,6 @@ from ludolog.rules import Cell
 
 COLUMNS, ROWS = 8, 5
 SIDES = range(6)
-SIDE_NAMES = ("N", "NE", "SE", "S", "SW", "NW")
 
 CELLS: tuple[Cell, ...] = tuple((col, row) for col in range(COLUMNS) for row in range(ROWS))
 SPACES = range(len(CELLS))
