@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ludolog import BadNotation, IllegalMove, LegalMove, LudologError, Position
+from ludolog import BadNotation, IllegalMove, LudologError, Position
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.near import beginning_with, nearest_hint, plain
 from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
@@ -17,6 +17,7 @@ from ludolog.errors import quote, suggest
 from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
 from ludolog.projections.protocol import Viewer
+from ludolog.store.telling import legal_move
 
 _LONG_LIST = 20
 
@@ -51,7 +52,7 @@ def moves(
     legal = {str(move): move for move in position.legal_moves(seat)}
     texts = beginning_with(wanted, list(legal))
     if as_json:
-        print_json([LegalMove(text=text, move=legal[text].to_json()) for text in texts])
+        print_json([legal_move(legal[text]) for text in texts])
     elif flat:
         for text in texts:
             say(text)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import field
 from functools import lru_cache
 from hashlib import blake2b
+from typing import Literal
 
 from ludolog.events.codec import pack
 from ludolog.events.moves import Dealt, PieceName
@@ -74,6 +75,10 @@ class Dealer:
     seed: int = field(repr=False)
     manual: bool = False
     recorded: dict[bytes, str] = field(default_factory=dict, repr=False, hash=False)
+
+    @property
+    def name(self) -> Literal["auto", "manual"]:
+        return "manual" if self.manual else "auto"
 
     def pick(self, pile: Pile) -> str:
         if self.recorded and (piece := self.recorded.get(pile_key(pile))):

@@ -178,13 +178,20 @@ class Position:
 
     def _deal_out(self, dealt: list[Dealt]) -> "Position":
         """The position after the automatic dealer's deals, which are added to `dealt`."""
-        position, dealer = self, self._table.dealer
-        while isinstance(draw := position._await(), Draw) and not dealer.manual:
-            if len(dealt) >= _MAX_DEALS_IN_A_ROW:
-                raise RuntimeError(f"The rules of {self.rules.name} never stop drawing.")
-            dealt.append(draw.answer(dealer.pick(draw.pile)))
-            position = position._after(dealt[-1])
+        position = self
+        while event := position._next_deal(len(dealt)):
+            dealt.append(event)
+            position = position._after(event)
         return position
+
+    def _next_deal(self, dealt_so_far: int) -> Dealt | None:
+        """The automatic dealer's answer to the waiting draw, if there is one to give."""
+        draw, dealer = self._await(), self._table.dealer
+        if not isinstance(draw, Draw) or dealer.manual:
+            return None
+        if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
+            raise RuntimeError(f"The rules of {self.rules.name} never stop drawing.")
+        return draw.answer(dealer.pick(draw.pile))
 
     def _await(self) -> tuple[int, ...] | Draw:
         awaited = self._awaited

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from ludolog.errors import Conflict, quote
+from ludolog.page.plies import before_ply
 from ludolog.projections.diff import diff
 from ludolog.projections.position import Position
 from ludolog.server.access import admit, require_host
@@ -23,6 +24,7 @@ from ludolog.server.parameters import (
 from ludolog.server.streams import ChangeStream
 from ludolog.store.history import History
 from ludolog.store.reports import BranchInfo, Change, Event, LegalMove, Line, Status
+from ludolog.store.telling import legal_move
 
 router = APIRouter(tags=["reading"])
 
@@ -49,7 +51,7 @@ def list_moves(visit: AtBranch, at: Ply = None, event: EventId = None) -> list[L
     """The caller's legal moves. The host gets those of whoever is awaited, the dealer too."""
     position, seat = visit.game.at(at, event=visit.event(event)), visit.viewer.seat
     moves = position.legal_moves(seat) if seat is not None or visit.caller.is_host else []
-    return [LegalMove(text=str(move), move=move.to_json()) for move in moves]
+    return [legal_move(move) for move in moves]
 
 
 @router.get("/games/{name}/events", openapi_extra=PUBLIC)
@@ -76,7 +78,7 @@ def get_diff(
 
         def previous(history: History) -> Position:
             point = history.point(visit.game._branch, at, event)
-            row = history.log.at_ply(point, max(point.ply - 1, 0))
+            row = before_ply(history.log, point) or point
             return history.position(visit.game._branch, row)
 
         earlier = visit.game._read(previous)

@@ -4,7 +4,7 @@ from ludolog.errors import BadOptions, Conflict, UndoRefused, quote
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Actor, Dealt, Played
 from ludolog.events.notation import MoveLike
-from ludolog.projections.piles import Dealer, Draw
+from ludolog.projections.piles import Dealer
 from ludolog.store import payloads, results
 from ludolog.store.history import Branch, History
 from ludolog.store.keys import NO_RECEIPT, Receipt
@@ -35,11 +35,9 @@ class Pen:
 
     def deal_out(self) -> None:
         """Let the automatic dealer answer the draws that are waiting."""
-        if isinstance(self.position._await(), Draw):
-            dealt: list[Dealt] = []
-            self.position._deal_out(dealt)
-            for event in dealt:
-                self.write(event, AUTO)
+        start = self.head.depth
+        while event := self.position._next_deal(self.head.depth - start):
+            self.write(event, AUTO)
 
     def finish(self, *, undone: bool = False) -> "Pen":
         self.history.advance(self.last)

@@ -31,7 +31,7 @@ def _dealing(branch: Branch, source: Branch | None, seeds: bool) -> Iterator[str
     """How a branch's dealer differs from that of the branch that it is attached to."""
     dealer = branch.table.dealer
     if dealer.manual != (source is not None and source.table.dealer.manual):
-        yield f"dealer: {'manual' if dealer.manual else 'auto'}"
+        yield f"dealer: {dealer.name}"
     if source is None or source.shuffle != branch.shuffle:
         if seeds:
             yield f"seed: {dealer.seed}"

@@ -130,7 +130,7 @@ class Game:
         """All the named branches of this game, oldest first."""
 
         def describe(branch: Branch, last: Row) -> BranchInfo:
-            dealer: DealerName = "manual" if branch.table.dealer.manual else "auto"
+            dealer = branch.table.dealer.name
             return BranchInfo(
                 name=branch.name, ply=last.ply, revision=last.id, event=last.head, dealer=dealer
             )

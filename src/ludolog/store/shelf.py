@@ -34,6 +34,8 @@ class Shelf:
 
     def adopt(self, rules: AnyRules) -> None:
         """Know these rules from now on, as if they had been given when the store was opened."""
+        if self.own_rules and self.own_rules[0] is rules:
+            return
         identity = rules.name, rules.version
         others = [own for own in self.own_rules if (own.name, own.version) != identity]
         with self.db.lock:
@@ -78,7 +80,9 @@ class Shelf:
         """The game that this key has already made, if any. Raises Conflict."""
         with self.db.lock:
             if first := keys.first_use(self.db, receipt):
-                return self.history(first[0], self.names()[first[0]])
+                # The key stands on the game's creation, beside its name.
+                ((name,),) = self.db.run("SELECT name FROM events WHERE game = ? AND id = ?", first)
+                return self.history(first[0], str(name))
         return None
 
     def create(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from ludolog.events.moves import DEALER, Deal, Dealt
+from ludolog.events.moves import DEALER, Deal, Dealt, Move
 from ludolog.projections.position import Position
 from ludolog.projections.protocol import Viewer
 from ludolog.store.history import History
@@ -15,6 +15,10 @@ HOST = Viewer(everything=True)
 
 def moment(row: Row) -> datetime:
     return datetime.fromtimestamp(row.time / 1000, UTC)
+
+
+def legal_move(move: Move) -> LegalMove:
+    return LegalMove(text=str(move), move=move.to_json())
 
 
 def status(game: str, branch: str, revision: int, position: Position, viewer: Viewer) -> Status:
@@ -32,7 +36,7 @@ def status(game: str, branch: str, revision: int, position: Position, viewer: Vi
         scores=position.scores,
         winners=position.winners,
         view=view,
-        moves=[LegalMove(text=str(move), move=move.to_json()) for move in moves],
+        moves=[legal_move(move) for move in moves],
     )
 
 
