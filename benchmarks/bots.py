@@ -10,8 +10,8 @@ import time
 from ludolog import bots
 from ludolog.bots.matches import Entrant, Match
 from ludolog.bots.tally import Tally
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import set_table
+from ludolog.projections.setup import set_table
+from ludolog.rules.registry import find_rules
 from ludolog.workers import open_executor
 
 #: For each game and rival: search's iterations, and the number of games.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ludolog
 from ludolog.events.moves import Deal, form_of
-from ludolog.projections.registry import find_rules
+from ludolog.rules.registry import find_rules
 
 ROOT = Path(__file__).parent.parent
 GAMES = ("arnak", "rune", "tikal")

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib
 import inspect
+import re
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -72,7 +73,28 @@ def surface():
     return [*python_names(), *commands(), *routes()]
 
 
+def extends(now, released):
+    """Is this the released line, with at most some optional keyword-only arguments added?"""
+    if now == released:
+        return True
+    if not (released.endswith(")") and now.startswith(released[:-1])):
+        return False
+    added = now[len(released) - 1 : -1].removeprefix(", ").split(", ")
+    if "*" not in released and added.pop(0) != "*":
+        return False
+    return all(re.fullmatch(r"\w+=", one) for one in added)
+
+
+def test_only_optional_keywords_extend_a_signature():
+    assert extends("f(a, *, b=)", "f(a)") and extends("f(*, a=, b=)", "f(*, a=)")
+    assert extends("f(*, a=)", "f()")
+    for changed in ("f(a, b=)", "f(a, *, b)", "f(ab)", "f(a=)", "f()", "g(a)"):
+        assert not extends(changed, "f(a)")
+
+
 def test_the_public_surface_is_the_pinned_one():
     pinned = set(Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines())
-    assert sorted(pinned - set(surface())) == [], "these were released, and must keep working"
-    assert sorted(set(surface()) - pinned) == [], "pin these if they are meant to be public"
+    now = set(surface())
+    lost = [line for line in pinned - now if not any(extends(one, line) for one in now)]
+    assert sorted(lost) == [], "these were released, and must keep working"
+    assert sorted(now - pinned) == [], "pin these if they are meant to be public"

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from typing import Self
+from typing import TypeVar
 
 
 class LudologError(Exception):
@@ -20,13 +20,6 @@ class LudologError(Exception):
     @property
     def message(self) -> str:
         return str(self.args[0])
-
-    def _at_line(self, line: int) -> Self:
-        """Name the line of a record that caused this error, unless one is named already."""
-        if self.line is None:
-            self.line = line
-            self.args = (f"line {line}: {self.message}",)
-        return self
 
 
 class BadNotation(LudologError):
@@ -91,6 +84,17 @@ class StorageError(LudologError):
     """The database file cannot be used: it is not ours, too new, read-only, full or busy."""
 
     code = "storage"
+
+
+ErrorT = TypeVar("ErrorT", bound=LudologError)
+
+
+def at_line(error: ErrorT, line: int) -> ErrorT:
+    """Name the line of a record that caused an error, unless one is named already."""
+    if error.line is None:
+        error.line = line
+        error.args = (f"line {line}: {error.message}",)
+    return error
 
 
 def quote(value: object, limit: int = 60) -> str:

@@ -12,6 +12,7 @@ from ludolog.games.arnak.components import BONUS_TILES, SITES
 from ludolog.games.arnak.rounds import NextTurn
 from ludolog.games.arnak.state import Assistant, AssistantStack, put
 from ludolog.games.arnak.turns import TURN
+from ludolog.projections.position import setup_of
 from ludolog.rules import Pile, replace
 
 ARNAK = Arnak()
@@ -117,7 +118,7 @@ class Scene:
 
     def set(self, **changes):
         position = self.position
-        self.position = ludolog.Position(position._table, replace(self.state, **changes), 0)
+        self.position = ludolog.Position(setup_of(position), replace(self.state, **changes), 0)
         return self
 
     def change(self, part, **changes):

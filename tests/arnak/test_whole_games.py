@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 import ludolog
+from ludolog.projections.position import admit, advance
 from ludolog.rules import replace
 from ludolog.testing import check_rules
 from tests.arnak.policies import Wealthy, busy, climber, greedy, playthrough, uniform
@@ -47,8 +48,8 @@ def test_every_landmark_can_be_reached():
         )
         while not position.is_over:
             moves = position.legal_moves()
-            event = position._admit(busy(position, moves, random), None)
-            before, position = position, position._after(event)
+            event = admit(position, busy(position, moves, random), None)
+            before, position = position, advance(position, event)
             reached.update(rules.landmarks_reached(before.state, event, position.state))
         if reached >= set(rules.landmarks()):
             break

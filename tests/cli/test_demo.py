@@ -4,7 +4,7 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from ludolog.projections import registry
+from ludolog.rules import registry
 from tests.cli.terminal import data, error, run, stored
 from tests.toys import Counting
 

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from ludolog.projections import registry
+from ludolog.rules import registry
 from tests.cli.terminal import ROOT, data, error, run, stored
 
 pytestmark = pytest.mark.usefixtures("folder")

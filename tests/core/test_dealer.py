@@ -4,8 +4,8 @@ from hashlib import blake2b
 import pytest
 
 import ludolog
-from ludolog.projections.piles import Dealer
 from ludolog.rules import Pile
+from ludolog.rules.piles import Dealer
 from tests.toys import Secrets
 
 

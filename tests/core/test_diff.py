@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludolog
-from ludolog.projections.position import Position
+from ludolog.projections.position import Position, setup_of
 from ludolog.rules import View
 from tests.toys import Counting, Secrets
 
@@ -30,7 +30,7 @@ DATA = st.recursive(
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(DATA, DATA)
 def test_the_patch_takes_one_view_to_the_other(old, new):
-    table = ludolog.start(ShowsItsState())._table
+    table = setup_of(ludolog.start(ShowsItsState()))
     patch = ludolog.diff(Position(table, old, 0), Position(table, new, 0))
     assert jsonpatch.apply_patch({"data": old}, list(patch)) == {"data": new}
     assert bool(patch) == (old != new)

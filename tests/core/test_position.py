@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ludolog
+from ludolog.errors import at_line
 from ludolog.rules import replace
 from tests.toys import Add, Counting, Secrets
 
@@ -57,7 +58,7 @@ def test_a_pickled_position_plays_on_with_the_same_future():
 
 
 def test_errors_survive_pickling():
-    error = ludolog.CorruptLog("Bad.", code="rules-changed", event=5)._at_line(3)
+    error = at_line(ludolog.CorruptLog("Bad.", code="rules-changed", event=5), 3)
     copy = pickle.loads(pickle.dumps(error))
     assert (copy.message, copy.code, copy.event) == ("line 3: Bad.", "rules-changed", 5)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import ludolog
 from ludolog.events.codec import decode_event, encode_event
 from ludolog.events.notation import notation_for
-from ludolog.projections.registry import find_rules
+from ludolog.rules.registry import find_rules
 from tests.store.files import open_store
 from tests.store.test_records import TYPED
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludolog
-from ludolog.events import record_reader
+from ludolog.records import reader as record_reader
 from tests.playing import notation, play_on
 from tests.store.files import dump, open_store
 from tests.toys import Counting, CountOptions

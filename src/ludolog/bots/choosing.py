@@ -9,8 +9,8 @@ from ludolog.bots.searching import search
 from ludolog.errors import BadNotation, BadOptions, IllegalMove, quote, suggest
 from ludolog.events.moves import Move, Played
 from ludolog.events.notation import MoveLike
-from ludolog.projections.position import Position
-from ludolog.projections.table import read_seed
+from ludolog.projections.position import Position, actor_of, admit
+from ludolog.projections.setup import read_seed
 
 #: Given a position, its seat and its only source of chance, a bot returns a move or its text.
 Bot = Callable[[Position, int, Random], MoveLike]
@@ -41,7 +41,7 @@ def choose(
     world = imagine(position, seat, random)
     answer = bot(world, seat, random)
     try:
-        event = world._admit(answer, seat)
+        event = admit(world, answer, seat)
     except (BadNotation, IllegalMove) as error:
         message = f"The bot in seat {seat} did not choose a legal move. {error.message}"
         raise IllegalMove(message, code="bad-bot-move") from error
@@ -52,7 +52,7 @@ def choose(
 def _awaited_seat(position: Position, seat: int | None) -> int:
     if position.is_over:
         raise IllegalMove("The game is over.", code="game-over")
-    actor = position._actor(seat)
+    actor = actor_of(position, seat)
     if not isinstance(actor, int):
         raise IllegalMove("A bot cannot deal: the dealer must go first.", code="deal-awaited")
     if actor not in position.to_act:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ludolog.events.moves import Move
 from ludolog.events.values import replace
-from ludolog.projections.position import Position
+from ludolog.projections.position import Position, setup_of
 
 #: What winning adds to the game's own evaluation, which may know nothing of tie-breaks.
 _WIN = 10.0
@@ -21,7 +21,7 @@ class Option(NamedTuple):
 def imagine(position: Position, seat: int, random: Random) -> Position:
     """A world that the seat cannot tell from this one, in which draws deal themselves."""
     world = position.resample(seat, random.getrandbits(128))
-    table = world._table
+    table = setup_of(world)
     if not table.dealer.manual:
         return world
     automatic = replace(table, dealer=replace(table.dealer, manual=False))

@@ -11,11 +11,11 @@ from ludolog.bots.choosing import Bot, choose
 from ludolog.bots.tally import Outcome
 from ludolog.errors import BadOptions, LudologError, quote
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.records import write_record
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer
-from ludolog.projections.position import Position
-from ludolog.projections.table import Table
+from ludolog.projections.position import Position, advance, deal_out
+from ludolog.projections.setup import Setup
+from ludolog.records.writer import write_record
+from ludolog.rules.piles import Dealer
 
 MAX_GAMES = 10_000_000
 MAX_PLIES = 20_000
@@ -36,7 +36,7 @@ class Finished(NamedTuple):
 class Match:
     """The entrants fill the table's seats in turn, and move round one seat after each game."""
 
-    table: Table
+    table: Setup
     entrants: Sequence[Entrant]
     games: int
     keep_records: bool = False
@@ -79,19 +79,19 @@ class Match:
             seat = position.to_act[0]
             assert isinstance(seat, int)
             events.append(Played(seat, choose(seated[seat].bot, position, seat, seed=bot_seed)))
-            position = _dealt(position._after(events[-1]), events)
+            position = _dealt(advance(position, events[-1]), events)
         outcome = Outcome(table.players, position.scores, position.winners, position.ply)
         return Finished(outcome, _record(table, events) if self.keep_records else None)
 
 
 def _dealt(position: Position, events: list[Played | Dealt]) -> Position:
     deals: list[Dealt] = []
-    position = position._deal_out(deals)
+    position = deal_out(position, deals)
     events += deals
     return position
 
 
-def _record(table: Table, events: list[Played | Dealt]) -> str:
+def _record(table: Setup, events: list[Played | Dealt]) -> str:
     rules, options = table.rules, table.options.model_dump(mode="json")
     seed = table.dealer.seed
     return write_record(rules.name, rules.version, table.players, options, events, seed=seed)

@@ -10,8 +10,8 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
 from ludolog.cli.plugins import load_rules, own_rules
 from ludolog.events.moves import form_of
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.registry import find_rules, installed_names
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.registry import find_rules, installed_names
 
 
 def installed() -> dict[str, AnyRules]:

@@ -17,7 +17,7 @@ from ludolog.cli.showing import standing, who
 from ludolog.cli.story import SEED, Story, Turn, work_out
 from ludolog.cli.tree import print_tree
 from ludolog.projections import drawing
-from ludolog.projections.protocol import AnyRules, Viewer
+from ludolog.rules.protocol import AnyRules, Viewer
 from ludolog.store.names import is_name
 
 _BRANCH = "what-if"

@@ -9,7 +9,7 @@ from ludolog.cli.output import Part
 from ludolog.cli.points import Point
 from ludolog.cli.showing import standing, told
 from ludolog.projections import drawing
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.history import History
 from ludolog.store.log import Row
 

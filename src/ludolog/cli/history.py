@@ -12,7 +12,7 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumb
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
 from ludolog.cli.points import PointText, parse_point
 from ludolog.cli.showing import who
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 
 
 def log(

@@ -16,7 +16,7 @@ from ludolog.cli.showing import REPEATED, listed, print_status, standing, told
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.telling import legal_move
 
 _LONG_LIST = 20

@@ -13,8 +13,8 @@ from ludolog.cli.files import read_bytes
 from ludolog.cli.plugins import own_rules
 from ludolog.errors import BadOptions, NotFound, quote
 from ludolog.events.text import decode, tidy
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.table import typed_option
+from ludolog.projections.setup import typed_option
+from ludolog.rules.protocol import AnyRules
 
 DEFAULT_DB = "ludolog.db"
 
@@ -114,7 +114,7 @@ def parse_players(
     with suppress(ValueError):
         return int(players)
     if '"' in players:
-        from ludolog.events.record_reader import read_players_line
+        from ludolog.records.reader import read_players_line
 
         return read_players_line(players.strip())
     # A mistyped number must not start a solo game for a player called 2.0.

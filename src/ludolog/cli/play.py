@@ -29,8 +29,8 @@ from ludolog.cli.plugins import load_rules
 from ludolog.cli.points import Point, parse_head
 from ludolog.cli.simulate import Iterations, Seconds, bot_name, load_bot, with_own_rules
 from ludolog.errors import quote, suggest
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.table import DealerName, read_players, read_seed
+from ludolog.projections.setup import DealerName, read_players, read_seed
+from ludolog.rules.protocol import AnyRules
 
 if TYPE_CHECKING:
     from ludolog.bots import Bot, Search

@@ -16,7 +16,8 @@ from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
-from ludolog.projections.piles import Draw
+from ludolog.projections.position import awaited_by
+from ludolog.rules.piles import Draw
 
 #: Each command, which the Session's method `_NAME` runs: what may follow it, and what it does.
 COMMANDS = {
@@ -87,7 +88,7 @@ class Session:
     def _hand_over(self) -> bool:
         """Get the right person to the keyboard. False if a move was taken back instead."""
         screen, coming = self._screen, self._actor
-        if isinstance(draw := self._position._await(), Draw):
+        if isinstance(draw := awaited_by(self._position), Draw):
             coming = next((seat for seat in draw.seen_by or () if seat in self._people), None)
         if not isinstance(coming, int) or coming == screen.viewer:
             return True

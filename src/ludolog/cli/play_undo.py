@@ -4,6 +4,7 @@ from collections.abc import Container
 from contextlib import suppress
 
 from ludolog import DEALER, Game, UndoRefused
+from ludolog.projections.position import setup_of
 
 
 def undo_fairly(game: Game, steps: int, seat: int | None) -> None:
@@ -43,4 +44,4 @@ def redo(game: Game, steps: int, bots: Container[object]) -> None:
 
 
 def deals_by_hand(game: Game) -> bool:
-    return game.position._table.dealer.manual
+    return setup_of(game.position).dealer.manual

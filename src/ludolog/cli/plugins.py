@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import Any
 
 from ludolog.errors import UnknownRules, quote
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.registry import as_rules, find_rules
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.registry import as_rules, find_rules
 
 
 def load_object(target: str) -> Any:

@@ -12,7 +12,7 @@ from ludolog.cli.film import Film, Frame
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import flush, is_terminal, print_json, say
 from ludolog.cli.points import PointText, parse_point
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 
 _SLOWEST, _FASTEST = 0.01, 1000
 

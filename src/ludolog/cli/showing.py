@@ -12,8 +12,8 @@ from ludolog.cli.output import Part, print_json, print_sheet, say
 from ludolog.cli.points import Point, PointText, parse_point
 from ludolog.events.moves import Actor
 from ludolog.projections import drawing
-from ludolog.projections.protocol import Viewer
-from ludolog.projections.sheet import Span, seat_style
+from ludolog.rules.protocol import Viewer
+from ludolog.rules.sheet import Span, seat_style
 
 REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 _EVENTS_TOLD = 8

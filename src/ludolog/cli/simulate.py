@@ -25,7 +25,7 @@ from ludolog.cli.plugins import load_object, load_rules
 from ludolog.cli.stats import print_summary, set_up_of
 from ludolog.errors import quote
 from ludolog.events.notation import MoveLike
-from ludolog.projections.table import MAX_NAME_LENGTH, set_table
+from ludolog.projections.setup import MAX_NAME_LENGTH, read_setup
 
 if TYPE_CHECKING:
     from ludolog.bots import Bot, Search
@@ -79,7 +79,7 @@ def simulate(
     if players is None and len(entrants) > 1:
         players = min((n for n in rules.player_counts if n >= len(entrants)), default=len(entrants))
     seed = SystemRandom().randrange(10**9) if seed is None else seed
-    table = set_table(rules, players, seed, parse_options(rules, option))
+    table = read_setup(rules, players, seed, parse_options(rules, option))
     match, tally, stored = Match(table, entrants, games, keep), Tally(), []
     with ExitStack() as stack:
         if workers > 1 or scheduler is not None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import ludolog
 from ludolog import Position, bots
 from ludolog.events.moves import Actor, Move
-from ludolog.projections.protocol import AnyRules
+from ludolog.rules.protocol import AnyRules
 
 SEED = 7
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")

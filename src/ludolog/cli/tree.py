@@ -11,7 +11,7 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumb
 from ludolog.cli.output import Part, print_json, print_table
 from ludolog.cli.points import parse_point
 from ludolog.cli.showing import standing
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 
 # Deeper lines are indented no further. The From column still says where each one hangs.
 _MAX_INDENT = 8

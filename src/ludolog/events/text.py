@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from unicodedata import combining, normalize
 
-from ludolog.errors import BadRecord
+from ludolog.errors import BadRecord, at_line
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_LINES = 1_000_000
@@ -74,7 +74,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         counted = match.end()
         if len(match[0]) > MAX_LINE_LENGTH:
             message = f"The line is over the limit of {MAX_LINE_LENGTH:,} characters."
-            raise BadRecord(message, code="limit")._at_line(number)
+            raise at_line(BadRecord(message, code="limit"), number)
         yield number, match[0].rstrip()
 
 

@@ -5,9 +5,9 @@ from pydantic import Field
 from ludolog.events.moves import DEALER, Actor
 from ludolog.page.plies import before_ply
 from ludolog.projections.diff import diff
-from ludolog.projections.piles import Draw
-from ludolog.projections.position import Position
-from ludolog.projections.protocol import Viewer
+from ludolog.projections.position import Position, awaited_by
+from ludolog.rules.piles import Draw
+from ludolog.rules.protocol import Viewer
 from ludolog.store.game import Game
 from ludolog.store.history import History
 from ludolog.store.reports import Report
@@ -70,7 +70,7 @@ def draw(
     choices: list[Choice],
 ) -> Frame:
     seat, reveal = viewer.seat, viewer.everything
-    awaited = position._await()
+    awaited = awaited_by(position)
     return Frame(
         ply=position.ply,
         event=event,

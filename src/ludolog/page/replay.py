@@ -7,7 +7,7 @@ from typing import Any
 
 from ludolog.page import document, frames, timelines
 from ludolog.page.plies import before_ply, plies
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.game import Game
 from ludolog.store.history import History
 from ludolog.store.log import ROOT, Row

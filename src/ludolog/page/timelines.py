@@ -7,7 +7,7 @@ from pydantic import Field
 from ludolog.errors import UndoRefused
 from ludolog.page.plies import plies
 from ludolog.projections.position import Position
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store import telling
 from ludolog.store.commands import back_from, forward_from
 from ludolog.store.game import Game

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.sheet import Sheet
-from ludolog.projections.svg import Svg
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.sheet import Sheet
+from ludolog.rules.svg import Svg
 
 
 def sheet(rules: AnyRules, view: BaseModel, names: Sequence[str]) -> Sheet:

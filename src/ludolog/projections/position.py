@@ -11,10 +11,10 @@ from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.projections import drawing, states
-from ludolog.projections.piles import SEED_BYTES, Dealer, Draw
-from ludolog.projections.protocol import AnyRules, Options, Viewer
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import DealerName, Players, Table, read_seed, set_table
+from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
+from ludolog.rules.piles import SEED_BYTES, Dealer, Draw
+from ludolog.rules.protocol import AnyRules, Options, Viewer
+from ludolog.rules.registry import find_rules
 
 _MAX_DEALS_IN_A_ROW = 100_000
 
@@ -25,10 +25,10 @@ class Position:
     Get one from `ludolog.start`, `Game.position` or `Game.at`.
     """
 
-    __slots__ = ("_awaited", "_listed", "_ply", "_state", "_table")
+    __slots__ = ("_awaited", "_listed", "_ply", "_setup", "_state")
 
-    def __init__(self, table: Table, state: Any, ply: int) -> None:
-        self._table = table
+    def __init__(self, setup: Setup, state: Any, ply: int) -> None:
+        self._setup = setup
         self._state = state
         self._ply = ply
         self._awaited: tuple[int, ...] | Draw | None = None
@@ -36,16 +36,16 @@ class Position:
 
     @property
     def rules(self) -> AnyRules:
-        return self._table.rules
+        return self._setup.rules
 
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
-        return self._table.players
+        return self._setup.players
 
     @property
     def options(self) -> Options:
-        return self._table.options
+        return self._setup.options
 
     @property
     def state(self) -> Any:
@@ -60,21 +60,27 @@ class Position:
     @property
     def to_act(self) -> tuple[Actor, ...]:
         """The awaited seats, `(DEALER,)` while a draw waits, and nobody once it is over."""
-        awaited = self._await()
+        awaited = awaited_by(self)
         return (DEALER,) if isinstance(awaited, Draw) else awaited
 
     @property
+    def draw(self) -> Draw | None:
+        """The draw that waits for the manual dealer, if any."""
+        awaited = awaited_by(self)
+        return awaited if isinstance(awaited, Draw) else None
+
+    @property
     def is_over(self) -> bool:
-        return not self._await()
+        return not awaited_by(self)
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(self._table.rules.scores(self._state))
+        return tuple(self._setup.rules.scores(self._state))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The winning seats. Empty until the game is over."""
-        return tuple(self._table.rules.winners(self._state)) if self.is_over else ()
+        return tuple(self._setup.rules.winners(self._state)) if self.is_over else ()
 
     @property
     def digest(self) -> str:
@@ -83,30 +89,30 @@ class Position:
 
     def legal_moves(self, seat: Actor | None = None) -> list[Move]:
         """A seat's moves in a stable order; none if it is not awaited."""
-        awaited = self._await()
-        actor = self._actor(seat) if awaited or seat is not None else None
+        awaited = awaited_by(self)
+        actor = actor_of(self, seat) if awaited or seat is not None else None
         if isinstance(awaited, Draw):
             return list(self.chances()) if actor == DEALER else []
         if not isinstance(actor, int) or actor not in awaited:
             return []
         listed = self._listed
         if listed is None or listed[0] != actor:
-            listed = self._listed = actor, tuple(self._table.rules.legal_moves(self._state, actor))
+            listed = self._listed = actor, tuple(self._setup.rules.legal_moves(self._state, actor))
         return list(listed[1])
 
     def play(self, move: MoveLike, seat: Actor | None = None) -> "Position":
         """The position after a move and its automatic deals. Raises BadNotation or IllegalMove."""
-        return self._after(self._admit(move, seat))._deal_out([])
+        return deal_out(advance(self, admit(self, move, seat)), [])
 
     def view(self, seat: int | None = None, *, reveal: bool = False) -> Any:
         """What a seat may know, as the game's pydantic model: a spectator's by default."""
         if seat is not None:
-            self._table.check_seat(seat)
-        return self._table.rules.view(self._state, Viewer(seat, reveal))
+            self._setup.check_seat(seat)
+        return self._setup.rules.view(self._state, Viewer(seat, reveal))
 
     def chances(self) -> dict[Move, Fraction]:
         """Each deal that could answer the waiting draw, with its odds. Empty if none waits."""
-        draw = self._await()
+        draw = awaited_by(self)
         if not isinstance(draw, Draw):
             return {}
         copies = sorted(Counter(draw.pile.pieces).items())
@@ -114,11 +120,11 @@ class Position:
 
     def resample(self, seat: int, seed: int | None = None) -> "Position":
         """A position that looks the same to the seat, with made-up secrets and a new future."""
-        table = self._table
+        setup = self._setup
         random = Random(read_seed(seed))
-        dealer = Dealer(random.getrandbits(8 * SEED_BYTES), table.dealer.manual)
-        state = table.rules.resample(self._state, table.check_seat(seat), random)
-        return Position(replace(table, dealer=dealer), state, self._ply)
+        dealer = Dealer(random.getrandbits(8 * SEED_BYTES), setup.dealer.manual)
+        state = setup.rules.resample(self._state, setup.check_seat(seat), random)
+        return Position(replace(setup, dealer=dealer), state, self._ply)
 
     def text(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as plain text, drawn from `view(seat)`."""
@@ -144,76 +150,89 @@ class Position:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Position, (self._table, self._state, self._ply)
+        return Position, (self._setup, self._state, self._ply)
 
-    # The three steps of `play`, which the store and the fuzzer take one at a time.
 
-    def _admit(self, move: MoveLike, seat: Actor | None) -> Played | Dealt:
-        """The event for a legal move."""
-        awaited = self._await()
-        listed = self._listed
-        # By identity: an equal move might hold True where the listed one holds 1.
-        if listed and id(move) in map(id, listed[1]) and self._actor(seat) == listed[0]:
-            return Played(listed[0], move)  # type: ignore[arg-type]
-        move = self._table.notation.read(move)
-        if not awaited:
-            raise IllegalMove("The game is over.", code="game-over")
-        actor = self._actor(seat)
-        if isinstance(awaited, Draw):
-            return _admit_deal(awaited, move, actor)
-        if isinstance(move, Deal) or actor == DEALER:
-            message = f"No draw is waiting to be dealt: {self._whose_turn(awaited)}."
-            raise IllegalMove(message, code="no-draw")
-        if actor not in awaited:
-            message = f"It is not seat {actor}'s turn: {self._whose_turn(awaited)}."
-            raise IllegalMove(message, code="not-your-turn")
-        if refusal := self._table.rules.why_illegal(self._state, actor, move):
-            raise IllegalMove(refusal.message, code=refusal.code)
-        return Played(actor, move)
+# The steps of `play`, for the store, the bots and the fuzzer, which take them one at a time.
+# They are functions so that Position's public names stay few.
 
-    def _after(self, event: Played | Dealt) -> "Position":
-        """The position straight after a legal event."""
-        state = self._table.rules.apply(self._state, event)
-        return Position(self._table, state, self._ply + (type(event) is Played))
 
-    def _deal_out(self, dealt: list[Dealt]) -> "Position":
-        """The position after the automatic dealer's deals, which are added to `dealt`."""
-        position = self
-        while event := position._next_deal(len(dealt)):
-            dealt.append(event)
-            position = position._after(event)
-        return position
+def setup_of(position: Position) -> Setup:
+    return position._setup
 
-    def _next_deal(self, dealt_so_far: int) -> Dealt | None:
-        """The automatic dealer's answer to the waiting draw, if there is one to give."""
-        draw, dealer = self._await(), self._table.dealer
-        if not isinstance(draw, Draw) or dealer.manual:
-            return None
-        if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
-            raise RuntimeError(f"The rules of {self.rules.name} never stop drawing.")
-        return draw.answer(dealer.pick(draw.pile))
 
-    def _await(self) -> tuple[int, ...] | Draw:
-        awaited = self._awaited
-        if awaited is None:
-            awaited = self._awaited = self._table.rules.awaited(self._state)
-        return awaited
+def awaited_by(position: Position) -> tuple[int, ...] | Draw:
+    """The seats that may move, or the draw that waits."""
+    awaited = position._awaited
+    if awaited is None:
+        awaited = position._awaited = position._setup.rules.awaited(position._state)
+    return awaited
 
-    def _actor(self, seat: Actor | None) -> Actor:
-        if seat is not None:
-            return DEALER if seat == DEALER else self._table.check_seat(seat)
-        awaited = self._await()
-        if isinstance(awaited, Draw):
-            return DEALER
-        if len(awaited) > 1:
-            raise BadOptions(f"Say which seat: {self._whose_turn(awaited)}.", code="seat-needed")
-        return awaited[0]
 
-    @staticmethod
-    def _whose_turn(seats: tuple[int, ...]) -> str:
-        if len(seats) == 1:
-            return f"seat {seats[0]} is to move"
-        return f"seats {', '.join(map(str, seats))} are to move"
+def actor_of(position: Position, seat: Actor | None) -> Actor:
+    """The given seat, checked, or else the one who is awaited."""
+    if seat is not None:
+        return DEALER if seat == DEALER else position._setup.check_seat(seat)
+    awaited = awaited_by(position)
+    if isinstance(awaited, Draw):
+        return DEALER
+    if len(awaited) > 1:
+        raise BadOptions(f"Say which seat: {_whose_turn(awaited)}.", code="seat-needed")
+    return awaited[0]
+
+
+def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | Dealt:
+    """The event for a legal move. Raises BadNotation or IllegalMove."""
+    awaited = awaited_by(position)
+    listed = position._listed
+    # A listed move needs no check. By identity: an equal move might hold True in place of 1.
+    if listed and id(move) in map(id, listed[1]) and actor_of(position, seat) == listed[0]:
+        return Played(listed[0], move)  # type: ignore[arg-type]
+    move = position._setup.notation.read(move)
+    if not awaited:
+        raise IllegalMove("The game is over.", code="game-over")
+    actor = actor_of(position, seat)
+    if isinstance(awaited, Draw):
+        return _admit_deal(awaited, move, actor)
+    if isinstance(move, Deal) or actor == DEALER:
+        message = f"No draw is waiting to be dealt: {_whose_turn(awaited)}."
+        raise IllegalMove(message, code="no-draw")
+    if actor not in awaited:
+        message = f"It is not seat {actor}'s turn: {_whose_turn(awaited)}."
+        raise IllegalMove(message, code="not-your-turn")
+    if refusal := position._setup.rules.why_illegal(position._state, actor, move):
+        raise IllegalMove(refusal.message, code=refusal.code)
+    return Played(actor, move)
+
+
+def advance(position: Position, event: Played | Dealt) -> Position:
+    """The position straight after a legal event."""
+    state = position._setup.rules.apply(position._state, event)
+    return Position(position._setup, state, position._ply + (type(event) is Played))
+
+
+def next_deal(position: Position, dealt_so_far: int) -> Dealt | None:
+    """The automatic dealer's answer to the waiting draw, if there is one to give."""
+    draw, dealer = awaited_by(position), position._setup.dealer
+    if not isinstance(draw, Draw) or dealer.manual:
+        return None
+    if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
+        raise RuntimeError(f"The rules of {position.rules.name} never stop drawing.")
+    return draw.answer(dealer.pick(draw.pile))
+
+
+def deal_out(position: Position, dealt: list[Dealt]) -> Position:
+    """The position after the automatic dealer's deals, which are added to `dealt`."""
+    while event := next_deal(position, len(dealt)):
+        dealt.append(event)
+        position = advance(position, event)
+    return position
+
+
+def _whose_turn(seats: tuple[int, ...]) -> str:
+    if len(seats) == 1:
+        return f"seat {seats[0]} is to move"
+    return f"seats {', '.join(map(str, seats))} are to move"
 
 
 def _admit_deal(draw: Draw, move: Move, actor: Actor) -> Dealt:
@@ -241,5 +260,5 @@ def start(
 
     `players` is a number or a list of names. Raises UnknownRules or BadOptions.
     """
-    table = set_table(find_rules(rules), players, seed, options, dealer)
-    return Position(table, table.opening_state(), 0)._deal_out([])
+    setup = read_setup(find_rules(rules), players, seed, options, dealer)
+    return deal_out(Position(setup, setup.opening_state(), 0), [])

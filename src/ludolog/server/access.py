@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ludolog.errors import NotFound, quote
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.server.refusals import BadToken, Forbidden
 from ludolog.server.tokens import Caller
 from ludolog.store.game import Game

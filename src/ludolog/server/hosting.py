@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path
 
 from ludolog.errors import BadOptions, UnknownRules
-from ludolog.projections.registry import find_rules, installed_names
+from ludolog.rules.registry import find_rules, installed_names
 from ludolog.server.access import Visit, require_host
 from ludolog.server.bodies import Identity, NewBot, NewGame, RulesInfo, Seating, TableInfo
 from ludolog.server.parameters import PUBLIC, AtGame, Calling, Key, Serving

@@ -4,7 +4,8 @@ from ludolog.errors import BadOptions, Conflict, UndoRefused, quote
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Actor, Dealt, Played
 from ludolog.events.notation import MoveLike
-from ludolog.projections.piles import Dealer
+from ludolog.projections.position import admit, advance, next_deal
+from ludolog.rules.piles import Dealer
 from ludolog.store import payloads, results
 from ludolog.store.history import Branch, History
 from ludolog.store.keys import NO_RECEIPT, Receipt
@@ -24,7 +25,7 @@ class Pen:
     def write(self, event: Played | Dealt, kind: str, receipt: Receipt = NO_RECEIPT) -> None:
         """Append a legal event."""
         history = self.history
-        self.position = self.position._after(event)
+        self.position = advance(self.position, event)
         seat = event.seat if isinstance(event, Played) else None
         self.head = self.last = history.log.append(
             self.branch.id, kind, self.head, encode_event(event), seat, None, receipt
@@ -36,7 +37,7 @@ class Pen:
     def deal_out(self) -> None:
         """Let the automatic dealer answer the draws that are waiting."""
         start = self.head.depth
-        while event := self.position._next_deal(self.head.depth - start):
+        while event := next_deal(self.position, self.head.depth - start):
             self.write(event, AUTO)
 
     def finish(self, *, undone: bool = False) -> "Pen":
@@ -51,7 +52,7 @@ def play(
     history: History, branch: Branch, receipt: Receipt, move: MoveLike, seat: Actor | None
 ) -> Pen:
     pen = Pen(history, branch, history.last(branch.id))
-    event = pen.position._admit(move, seat)
+    event = admit(pen.position, move, seat)
     pen.write(event, MOVE if isinstance(event, Played) else DEAL, receipt)
     pen.deal_out()
     return pen.finish()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludolog.events.records import event_line, header_lines
+from ludolog.records.writer import event_line, header_lines
 from ludolog.store import heads, tree
 from ludolog.store.history import Branch, History
 from ludolog.store.log import MOVE

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 from types import FunctionType
 
-from ludolog.projections.protocol import AnyRules, Rules
+from ludolog.rules.protocol import AnyRules, Rules
 
 
 def fingerprint(rules: AnyRules) -> bytes:

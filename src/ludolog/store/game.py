@@ -8,10 +8,10 @@ from ludolog.errors import BadOptions, CorruptLog, quote
 from ludolog.events.moves import DEALER, Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer
 from ludolog.projections.position import Position
-from ludolog.projections.protocol import AnyRules, Viewer
-from ludolog.projections.table import DealerName, is_manual, read_seed
+from ludolog.projections.setup import DealerName, is_manual, read_seed
+from ludolog.rules.piles import Dealer
+from ludolog.rules.protocol import AnyRules, Viewer
 from ludolog.store import commands, exporting, heads, keys, telling, tree
 from ludolog.store.commands import Pen
 from ludolog.store.history import Branch, History

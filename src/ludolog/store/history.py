@@ -9,11 +9,11 @@ from ludolog.errors import BadOptions, CorruptLog, NotFound, quote, suggest
 from ludolog.events.codec import decode_event
 from ludolog.events.moves import DEALER, Dealt, Played
 from ludolog.events.values import frozen, replace
-from ludolog.projections.piles import Dealer
-from ludolog.projections.position import Position
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import Table, read_options
+from ludolog.projections.position import Position, setup_of
+from ludolog.projections.setup import Setup, read_options
+from ludolog.rules.piles import Dealer
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.registry import find_rules
 from ludolog.store import heads, payloads
 from ludolog.store.log import BRANCH, MOVE, PLAYED, ROOT, Log, Row
 from ludolog.store.names import MAIN, is_name
@@ -28,7 +28,7 @@ class Branch:
     #: The id of the row that began it.
     id: int
     name: str
-    table: Table
+    table: Setup
     #: The id of the row that holds its seed.
     shuffle: int
 
@@ -53,7 +53,7 @@ class History:
         return payloads.read_creation(self.log, self.log.row(ROOT))
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Setup:
         """The main branch's table. Raises UnknownRules."""
         made = self.creation
         rules = find_rules(made.rules, made.version, self._own_rules)
@@ -61,7 +61,7 @@ class History:
             options = read_options(rules, json.loads(made.options))
         except BadOptions as error:
             raise self._rules_changed(ROOT, error.message) from error
-        return Table(rules, made.players, options, self._dealing(ROOT)[0])
+        return Setup(rules, made.players, options, self._dealing(ROOT)[0])
 
     @cached_property
     def snapshots(self) -> Snapshots:
@@ -196,7 +196,7 @@ class History:
     def position(self, branch: Branch, row: Row) -> Position:
         """The position straight after an event, with this branch's dealer."""
         known = self._positions.get(row.id)
-        if known is not None and known._table is branch.table:
+        if known is not None and setup_of(known) is branch.table:
             return known
         if known is not None:
             return self.remember(row, Position(branch.table, known.state, row.ply))

@@ -9,24 +9,32 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ludolog.errors import BadNotation, BadRecord, IllegalMove, LudologError, quote, suggest
-from ludolog.events import record_reader as reader
+from ludolog.errors import (
+    BadNotation,
+    BadRecord,
+    IllegalMove,
+    LudologError,
+    at_line,
+    quote,
+    suggest,
+)
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Played
-from ludolog.events.record_reader import Entry, Origin, Record, Section, Typed
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer, Draw, pile_key
-from ludolog.projections.position import Position
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import (
-    Table,
+from ludolog.projections.position import Position, admit, advance, awaited_by, deal_out
+from ludolog.projections.setup import (
+    Setup,
     is_manual,
     read_options,
     read_players,
     read_seed,
     typed_option,
 )
+from ludolog.records import reader
+from ludolog.records.reader import Entry, Origin, Record, Section, Typed
+from ludolog.rules.piles import Dealer, Draw, pile_key
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.registry import find_rules
 from ludolog.store import commands
 from ludolog.store.commands import Pen
 from ludolog.store.keys import NO_RECEIPT
@@ -57,7 +65,7 @@ class Plan:
     """A branch of the record, ready to be stored."""
 
     name: str
-    table: Table
+    table: Setup
     #: The branch whose seed it uses, if not its own, and whether the record gives that seed.
     shuffle: "Plan | None"
     seeded: bool
@@ -77,7 +85,7 @@ def _on(typed: Typed, read: Callable[[str], T]) -> T:
     try:
         return read(typed.text)
     except LudologError as error:
-        raise error._at_line(typed.line) from None
+        raise at_line(error, typed.line) from None
 
 
 def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Plan]:
@@ -94,13 +102,13 @@ def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Pla
         try:
             plan = plans[section.name] = _attach(section, plans, folded)
         except LudologError as error:
-            raise error._at_line(section.line) from None
+            raise at_line(error, section.line) from None
         folded[section.name.casefold()] = plan
         _play(plan, section)
     return list(plans.values())
 
 
-def _read_table(record: Record, own_rules: tuple[AnyRules, ...]) -> Table:
+def _read_table(record: Record, own_rules: tuple[AnyRules, ...]) -> Setup:
     header = record.header
     rules = _on(header["rules"], lambda text: find_rules(*reader.read_rules_line(text), own_rules))
     players = _on(header["players"], lambda t: read_players(rules, reader.read_players_line(t)))
@@ -112,8 +120,8 @@ def _read_table(record: Record, own_rules: tuple[AnyRules, ...]) -> Table:
         options = read_options(rules, {name: value for name, (value, _) in given.items()})
     except LudologError as error:
         named = [typed for name, (_, typed) in given.items() if name in error.message]
-        raise error._at_line([*named, *record.options.values(), header["rules"]][0].line) from None
-    return Table(rules, players, options, _read_dealer(header, None))
+        raise at_line(error, [*named, *record.options.values(), header["rules"]][0].line) from None
+    return Setup(rules, players, options, _read_dealer(header, None))
 
 
 def _read_dealer(settings: dict[str, Typed], inherited: Dealer | None) -> Dealer:
@@ -134,19 +142,19 @@ def _is_true(text: str) -> bool:
     return text.lower() == "true"
 
 
-def _check_title(record: Record, table: Table) -> None:
+def _check_title(record: Record, table: Setup) -> None:
     """A title is passed over, so it must not be a setting or a move gone astray."""
     options = [re.sub("_", "[ _-]", name) + " ?[:=]" for name in type(table.options).model_fields]
     setting = "|".join([r"options?[ :=]", r"seed \d+$", "dealer (manual|auto)", *options])
     for line, text in record.title:
         if re.match(setting, text, re.IGNORECASE):
             message = "Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'."
-            raise BadRecord(message)._at_line(line)
+            raise at_line(BadRecord(message), line)
         try:
             table.notation.parse(re.sub(r"^[0-9.:) ]+", "", text))
         except BadNotation:
             continue
-        raise BadRecord("A move stands above the header. Move it below.")._at_line(line)
+        raise at_line(BadRecord("A move stands above the header. Move it below."), line)
 
 
 def _attach(section: Section, plans: dict[str, Plan], folded: dict[str, Plan]) -> Plan:
@@ -182,7 +190,7 @@ def _fork(source: Plan, origin: Origin) -> Step:
     return line[-1 - origin.deals]
 
 
-def _position(step: Step, table: Table) -> Position:
+def _position(step: Step, table: Setup) -> Position:
     events = []
     while step.position is None:
         assert step.parent is not None and step.event is not None
@@ -190,7 +198,7 @@ def _position(step: Step, table: Table) -> Position:
         step = step.parent
     position = Position(table, step.position.state, step.ply)
     for event in reversed(events):
-        position = position._after(event)
+        position = advance(position, event)
     return position
 
 
@@ -199,17 +207,17 @@ def _play(plan: Plan, section: Section) -> None:
 
     def take(event: Played | Dealt, kind: str) -> None:
         nonlocal position
-        draw = position._await()
+        draw = awaited_by(position)
         if isinstance(event, Dealt) and isinstance(draw, Draw) and kind == AUTO:
             _note_deal(plan, draw, event)
-        position, depth = position._after(event), plan.tip.depth + 1
+        position, depth = advance(position, event), plan.tip.depth + 1
         kept = position if depth % _KEEP_EVERY == 0 else None
         plan.steps.append(Step(plan.tip, event, kind, position.ply, depth, kept))
 
-    def deal_out() -> None:
+    def deal_automatically() -> None:
         dealt: list[Dealt] = []
         table = replace(plan.table, dealer=replace(dealer, manual=False))
-        Position(table, position.state, position.ply)._deal_out(dealt)
+        deal_out(Position(table, position.state, position.ply), dealt)
         for event in dealt:
             take(event, AUTO)
 
@@ -217,19 +225,19 @@ def _play(plan: Plan, section: Section) -> None:
         try:
             actor = _actor(entry, plan.table.players)
             move = plan.table.notation.parse(entry.text)
-            if not isinstance(move, Deal) and isinstance(draw := position._await(), Draw):
+            if not isinstance(move, Deal) and isinstance(draw := awaited_by(position), Draw):
                 if not plan.seeded:
                     raise _missing_deal(draw)
-                deal_out()
-            event = position._admit(move, None if isinstance(move, Deal) else actor)
+                deal_automatically()
+            event = admit(position, move, None if isinstance(move, Deal) else actor)
         except IllegalMove as error:
             named = IllegalMove(f"{error.message} (Rule: {error.code}.)", code=error.code)
-            raise named._at_line(entry.line) from None
+            raise at_line(named, entry.line) from None
         except LudologError as error:
-            raise error._at_line(entry.line) from None
+            raise at_line(error, entry.line) from None
         take(event, MOVE if isinstance(event, Played) else DEAL if dealer.manual else AUTO)
     if not dealer.manual:
-        deal_out()
+        deal_automatically()
 
 
 def _note_deal(plan: Plan, draw: Draw, event: Dealt) -> None:

@@ -4,7 +4,7 @@ import re
 from typing import TypeGuard
 
 from ludolog.errors import BadOptions, quote
-from ludolog.projections.table import MAX_NAME_LENGTH
+from ludolog.projections.setup import MAX_NAME_LENGTH
 
 MAIN = "main"
 

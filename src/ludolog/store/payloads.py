@@ -5,8 +5,8 @@ from typing import Any
 
 from ludolog.events.codec import pack, unpack
 from ludolog.events.values import frozen
-from ludolog.projections.piles import SEED_BYTES, Dealer
-from ludolog.projections.table import Table
+from ludolog.projections.setup import Setup
+from ludolog.rules.piles import SEED_BYTES, Dealer
 from ludolog.store.log import CREATE, REDO, UNDO, Log, Row
 
 
@@ -23,11 +23,11 @@ def _shuffle(dealer: Dealer) -> dict[str, Any]:
     return {"seed": dealer.seed.to_bytes(SEED_BYTES, "big"), "recorded": dealer.recorded}
 
 
-def options_json(table: Table) -> str:
+def options_json(table: Setup) -> str:
     return json.dumps(table.options.model_dump(mode="json"))
 
 
-def creation(table: Table) -> bytes:
+def creation(table: Setup) -> bytes:
     game = {"rules": table.rules.name, "version": table.rules.version, "players": table.players}
     dealing = {"manual": table.dealer.manual, **_shuffle(table.dealer)}
     return pack({**game, "options": options_json(table), **dealing})

@@ -7,7 +7,7 @@ from ludolog.errors import IllegalMove, UndoRefused
 from ludolog.events.notation import MoveLike
 from ludolog.projections.diff import Diff, diff
 from ludolog.projections.position import Position
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.log import Row
 from ludolog.store.reports import Change, Event, LegalMove, Status
 from ludolog.store.subscriptions import Subscriber

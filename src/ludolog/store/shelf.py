@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ludolog.errors import BadOptions, Conflict, NotFound, quote, suggest
 from ludolog.projections.position import Position
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.table import Table
+from ludolog.projections.setup import Setup
+from ludolog.rules.protocol import AnyRules
 from ludolog.store import keys, payloads, telling
 from ludolog.store.commands import Pen
 from ludolog.store.database import Database
@@ -87,7 +87,7 @@ class Shelf:
 
     def create(
         self,
-        table: Table,
+        table: Setup,
         name: str | None,
         receipt: Receipt,
         fill: Callable[[Pen], object],

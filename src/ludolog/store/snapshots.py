@@ -3,8 +3,8 @@
 from hashlib import blake2b
 from typing import Any
 
-from ludolog.projections.protocol import AnyRules
 from ludolog.projections.states import state_codec
+from ludolog.rules.protocol import AnyRules
 from ludolog.store.fingerprint import fingerprint
 from ludolog.store.log import Log, Row
 

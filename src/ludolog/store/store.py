@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any, Literal, Self
 
 from ludolog.errors import BadOptions, CorruptLog, StorageError, UnknownRules, quote
-from ludolog.projections.protocol import AnyRules, Options
-from ludolog.projections.registry import as_rules, find_rules
-from ludolog.projections.table import DealerName, Players, set_table
+from ludolog.projections.setup import DealerName, Players, read_setup
+from ludolog.rules.protocol import AnyRules, Options
+from ludolog.rules.registry import as_rules, find_rules
 from ludolog.store import keys, payloads, results, schema, telling
 from ludolog.store.commands import Pen
 from ludolog.store.database import Database
@@ -119,7 +119,7 @@ class Store:
         Raises UnknownRules, BadOptions, or Conflict if the name is taken.
         """
         shelf = self._shelf
-        table = set_table(find_rules(rules, None, shelf.own_rules), players, seed, options, dealer)
+        table = read_setup(find_rules(rules, None, shelf.own_rules), players, seed, options, dealer)
         table.opening_state()  # the rules may yet refuse these options
         if name is not None:
             check_name(name, "game")

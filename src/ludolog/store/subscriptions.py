@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.reports import Change
 
 Subscriber = Callable[[Change], object]

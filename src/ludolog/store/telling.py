@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from ludolog.events.moves import DEALER, Deal, Dealt, Move
 from ludolog.projections.position import Position
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store.history import History
 from ludolog.store.log import AUTO, DEAL, MOVE, ROOT, Row
 from ludolog.store.reports import Change, Event, LegalMove, Status

@@ -1,7 +1,7 @@
 """A game's events as limbs: its named branches, then the lines that were undone."""
 
 from ludolog.events.values import frozen
-from ludolog.projections.protocol import Viewer
+from ludolog.rules.protocol import Viewer
 from ludolog.store import heads, payloads, telling
 from ludolog.store.history import History
 from ludolog.store.log import PLAYED, ROOT, Row

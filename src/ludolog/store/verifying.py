@@ -6,7 +6,7 @@ from typing import Any
 
 from ludolog.errors import CorruptLog, IllegalMove, LudologError, UnknownRules, quote
 from ludolog.events.moves import Deal, Dealt
-from ludolog.projections.position import Position
+from ludolog.projections.position import Position, admit, advance
 from ludolog.store import heads, results, schema
 from ludolog.store.database import Database
 from ludolog.store.history import History
@@ -157,11 +157,11 @@ class GameCheck:
         event = self._history.event(row)
         try:
             if isinstance(event, Dealt):
-                if position._admit(Deal(event.piece), None) != event:
+                if admit(position, Deal(event.piece), None) != event:
                     raise IllegalMove("It does not answer the draw that is waiting.")
             else:
-                position._admit(event.move, event.seat)
-            return position._after(event)
+                admit(position, event.move, event.seat)
+            return advance(position, event)
         except Exception as error:
             code = error.code if isinstance(error, LudologError) else type(error).__name__
             message = (

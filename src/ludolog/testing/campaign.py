@@ -15,10 +15,10 @@ from random import Random
 from typing import Any
 
 from ludolog.errors import BadOptions, quote
-from ludolog.events.records import event_line
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import Table, read_seed
+from ludolog.projections.setup import Setup, read_seed
+from ludolog.records.writer import event_line
+from ludolog.rules.protocol import AnyRules
+from ludolog.rules.registry import find_rules
 from ludolog.testing.explorer import Explorer, Opening, Outing, Policy
 from ludolog.testing.referee import Finding, Invariant, Referee, named_invariants
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
@@ -112,7 +112,7 @@ def _check_picklable(plan: "Plan") -> None:
 
 @dataclass(frozen=True)
 class Plan:
-    tables: list[Table]
+    tables: list[Setup]
     seed: int
     invariants: tuple[tuple[str, Invariant], ...]
     policy: Policy | None

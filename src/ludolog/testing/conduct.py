@@ -6,10 +6,11 @@ from random import Random
 from xml.etree import ElementTree
 
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.records import event_line
 from ludolog.projections import drawing
 from ludolog.projections.diff import diff
-from ludolog.projections.piles import Draw
+from ludolog.projections.position import awaited_by
+from ludolog.records.writer import event_line
+from ludolog.rules.piles import Draw
 from ludolog.testing.trail import Fault, Trail
 
 #: A game that is longer than this is taken to be endless.
@@ -36,7 +37,7 @@ def no_earlier_state_has_changed(trail: Trail) -> None:
 
 def play_can_go_on(trail: Trail) -> None:
     position = trail.position
-    awaited, seats = position._await(), range(len(position.players))
+    awaited, seats = awaited_by(position), range(len(position.players))
     if isinstance(awaited, Draw):
         if not awaited.pile.pieces:
             raise Fault("dead-end", f"A draw waits on the empty pile '{awaited.pile.name}'.")
@@ -63,7 +64,7 @@ def piles_never_grow(trail: Trail) -> None:
     """The dealer's choice depends on a pile's name and size, so a refilled pile would repeat."""
     left: dict[str, Counter[str]] = {}
     for position, event in zip(trail.positions, trail.events, strict=False):
-        if isinstance(event, Dealt) and isinstance(draw := position._await(), Draw):
+        if isinstance(event, Dealt) and isinstance(draw := awaited_by(position), Draw):
             pieces = Counter(draw.pile.pieces)
             if len(pieces) > 1 and (gained := pieces - left.get(event.pile, pieces)):
                 message = (

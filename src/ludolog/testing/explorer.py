@@ -8,9 +8,9 @@ from random import Random
 from ludolog.errors import BadOptions
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer, Draw
-from ludolog.projections.position import Position
-from ludolog.projections.table import Table
+from ludolog.projections.position import Position, awaited_by
+from ludolog.projections.setup import Setup
+from ludolog.rules.piles import Dealer, Draw
 from ludolog.testing.conduct import MAX_EVENTS
 from ludolog.testing.referee import Finding, Referee
 from ludolog.testing.setups import name_of
@@ -57,7 +57,7 @@ class Explorer:
     """One game, with a temperament of its own: which kinds of move it likes, and how greedily."""
 
     def __init__(
-        self, table: Table, opening: Opening, seen: Counter[Feature], referee: Referee, seed: str
+        self, table: Setup, opening: Opening, seen: Counter[Feature], referee: Referee, seed: str
     ) -> None:
         self._random = random = Random(seed)
         self._checking = Random(f"{seed} checks")
@@ -103,7 +103,7 @@ class Explorer:
     def _note(self, event: Event) -> list[Feature]:
         """Keep track of the last event, and give the features that it reached."""
         trail = self._trail
-        if isinstance(draw := trail.positions[-2]._await(), Draw):
+        if isinstance(draw := awaited_by(trail.positions[-2]), Draw):
             self.outing.pieces.update(draw.pile.pieces)
         features = [("landmarks", name) for name in self._landmarks()]
         if isinstance(event, Played):
@@ -151,7 +151,7 @@ class Explorer:
         position = trail.position
         if random.random() < self._uniform_share or len(trail.events) > _STEERED_EVENTS:
             return random_event(position, random)
-        awaited = position._await()
+        awaited = awaited_by(position)
         if isinstance(awaited, Draw):
             pieces = random.choices(awaited.pile.pieces, k=2)
             return min(map(awaited.answer, pieces), key=self._familiarity)

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from random import Random
 
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.records import event_line
 from ludolog.projections.diff import diff
-from ludolog.projections.piles import Draw
-from ludolog.projections.position import Position
-from ludolog.projections.protocol import Rules
+from ludolog.projections.position import Position, advance, awaited_by
+from ludolog.records.writer import event_line
+from ludolog.rules.piles import Draw
+from ludolog.rules.protocol import Rules
 from ludolog.testing.agreement import near_misses
 from ludolog.testing.trail import Event, Fault, Trail, require
 
@@ -102,7 +102,7 @@ def _secret_move_stays_secret(trail: Trail, event: Played, shown: str, random: R
     if not alike:
         return
     other = Played(event.seat, random.choice(alike))
-    twin, viewer = before._after(other), random.choice(_outsiders(trail, (event.seat,)))
+    twin, viewer = advance(before, other), random.choice(_outsiders(trail, (event.seat,)))
     for word in str(event).split():
         if word not in str(other).split() and (
             _mentions(after, viewer, word) > _mentions(twin, viewer, word)
@@ -111,13 +111,13 @@ def _secret_move_stays_secret(trail: Trail, event: Played, shown: str, random: R
 
 
 def _deal_keeps_secrets(trail: Trail, before: Position, event: Dealt, random: Random) -> None:
-    draw, after = before._await(), trail.position
+    draw, after = awaited_by(before), trail.position
     assert isinstance(draw, Draw)
     others = [piece for piece in draw.pile.pieces if piece != event.piece]
     if not others:
         return
     other = draw.answer(random.choice(others))
-    twin = before._after(other)
+    twin = advance(before, other)
     if event.seen_by is not None:
         for viewer in _outsiders(trail, event.seen_by):
             _same_sight(after, twin, viewer, _instead(event, other))
@@ -192,7 +192,7 @@ def _same_sight(real: Position, twin: Position, viewer: int | None, change: str)
 
 
 def _public_wait(position: Position) -> object:
-    awaited = position._await()
+    awaited = awaited_by(position)
     if isinstance(awaited, Draw):
         return awaited.pile.name, len(awaited.pile), awaited.seen_by
     return awaited

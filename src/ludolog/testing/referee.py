@@ -11,8 +11,9 @@ from random import Random
 
 from ludolog.errors import BadOptions, UnknownRules, quote
 from ludolog.events.moves import Played
-from ludolog.projections.piles import Draw
-from ludolog.projections.protocol import AnyRules
+from ludolog.projections.position import awaited_by
+from ludolog.rules.piles import Draw
+from ludolog.rules.protocol import AnyRules
 from ludolog.testing import agreement, conduct, leaks, round_trips
 from ludolog.testing.trail import Check, Event, Fault, Trail, random_event, require
 from ludolog.testing.watchdog import Hung, Watchdog
@@ -206,7 +207,7 @@ def _step_invariant(name: str, holds: Invariant, trail: Trail) -> None:
 
 def _users_invariant(name: str, holds: Invariant, trail: Trail) -> None:
     # With the automatic dealer, no caller ever holds a position in the middle of a deal.
-    if not isinstance(trail.position._await(), Draw):
+    if not isinstance(awaited_by(trail.position), Draw):
         require(name, holds, trail.position)
 
 

@@ -7,9 +7,9 @@ import ludolog
 from ludolog.errors import LudologError
 from ludolog.events.codec import decode_event, encode_event
 from ludolog.events.moves import Deal, Move, Played
-from ludolog.events.records import event_line
-from ludolog.projections.position import Position
+from ludolog.projections.position import Position, advance, setup_of
 from ludolog.projections.states import state_codec
+from ludolog.records.writer import event_line
 from ludolog.testing.trail import Event, Fault, Trail
 
 _MOVES_TRIED = 3
@@ -57,7 +57,7 @@ def snapshot_plays_the_same(trail: Trail, random: Random) -> None:
         raise Fault("nondeterminism", "Two equal states give different lists of legal moves.")
     if trail.events:
         event = trail.events[-1]
-        again = _from_snapshot(trail.positions[-2])._after(event)
+        again = advance(_from_snapshot(trail.positions[-2]), event)
         if again != position or again.digest != position.digest:
             message = f"'{event_line(event)}' gives another state when it is applied a second time."
             raise Fault("nondeterminism", message)
@@ -69,7 +69,7 @@ def _from_snapshot(position: Position) -> Position:
         state = codec.decode(codec.encode(position.state))
     except TypeError as error:
         raise Fault("snapshot", f"The state cannot be stored in a snapshot. {error}") from None
-    return Position(position._table, state, position.ply)
+    return Position(setup_of(position), state, position.ply)
 
 
 def views_round_trip(trail: Trail, random: Random) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from ludolog.events.moves import Move, Played, form_of
-from ludolog.projections.piles import Draw
-from ludolog.projections.position import Position
+from ludolog.projections.position import Position, awaited_by
+from ludolog.rules.piles import Draw
 from ludolog.testing.trail import Event
 
 Choice = TypeVar("Choice", bound=tuple[object, Move | str])
@@ -32,7 +32,7 @@ class Script:
                 self._places[event.seen_by].setdefault(event.piece, deque()).append(place)
 
     def next_event(self, position: Position) -> Event:
-        awaited = position._await()
+        awaited = awaited_by(position)
         if isinstance(awaited, Draw):
             pieces = awaited.pile.pieces
             piece = self._take([(awaited.seen_by, piece) for piece in pieces])

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any
 
 from ludolog.errors import BadOptions
-from ludolog.projections.protocol import AnyRules
-from ludolog.projections.table import Table, read_options, read_players, set_table
+from ludolog.projections.setup import Setup, read_options, read_players, read_setup
+from ludolog.rules.protocol import AnyRules
 from ludolog.testing.watchdog import Hung, Watchdog
 
 _SMALL_RANGE = 12
@@ -18,7 +18,7 @@ _MAX_COMBINATIONS = 256
 
 def tables_for(
     rules: AnyRules, players: int | None, options: Mapping[str, Any] | None
-) -> list[Table]:
+) -> list[Setup]:
     """Every set-up that the rules accept, with the player counts taking turns.
 
     Raises BadOptions if they accept none. A set-up that crashes or hangs `start` is given alone,
@@ -29,13 +29,13 @@ def tables_for(
     if options is not None:
         read_options(rules, options)
     combinations = _combinations(rules) if options is None else [options]
-    by_count: list[list[Table]] = []
+    by_count: list[list[Setup]] = []
     refusals: list[BadOptions] = []
     for count in rules.player_counts if players is None else (players,):
         by_count.append([])
         for combination in combinations:
             try:
-                table = set_table(rules, count, 0, combination)
+                table = read_setup(rules, count, 0, combination)
                 starts = _starts(table)
             except BadOptions as refusal:
                 refusals.append(refusal)
@@ -49,7 +49,7 @@ def tables_for(
     return tables
 
 
-def _starts(table: Table) -> bool:
+def _starts(table: Setup) -> bool:
     try:
         with Watchdog() as watchdog, watchdog.armed():
             table.opening_state()
@@ -60,11 +60,11 @@ def _starts(table: Table) -> bool:
     return True
 
 
-def changed_options(table: Table) -> dict[str, Any]:
+def changed_options(table: Setup) -> dict[str, Any]:
     return table.options.model_dump(mode="json", exclude_defaults=True)
 
 
-def name_of(table: Table) -> str:
+def name_of(table: Setup) -> str:
     """A set-up in a few words: `players=2 side=snake`."""
     settings = {"players": len(table.players), **changed_options(table)}
     return " ".join(f"{name}={_short(value)}" for name, value in settings.items())

@@ -16,8 +16,9 @@ from random import Random
 from typing import TypeVar
 
 from ludolog.events.moves import Dealt, Move, Played
-from ludolog.projections.piles import Draw
-from ludolog.projections.table import Table
+from ludolog.projections.position import awaited_by
+from ludolog.projections.setup import Setup
+from ludolog.rules.piles import Draw
 from ludolog.testing import conduct
 from ludolog.testing.referee import Finding, Referee
 from ludolog.testing.script import Script
@@ -36,7 +37,7 @@ _COST_OF_A_HANG = 6_000
 _SHORT_PATIENCE = 0.1
 
 
-def shrink(finding: Finding, referee: Referee, tables: Sequence[Table]) -> Finding:
+def shrink(finding: Finding, referee: Referee, tables: Sequence[Setup]) -> Finding:
     """The shortest like finding that a fixed effort turns up, in any of the set-ups."""
     if finding.check == "endless":
         return _point_of_no_return(finding, referee)
@@ -72,7 +73,7 @@ class Shrinker:
         self._effort = _EFFORT
         self._random = Random(0)
 
-    def run(self, tables: Sequence[Table]) -> None:
+    def run(self, tables: Sequence[Setup]) -> None:
         if self.replay(Trail(self.best.trail.table), self.best.events) is None:
             return
         if self._first.cost > _CHEAP:
@@ -93,7 +94,7 @@ class Shrinker:
             if self._effort < _EFFORT * 3 // 4 or self._try(length, []):
                 break
 
-    def _simplify_set_up(self, tables: Sequence[Table]) -> None:
+    def _simplify_set_up(self, tables: Sequence[Setup]) -> None:
         """Try plainer set-ups, with the seat that moved last as seat 0."""
         events, count = self.best.events, len(self.best.trail.table.players)
         hero = next((event.seat for event in reversed(events) if isinstance(event, Played)), 0)
@@ -132,7 +133,7 @@ class Shrinker:
                     end -= max(1, size // 2)
             size = size // 2 if size > 4 else size - 1
 
-    def _regrow(self, tables: Sequence[Table]) -> None:
+    def _regrow(self, tables: Sequence[Setup]) -> None:
         random, stop = self._random, self._effort * 3 // 4
         for _ in range(_REGROWTHS):
             if self._effort <= stop:
@@ -161,7 +162,7 @@ class Shrinker:
 
         self._look(trail)
         while self._may_go_on(trail) and self._effort > 0:
-            awaited = trail.position._await()
+            awaited = awaited_by(trail.position)
             if isinstance(awaited, Draw):
                 self._push(trail, awaited.answer(pick(awaited.pile.pieces)))
             else:
@@ -235,7 +236,7 @@ def _reseated(event: Event, moved: Callable[[int], int]) -> Event:
     return Dealt(event.pile, event.piece, seen_by)
 
 
-def _bulk(table: Table) -> tuple[int, int]:
+def _bulk(table: Setup) -> tuple[int, int]:
     return len(table.players), len(changed_options(table))
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from ludolog.errors import BadOptions, LudologError, quote
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.values import replace
-from ludolog.projections.piles import Dealer
-from ludolog.projections.position import Position
-from ludolog.projections.registry import find_rules
-from ludolog.projections.table import Table
+from ludolog.projections.position import Position, advance, deal_out, setup_of
+from ludolog.projections.setup import Setup
+from ludolog.rules.piles import Dealer
+from ludolog.rules.registry import find_rules
 from ludolog.testing.campaign import RulesLike
 from ludolog.testing.conduct import MAX_EVENTS
 from ludolog.testing.setups import tables_for
@@ -41,7 +41,7 @@ class Playthrough:
     @property
     def record(self) -> str:
         """The game as text that `import` accepts."""
-        return record_of(self.positions[0]._table, self.events)
+        return record_of(setup_of(self.positions[0]), self.events)
 
     def __repr__(self) -> str:
         return f"<Playthrough\n{self.record}>"
@@ -103,14 +103,14 @@ def positions(
 def _record_until(game: Playthrough, ply: int) -> str:
     starts = [index for index, event in enumerate(game.events) if isinstance(event, Played)]
     end = starts[ply] if ply < len(starts) else None
-    return record_of(game.positions[0]._table, game.events[:end])
+    return record_of(setup_of(game.positions[0]), game.events[:end])
 
 
-def _play(table: Table, seed: int, choices: list[int], limit: int) -> Playthrough:
+def _play(table: Setup, seed: int, choices: list[int], limit: int) -> Playthrough:
     random = Random(seed)
     table = replace(table, dealer=Dealer(seed))
     dealt: list[Dealt] = []
-    reached = [Position(table, table.opening_state(), 0)._deal_out(dealt)]
+    reached = [deal_out(Position(table, table.opening_state(), 0), dealt)]
     events: list[Event] = [*dealt]
     while not (position := reached[-1]).is_over and position.ply < limit:
         seats = [seat for seat in position.to_act if isinstance(seat, int)]
@@ -122,6 +122,6 @@ def _play(table: Table, seed: int, choices: list[int], limit: int) -> Playthroug
         if position.ply < len(choices):
             move = moves[choices[position.ply] % len(moves)]
         event, dealt = Played(seat, move), []
-        reached.append(position._after(event)._deal_out(dealt))
+        reached.append(deal_out(advance(position, event), dealt))
         events += [event, *dealt]
     return Playthrough(tuple(reached), tuple(events))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.records import event_line, write_record
-from ludolog.projections.piles import Draw
-from ludolog.projections.position import Position
-from ludolog.projections.table import Table
+from ludolog.projections.position import Position, advance, awaited_by
+from ludolog.projections.setup import Setup
+from ludolog.records.writer import event_line, write_record
+from ludolog.rules.piles import Draw
 from ludolog.testing.setups import changed_options
 
 Event = Played | Dealt
@@ -41,7 +41,7 @@ def require(name: str, holds: Callable[..., object], *arguments: object) -> None
 class Trail:
     """`positions[n]` follows the first n `events`. Each deal is an event like any other."""
 
-    def __init__(self, table: Table, positions: list[Position] | None = None) -> None:
+    def __init__(self, table: Setup, positions: list[Position] | None = None) -> None:
         self.table = table
         self.rules = table.rules
         self.positions = (
@@ -61,13 +61,13 @@ class Trail:
     @property
     def seats(self) -> tuple[int, ...]:
         """The awaited seats: none while a draw waits."""
-        awaited = self.position._await()
+        awaited = awaited_by(self.position)
         return () if isinstance(awaited, Draw) else awaited
 
     def push(self, event: Event) -> None:
         self.pending = event
-        after = self.position._after(event)
-        after._await()
+        after = advance(self.position, event)
+        awaited_by(after)
         self.pending = None
         self.positions.append(after)
         self.events.append(event)
@@ -85,7 +85,7 @@ class Trail:
         return record_of(self.table, self.events)
 
 
-def record_of(table: Table, events: Iterable[Event]) -> str:
+def record_of(table: Setup, events: Iterable[Event]) -> str:
     """A record with the manual dealer, so that importing it stops at its last event."""
     rules, options = table.rules, changed_options(table)
     header = write_record(rules.name, rules.version, table.players, options, (), dealer="manual")
@@ -101,7 +101,7 @@ def _annotated(event: Event) -> str:
 
 def random_event(position: Position, random: Random) -> Event:
     """The next event of uniform random play."""
-    awaited = position._await()
+    awaited = awaited_by(position)
     if isinstance(awaited, Draw):
         return awaited.answer(random.choice(awaited.pile.pieces))
     seat = random.choice(awaited)

@@ -5,10 +5,10 @@ from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
-from ludolog.projections.piles import Draw, Pile
-from ludolog.projections.protocol import Options, Refusal, Rules, View, Viewer
-from ludolog.projections.sheet import Sheet, Span, seat_style
-from ludolog.projections.svg import Svg
+from ludolog.rules.piles import Draw, Pile
+from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
+from ludolog.rules.sheet import Sheet, Span, seat_style
+from ludolog.rules.svg import Svg
 
 __all__ = [
     "BadOptions",

@@ -1,4 +1,4 @@
-"""Writing the text of a record. `record_reader` reads it back."""
+"""Writing the text of a record. `reader` reads it back."""
 
 import json
 import re

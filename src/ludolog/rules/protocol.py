@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.values import frozen
-from ludolog.projections.piles import Draw
-from ludolog.projections.sheet import Sheet
-from ludolog.projections.svg import Svg
+from ludolog.rules.piles import Draw
+from ludolog.rules.sheet import Sheet
+from ludolog.rules.svg import Svg
 
 
 class Options(BaseModel):

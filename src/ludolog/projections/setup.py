@@ -12,8 +12,8 @@ from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
 from ludolog.events.text import tidy
 from ludolog.events.values import frozen
-from ludolog.projections.piles import SEED_BYTES, Dealer
-from ludolog.projections.protocol import AnyRules, Options
+from ludolog.rules.piles import SEED_BYTES, Dealer
+from ludolog.rules.protocol import AnyRules, Options
 
 MAX_NAME_LENGTH = 64
 MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
@@ -26,7 +26,7 @@ _UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufff
 
 
 @frozen
-class Table:
+class Setup:
     """The rules, who plays, with which options, and who deals."""
 
     rules: AnyRules
@@ -49,15 +49,15 @@ class Table:
         return seat
 
 
-def set_table(
+def read_setup(
     rules: AnyRules,
     players: Players = None,
     seed: int | None = None,
     options: Mapping[str, Any] | Options | None = None,
     dealer: str = "auto",
-) -> Table:
-    """A table from a caller's arguments. Raises BadOptions."""
-    return Table(
+) -> Setup:
+    """A set-up from a caller's arguments. Raises BadOptions."""
+    return Setup(
         rules,
         read_players(rules, players),
         read_options(rules, options),

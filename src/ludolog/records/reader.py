@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ludolog.errors import BadRecord, LudologError, quote, suggest
-from ludolog.events.records import JOINING_WORD, RECORD_FORMAT
+from ludolog.errors import BadRecord, LudologError, at_line, quote, suggest
 from ludolog.events.text import decode, numbered_lines, tidy
+from ludolog.records.writer import JOINING_WORD, RECORD_FORMAT
 
 MAX_EVENTS = 500_000
 MAX_BRANCHES = 10_000
@@ -84,7 +84,7 @@ def read_record(text: str | bytes) -> Record:
         try:
             _read_line(record, number, line)
         except LudologError as error:
-            raise error._at_line(number) from None
+            raise at_line(error, number) from None
     for key, example in (("rules", "NAME"), ("players", "Red, Black")):
         if key not in record.header:
             raise BadRecord(

@@ -7,7 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from ludolog.errors import UnknownRules, quote, suggest
-from ludolog.projections.protocol import AnyRules, Rules
+from ludolog.rules.protocol import AnyRules, Rules
 
 ENTRY_POINT_GROUP = "ludolog.games"
 
