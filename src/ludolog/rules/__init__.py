@@ -5,6 +5,7 @@ from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
+from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
 from ludolog.rules.piles import Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
 from ludolog.rules.sheet import Sheet, Span, seat_style
@@ -13,8 +14,10 @@ from ludolog.rules.svg import Svg
 __all__ = [
     "BadOptions",
     "Cell",
+    "Component",
     "Dealt",
     "Draw",
+    "Labels",
     "Move",
     "OneOf",
     "Options",
@@ -22,9 +25,11 @@ __all__ = [
     "Played",
     "Refusal",
     "Rules",
+    "ScoreColumn",
     "Sheet",
     "Span",
     "Svg",
+    "Teams",
     "View",
     "Viewer",
     "frozen",

@@ -1,0 +1,215 @@
+"""What ludolog tells its callers. Each is a pydantic model, ready to be sent as JSON."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from ludolog.events.moves import Actor, Move
+from ludolog.rules.hooks import ScoreColumn
+
+
+class Model(BaseModel):
+    # Built on first use, which keeps the command line's start short.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class LegalMove(Model):
+    """A move as text and as JSON. `play` takes either, or this whole."""
+
+    text: str
+    move: dict[str, Any]
+    label: str | None = Field(default=None, description="In the players' words, if asked for.")
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def legal_move(move: Move, label: str | None = None) -> LegalMove:
+    return LegalMove(text=str(move), move=move.to_json(), label=label)
+
+
+class Ending(Model):
+    """Why a game ended before its rules ended it."""
+
+    reason: str = Field(description="`resigned`, or the host's word.")
+    seat: int | None = Field(description="The seat that resigned.")
+
+
+class Takeback(Model):
+    """A request to go back to an earlier ply, which waits for the other seats' consent."""
+
+    id: int = Field(description="Pass it with the answer.")
+    seat: int = Field(description="Who asked.")
+    to: int = Field(description="The ply to go back to.")
+    waiting: tuple[int, ...] = Field(description="The seats that have yet to consent.")
+    reveals: bool = Field(description="Whether it crosses a deal or a revealed secret.")
+
+
+class Status(Model):
+    """A position as one seat, or a spectator, may know it."""
+
+    game: str
+    branch: str
+    rules: str
+    players: list[str]
+    ply: int
+    revision: int = Field(description="The branch's revision now. Pass it as `expect`.")
+    to_act: tuple[Actor, ...]
+    is_over: bool
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    view: Any = Field(description="The game's own view model.")
+    moves: list[LegalMove] = Field(description="This seat's legal moves. A spectator has none.")
+    event: int = Field(default=1, description="The id of the last event that leads here.")
+    can_undo: bool = Field(default=False, description="May the asker undo the latest step now?")
+    can_redo: bool = Field(default=False, description="May the asker redo a step now?")
+    ending: Ending | None = None
+    takeback: Takeback | None = Field(default=None, description="The request that is open now.")
+    score_sheet: list[ScoreColumn] | None = Field(default=None, description="Only with labels.")
+    dealing: str | None = Field(
+        default=None, description="What a waiting draw deals, and to whom. Only with labels."
+    )
+
+
+class Event(Model):
+    """A move or a deal. `str(event)` is its notation."""
+
+    id: int = Field(description="Permanent within the game.")
+    ply: int = Field(description="The number of this move, or of the move that a deal follows.")
+    seat: Actor
+    text: str = Field(description="The notation, with `?` for what the reader may not know.")
+    move: dict[str, Any] | None = Field(description="The JSON form, or null if it is secret.")
+    pile: str | None = Field(description="The pile that a deal came from.")
+    label: str | None = Field(default=None, description="In the players' words, if asked for.")
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Note(Model):
+    """The host's note on a move, a deal or the opening."""
+
+    event: int = Field(description="The event's id. The opening's is 1.")
+    ply: int
+    text: str
+
+
+ChangeKind = Literal[
+    "create", "branch", "move", "deal", "undo", "redo", "end", "takeback", "metadata", "delete"
+]
+
+
+class Change(Model):
+    """One command on a branch."""
+
+    revision: int = Field(description="The branch's revision after this command.")
+    kind: ChangeKind
+    seat: int | None = Field(description="The seat that acted. Null for the host.")
+    ply: int = Field(description="The branch's ply after this command.")
+    events: list[Event] = Field(description="The moves and deals that it added to the line.")
+    time: datetime
+    game: str | None = Field(default=None, description="Its name now. Null once it is deleted.")
+    game_id: int | None = None
+    branch: str | None = Field(default=None, description="Its name now. Null once it is deleted.")
+    head: int | None = Field(default=None, description="The id of the branch's last event.")
+    to_act: tuple[Actor, ...] | None = Field(default=None, description="Straight after it.")
+    is_over: bool | None = Field(default=None, description="Straight after it.")
+    cursor: str | None = Field(default=None, description="Only in the feed: pass it as `after`.")
+
+
+class GameInfo(Model):
+    """A stored game and its main branch. All but `name` may be unknown if it is damaged."""
+
+    name: str
+    rules: str | None = None
+    version: int | None = None
+    players: list[str] = []
+    ply: int | None = None
+    is_over: bool = False
+    branches: int = 1
+    created: datetime | None = None
+    damaged: bool = False
+    id: int | None = Field(default=None, description="Permanent, and never used again.")
+    to_act: tuple[Actor, ...] | None = None
+    revision: int | None = None
+    updated: datetime | None = Field(
+        default=None, description="The time of its last write of play."
+    )
+    tags: dict[str, str] = {}
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class BranchInfo(Model):
+    name: str
+    ply: int
+    revision: int
+    event: int = Field(description="The id of the event at its head.")
+    dealer: Literal["auto", "manual"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Line(Model):
+    """One line of a game's tree: a run of events that leaves an earlier line."""
+
+    kind: Literal["branch", "undone", "abandoned"] = Field(
+        description="A named branch, a line that redo can restore, or one that it cannot."
+    )
+    branch: str = Field(
+        description="The branch's name, or that of the branch it was played on (`main` if deleted)."
+    )
+    parent: int | None = Field(description="The index of the line that it leaves.")
+    fork_event: int = Field(description="The last event that it shares with that line.")
+    fork_ply: int
+    event: int = Field(description="Its last event.")
+    ply: int
+    first: str | None = Field(description="The notation of its first event, if it has any.")
+
+
+class Result(Model):
+    """One seat's outcome on a finished branch: a row of the `results` table."""
+
+    game: str
+    branch: str
+    seat: int
+    player: str
+    score: int
+    won: bool
+    rules: str
+    version: int
+    players: int
+    options: dict[str, Any]
+    plies: int
+    reason: str = Field(default="finished", description="`finished`, `resigned` or the host's.")
+    ended: datetime | None = None
+
+
+class Finding(Model):
+    """Something that `verify` noticed."""
+
+    game: str | None = Field(description="Null when it concerns the whole file.")
+    event: int | None = None
+    code: str
+    message: str
+
+
+class Verification(Model):
+    """What `verify` found. `problems` has the first bad event of each game, and bad caches."""
+
+    sqlite_version: str
+    games: int
+    events: int
+    problems: list[Finding]
+    notes: list[Finding] = Field(description="Games that could not be replayed, and repairs.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    def __bool__(self) -> bool:
+        return self.ok

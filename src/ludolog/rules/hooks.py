@@ -1,0 +1,84 @@
+"""Bases that a game may add beside `Rules`, to say more about itself.
+
+They are opt-in, and never found by name: a plug-in may have a `sides` or `components` of its own.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from ludolog.events.moves import Move
+from ludolog.rules.protocol import ViewT
+
+
+class Teams(ABC):
+    """For a game in which some seats win and lose together."""
+
+    @abstractmethod
+    def sides(self, players: int, options: Any) -> Sequence[Sequence[int]]:
+        """The seats of each side. Every seat is on exactly one."""
+
+
+class Component(BaseModel):
+    """What is printed on a card, a tile or another piece."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    name: str
+    text: str = ""
+    figures: dict[str, Any] = Field(default={}, description="Its cost, points and such, as JSON.")
+
+
+class ScoreColumn(BaseModel):
+    """One seat's column of the score sheet, or that of a rival whom the rules play."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    seat: int | None = Field(description="Null for a rival whom the rules play.")
+    name: str
+    points: dict[str, int] = Field(description="By category, in the order of the sheet.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def total(self) -> int:
+        return sum(self.points.values())
+
+
+class Labels(Generic[ViewT]):
+    """For a game that puts its moves, pieces and scores in the players' words.
+
+    Each method is given the reader's view and never a state, so it cannot tell a secret.
+    Where one gives None, a plain default is used. `names` are the players', by seat.
+    """
+
+    def label(self, view: ViewT, seat: int, move: Move, names: Sequence[str]) -> str | None:
+        """A seat's move, with what it costs and gives. No two moves on offer share a label.
+
+        The view is from before the move. It is another reader's when a played move is told.
+        """
+        return None
+
+    def label_secret(self, view: ViewT, seat: int, text: str, names: Sequence[str]) -> str | None:
+        """A move that is secret from the reader, from the text that `redact` gave for it."""
+        return None
+
+    def label_draw(self, view: ViewT, pile: str, names: Sequence[str]) -> str | None:
+        """What a waiting draw deals, and to whom: "Ann's hand, card 2 of 5"."""
+        return None
+
+    def components(self, options: Any) -> Mapping[str, Mapping[str, Component]]:
+        """Every piece that a view or a move can name: by kind, then by its id in the notation."""
+        return {}
+
+    def piece(self, options: Any, pile: str, piece: str) -> Component | None:
+        """The component that a piece of a pile is. Override this if kinds share ids.
+
+        The pieces of one pile have different names, or different texts.
+        """
+        return next((k[piece] for k in self.components(options).values() if piece in k), None)
+
+    def score_sheet(self, view: ViewT, names: Sequence[str]) -> Sequence[ScoreColumn] | None:
+        """A column for each seat, whose total is its score, and one for any rival."""
+        return None
