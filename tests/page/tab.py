@@ -61,8 +61,8 @@ class Tab:
     def click_spot(self, spot):
         self.page.mouse.click(*self.point_on(spot))
 
-    def ringed(self, kind):
-        script = "rings => rings.map(ring => ring.dataset.ring)"
+    def outlined(self, kind):
+        script = "nodes => nodes.map(node => node.dataset.outline)"
         return set(self.page.locator(f"#board .{kind}").evaluate_all(script))
 
     def selected(self):

@@ -101,7 +101,9 @@ def test_clicks_narrow_the_moves_and_a_card_is_previewed_before_it_is_laid(visit
     tab.wait_for("#confirm:disabled")
     tab.click_spot(turned)
     assert f"{len(alike)} of {len(position.legal_moves())} legal moves" in tab.text(".turn .hint")
-    assert {spots(position, one)[2] for one in alike} <= tab.ringed("next") | tab.ringed("picked")
+    assert {spots(position, one)[2] for one in alike} <= tab.outlined("next") | tab.outlined(
+        "picked"
+    )
     tab.page.mouse.move(*tab.point_on(spots(position, alike[-1])[2]))
     hovered = tab.page.locator(".preview > g").bounding_box()
     tab.click_spot(cell)
@@ -121,7 +123,7 @@ def test_a_tile_is_laid_with_the_keyboard_alone(visit, club, store):
     tab.wait_for("#confirm")
     tab.press("Tab", "Enter")
     space = tab.page.evaluate("document.activeElement.dataset.spot")
-    assert tab.ringed("focused") == {space}
+    assert tab.outlined("focused") == {space}
     turns = [str(move) for move in position.legal_moves() if space in spots(position, move)]
     seen = []
     for _ in turns:
@@ -184,7 +186,7 @@ def test_a_plug_ins_spots_are_outlined_in_place_and_under_what_it_keeps_in_front
     game = store.create(Signposts(), "signs")
     tab = visit(club.seat_links(game)[0])
     tab.wait_for("#confirm")
-    assert tab.ringed("next") == {"post-1", "post-2"}
+    assert tab.outlined("next") == {"post-1", "post-2"}
     shapes = tab.page.locator("#board :is(rect, circle)").evaluate_all(
         "shapes => shapes.map(shape => [shape.tagName, shape.getBoundingClientRect().toJSON()])"
     )

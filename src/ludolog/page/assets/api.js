@@ -2,7 +2,7 @@
 
 const RETRY_MILLISECONDS = 1000;
 const TRIES = 3;
-/** A browser keeps only six connections to a server, so hidden tabs look in now and then. */
+/** A browser keeps only six connections to a server, so a hidden tab connects only at intervals. */
 const HIDDEN = { stay: 500, away: 5000 };
 
 class Refused extends Error {
@@ -58,9 +58,10 @@ export class Api {
    */
   async follow(path, query, revision, { changed, connected }) {
     while (!this.#signal.aborted) {
-      const visit = new AbortController();
-      const signal = AbortSignal.any([visit.signal, this.#signal]);
-      const leaveIfHidden = () => document.hidden && pause(HIDDEN.stay).then(() => visit.abort());
+      const connection = new AbortController();
+      const signal = AbortSignal.any([connection.signal, this.#signal]);
+      const leaveIfHidden = () =>
+        document.hidden && pause(HIDDEN.stay).then(() => connection.abort());
       document.addEventListener("visibilitychange", leaveIfHidden, { signal });
       try {
         const answer = await this.#fetch(path, query, {
@@ -74,16 +75,16 @@ export class Api {
         if (error.isFinal) throw error;
         if (!signal.aborted) connected(false);
       }
-      visit.abort();
-      await rest();
+      connection.abort();
+      await waitToReconnect();
     }
   }
 
-  async #fetch(path, query = {}, { headers, signal = this.#signal, ...rest }) {
+  async #fetch(path, query = {}, { headers, signal = this.#signal, ...init }) {
     const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
     headers = { ...headers, ...(this.#token && { Authorization: `Bearer ${this.#token}` }) };
     const request = new Request(given.size ? `${path}?${given}` : path, {
-      ...rest,
+      ...init,
       headers,
       signal,
     });
@@ -97,7 +98,7 @@ export class Api {
 }
 
 /** Wait before connecting again, but not once the tab is shown. */
-function rest() {
+function waitToReconnect() {
   return new Promise((done) => {
     function wake() {
       document.removeEventListener("visibilitychange", wake);

@@ -1,13 +1,13 @@
 // The drawing, its clickable spots and the preview that lies over it.
 
 import { fill, html, parseDrawing, svg, whenChanged } from "./dom.js";
-import { lift, ring, ringFilters } from "./rings.js";
+import { inertCopy, outline, outlineFilters } from "./outlines.js";
 import { iconButton } from "./widgets.js";
 
-export function boardView(journey, picker) {
-  const [rings, pointerRings, focusRing, front] = [svg("g"), svg("g"), svg("g"), svg("g")];
+export function boardView(playback, selection) {
+  const [outlines, pointerOutlines, focusOutline, front] = [svg("g"), svg("g"), svg("g"), svg("g")];
   const preview = svg("g", { class: "preview" });
-  const layers = [ringFilters(), rings, pointerRings, front, preview, focusRing];
+  const layers = [outlineFilters(), outlines, pointerOutlines, front, preview, focusOutline];
   const overlay = svg("g", { class: "overlay", "aria-hidden": "true" }, layers);
   const pane = html("div", {
     id: "board",
@@ -19,29 +19,30 @@ export function boardView(journey, picker) {
     },
     click(event) {
       const spot = spotAt(event);
-      if (spot) picker.pick(spot);
+      if (spot) selection.pick(spot);
     },
     pointermove(event) {
       const spot = event.pointerType === "mouse" ? spotAt(event) : undefined;
       point(spot);
-      picker.hover(spot ? picker.foresee(spot) : null);
+      selection.hover(spot ? selection.wouldSelect(spot) : null);
     },
     pointerleave() {
       point(undefined);
-      picker.hover(null);
+      selection.hover(null);
     },
     focusin: ({ target }) =>
       fill(
-        focusRing,
-        ringed("focused", (spot) => spot === target.dataset.spot),
+        focusOutline,
+        outlined("focused", (spot) => spot === target.dataset.spot),
       ),
-    focusout: () => fill(focusRing),
+    focusout: () => fill(focusOutline),
     keydown(event) {
       const spot = event.target.dataset.spot;
-      const picks = event.key === " " || (event.key === "Enter" && !picker.picked.includes(spot));
+      const picks =
+        event.key === " " || (event.key === "Enter" && !selection.picked.includes(spot));
       if (!spot || !picks) return;
       event.preventDefault();
-      picker.pick(spot);
+      selection.pick(spot);
     },
   });
   const zoom = iconButton("zoom", "Zoom", () => {
@@ -59,36 +60,36 @@ export function boardView(journey, picker) {
         if (node.dataset.spot) spots.push(node.dataset.spot);
       }
     }
-    return picker.meant(spots);
+    return selection.clickedSpot(spots);
   }
 
-  const ringed = (kind, isOne) =>
+  const outlined = (kind, isOne) =>
     spotNodes()
       .filter((node) => isOne(node.dataset.spot))
-      .map((node) => ring(node, pane.firstChild, kind));
+      .map((node) => outline(node, pane.firstChild, kind));
 
   const point = whenChanged((spot) => {
     pane.classList.toggle("pointing", spot !== undefined);
     fill(
-      pointerRings,
-      ringed("pointed", (one) => one === spot),
+      pointerOutlines,
+      outlined("pointed", (one) => one === spot),
     );
   });
 
   function markSpots() {
-    const { picked, choices, next, selected } = picker;
+    const { picked, choices, next, selected } = selection;
     const usable = new Set(choices.flatMap((choice) => choice.spots));
     const chosen = new Set([...picked, ...(selected?.spots ?? [])]);
     point(undefined);
     fill(
-      rings,
-      ringed("next", (spot) => next.has(spot) && !chosen.has(spot)),
-      ringed("picked", (spot) => chosen.has(spot)),
+      outlines,
+      outlined("next", (spot) => next.has(spot) && !chosen.has(spot)),
+      outlined("picked", (spot) => chosen.has(spot)),
     );
-    const inFront = rings.firstChild ? [...pane.querySelectorAll("[data-front]")] : [];
+    const inFront = outlines.firstChild ? [...pane.querySelectorAll("[data-front]")] : [];
     fill(
       front,
-      inFront.map((node) => lift(node, pane.firstChild)),
+      inFront.map((node) => inertCopy(node, pane.firstChild)),
     );
     const stops = new Set([...next, ...picked]);
     for (const node of spotNodes()) {
@@ -113,13 +114,13 @@ export function boardView(journey, picker) {
   });
 
   function show() {
-    showDrawing(journey.frame.svg);
-    showSpots(journey.frame.svg, picker.choices, picker.picked, picker.selected);
-    showPreview((picker.hovered ?? picker.selected)?.preview);
-    pane.dataset.ply = journey.frame.ply;
+    showDrawing(playback.frame.svg);
+    showSpots(playback.frame.svg, selection.choices, selection.picked, selection.selected);
+    showPreview((selection.hovered ?? selection.selected)?.preview);
+    pane.dataset.ply = playback.frame.ply;
   }
-  journey.watch(show);
-  picker.watch(show);
+  playback.watch(show);
+  selection.watch(show);
   return { pane, zoom };
 }
 

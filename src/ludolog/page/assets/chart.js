@@ -5,7 +5,7 @@ import { card, playerName, seatBadge, seatClass } from "./widgets.js";
 
 const CHART = { width: 340, height: 96, left: 26, right: 322, top: 8, bottom: 88, label: 13 };
 
-export function scoresView(journey, seek) {
+export function scoresView(playback, seek) {
   const legend = html("ul", { class: "players" });
   const plot = svg("g");
   const cursor = svg("line", { class: "cursor", y1: CHART.top - 4, y2: CHART.bottom + 4 });
@@ -22,12 +22,12 @@ export function scoresView(journey, seek) {
     plot,
     cursor,
   );
-  const across = (ply) => CHART.left + ((CHART.right - CHART.left) * ply) / (journey.last || 1);
+  const across = (ply) => CHART.left + ((CHART.right - CHART.left) * ply) / (playback.last || 1);
 
   function scrub(event) {
     const point = new DOMPoint(event.clientX, event.clientY);
     const { x } = point.matrixTransform(chart.getScreenCTM().inverse());
-    seek(Math.round(((x - CHART.left) / (CHART.right - CHART.left)) * journey.last));
+    seek(Math.round(((x - CHART.left) / (CHART.right - CHART.left)) * playback.last));
   }
 
   const showPlot = whenChanged((steps) => fill(plot, plotScores(steps, across)));
@@ -40,10 +40,10 @@ export function scoresView(journey, seek) {
     };
     fill(legend, players.map(entry));
   });
-  journey.watch(() => {
-    showPlot(journey.timeline.steps);
-    showLegend(journey.frame, journey.timeline.players);
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(journey.ply));
+  playback.watch(() => {
+    showPlot(playback.timeline.steps);
+    showLegend(playback.frame, playback.timeline.players);
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(playback.ply));
   });
   return card("scores", "Scores", legend, chart);
 }

@@ -2,7 +2,7 @@
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
-function furnish(node, attributes, children) {
+function build(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
@@ -12,11 +12,11 @@ function furnish(node, attributes, children) {
 
 /** An HTML element. An attribute whose value is a function is a listener: `{click: play}`. */
 export function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return build(document.createElement(tag), attributes, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
+  return build(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
 }
 
 /** Replace a node's children, leaving out those that are null or false. */

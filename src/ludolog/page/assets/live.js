@@ -2,21 +2,21 @@
 
 import { Api } from "./api.js";
 import { html } from "./dom.js";
-import { doorScreen, lobbyScreen } from "./lobby.js";
-import { followPlace, placeUrl } from "./place.js";
-import { playingScreen } from "./playing.js";
+import { signInScreen, lobbyScreen } from "./lobby.js";
+import { followAddress, addressUrl } from "./address.js";
+import { liveGameScreen } from "./live-game.js";
 
-followPlace(
-  async (place, signal) => {
-    const api = new Api(place.token, signal);
+followAddress(
+  async (address, signal) => {
+    const api = new Api(address.token, signal);
     const me = await api.get("me");
-    const game = place.game ?? me.game;
+    const game = address.game ?? me.game;
     document.title = "ludolog";
-    if (game) return playingScreen(api, { ...place, game }, me, signal);
-    return me.role === "host" ? lobbyScreen(api, place) : doorScreen();
+    if (game) return liveGameScreen(api, { ...address, game }, me, signal);
+    return me.role === "host" ? lobbyScreen(api, address) : signInScreen();
   },
   ({ game, token, branch, event, as }) => {
-    const link = (label, place) => html("a", { href: placeUrl(place) }, label);
+    const link = (label, address) => html("a", { href: addressUrl(address) }, label);
     return html(
       "p",
       { class: "choices" },

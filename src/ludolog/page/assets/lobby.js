@@ -1,16 +1,16 @@
-// The screens before a game: the host's list and new-game form, and the door for everyone else.
+// The screens before a game: the host's list and new-game form, and sign-in for everyone else.
 
 import { fill, html, listed, plural } from "./dom.js";
 import { optionFields } from "./options.js";
-import { goToPlace, placeUrl } from "./place.js";
+import { goTo, addressUrl } from "./address.js";
 import { botPicker, issuedTokens, seatBot, showSeats } from "./seats.js";
 import { card, dropDown, field, form, seatBadge, topBar } from "./widgets.js";
 
-export function doorScreen() {
+export function signInScreen() {
   const game = html("input", { required: true });
   const token = html("input", { required: true, type: "password", autocomplete: "off" });
-  const watch = () => goToPlace({ game: game.value.trim() });
-  const host = () => goToPlace({ token: token.value.trim() });
+  const watch = () => goTo({ game: game.value.trim() });
+  const host = () => goTo({ token: token.value.trim() });
   const advice = "To play, open the link that your host sent you.";
   const cards = [
     card("", "Watch a game", form(watch, "Watch", field("Game's name", game, advice))),
@@ -30,7 +30,7 @@ export async function lobbyScreen(api, { token }) {
     const state = game.damaged ? "damaged" : game.is_over ? "over" : plural(game.ply, "move");
     return html(
       "a",
-      { href: placeUrl({ game: game.name, token }) },
+      { href: addressUrl({ game: game.name, token }) },
       html("b", {}, game.name),
       html("span", { class: "role" }, state),
       html("small", {}, `${titles.get(game.rules) ?? game.rules} · ${listed(game.players)}`),
@@ -46,7 +46,7 @@ export async function lobbyScreen(api, { token }) {
     const { name, tokens } = await api.send("POST", "games", { body });
     issuedTokens.set(name, tokens);
     for (const [seat, bot] of players.entries()) if (bot) await seatBot(api, name, seat, bot);
-    const href = placeUrl({ game: name, token });
+    const href = addressUrl({ game: name, token });
     await showSeats(api, name, html("a", { class: "primary", href }, "Go to the table"));
     showGames(await api.get("games"));
   }

@@ -1,21 +1,21 @@
 // The page as one file, which reads the game packed inside it.
 
 import { html } from "./dom.js";
-import { Journey } from "./journey.js";
-import { Picker } from "./picker.js";
-import { followPlace } from "./place.js";
-import { tableScreen } from "./table.js";
+import { Playback } from "./playback.js";
+import { MoveSelection } from "./selection.js";
+import { followAddress } from "./address.js";
+import { gameScreen } from "./game-screen.js";
 
-async function unpackReel() {
+async function unpackGame() {
   const text = atob(document.getElementById("game").textContent);
   const packed = new Blob([Uint8Array.from(text, (char) => char.charCodeAt(0))]);
   return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function reelSource({ heading, tip, tree, moments, fragments }, place) {
-  const branch = place.branch ?? heading.branch;
+function fileSource({ heading, tip, tree, moments, fragments }, address) {
+  const branch = address.branch ?? heading.branch;
   const named = tree.find((line) => line.kind === "branch" && line.branch === branch);
-  const end = place.event ?? (branch === heading.branch ? tip : named?.event);
+  const end = address.event ?? (branch === heading.branch ? tip : named?.event);
   if (!Object.hasOwn(moments, end)) throw new Error("This file does not hold that line of play.");
   const steps = [];
   for (let moment = moments[end]; moment; moment = moments[moment.previous])
@@ -28,19 +28,19 @@ function reelSource({ heading, tip, tree, moments, fragments }, place) {
   return { frame, read: () => ({ timeline, head: frame(end), tree }) };
 }
 
-function whoseEyes({ players, seat, reveal }) {
+function viewerName({ players, seat, reveal }) {
   if (reveal) return "Every secret shown";
   return seat === null ? "As a spectator saw it" : `As ${players[seat]} saw it`;
 }
 
-const reel = unpackReel();
+const packedGame = unpackGame();
 
-followPlace(
-  async (place, signal) => {
-    const journey = new Journey(reelSource(await reel, place), place.at);
-    await journey.catchUp();
-    const tools = html("span", { class: "role" }, whoseEyes(journey.timeline));
-    return tableScreen(journey, new Picker(), place, signal, { tools });
+followAddress(
+  async (address, signal) => {
+    const playback = new Playback(fileSource(await packedGame, address), address.at);
+    await playback.catchUp();
+    const tools = html("span", { class: "role" }, viewerName(playback.timeline));
+    return gameScreen(playback, new MoveSelection(), address, signal, { tools });
   },
   () => html("a", { href: "#" }, "Back to the game"),
 );

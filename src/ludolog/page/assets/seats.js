@@ -1,7 +1,7 @@
 // The host's dialog of who sits where: a link or a bot for each seat.
 
 import { fill, html } from "./dom.js";
-import { placeUrl } from "./place.js";
+import { addressUrl } from "./address.js";
 import {
   button,
   copyLink,
@@ -32,7 +32,7 @@ export async function showSeats(api, game, ...footer) {
   const body = html("div", { class: "seats" });
 
   function linkRow(token, who) {
-    const link = placeUrl({ game, token });
+    const link = addressUrl({ game, token });
     const copy = () => copyLink(link, `Copied the link for ${who}.`);
     return html(
       "div",

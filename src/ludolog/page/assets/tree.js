@@ -1,24 +1,24 @@
 // The game's lines of play: named branches, and lines that were undone.
 
 import { fill, html, svg, whenChanged } from "./dom.js";
-import { placeOfLine, placeUrl } from "./place.js";
+import { addressOfLine, addressUrl } from "./address.js";
 import { card } from "./widgets.js";
 
 const GRAPH = { width: 112, margin: 9, row: 38 };
 
-export function treeView(journey, place) {
+export function treeView(playback, address) {
   const body = html("div", { class: "scroll" });
   const node = card("tree", "Branches", body);
   const isCurrent = (line) =>
-    place.event
-      ? line.kind !== "branch" && line.event === Number(place.event)
-      : line.kind === "branch" && line.branch === journey.timeline.branch;
+    address.event
+      ? line.kind !== "branch" && line.event === Number(address.event)
+      : line.kind === "branch" && line.branch === playback.timeline.branch;
 
   function row(line) {
     const title = line.kind === "branch" ? line.branch : `${line.kind} on ${line.branch}`;
     const span = line.parent === null ? "" : `from ${line.fork_ply} `;
     const first = line.parent !== null && line.first ? ` · ${line.first}` : "";
-    const href = placeUrl(placeOfLine(place, line));
+    const href = addressUrl(addressOfLine(address, line));
     const detail = html("small", {}, `${span}to move ${line.ply}${first}`);
     const attributes = { href, class: line.kind, "aria-current": isCurrent(line) && "true" };
     return html("a", attributes, html("b", {}, title), detail);
@@ -29,7 +29,7 @@ export function treeView(journey, place) {
     const lines = node.hidden ? [] : inTreeOrder(tree, 0);
     fill(body, lines.map(row), drawGraph(tree, lines));
   });
-  journey.watch(() => show(journey.tree));
+  playback.watch(() => show(playback.tree));
   return node;
 }
 

@@ -6,7 +6,7 @@ import { button, card, playerName, seatBadge } from "./widgets.js";
 /** A longer game's list holds only the block of plies being looked at, and those beside it. */
 const BLOCK = 400;
 
-export function standing({ timeline, frame }, isAwaited) {
+export function headlineText({ timeline, frame }, isAwaited) {
   const names = (seats) => listed(seats.map((seat) => `\u2068${timeline.players[seat]}\u2069`));
   if (frame.is_over) {
     const verb = frame.winners.length === 1 ? "wins" : "win";
@@ -17,11 +17,11 @@ export function standing({ timeline, frame }, isAwaited) {
   return `${names(frame.to_act)} to move`;
 }
 
-export function lastMoveView(journey) {
+export function lastMoveView(playback) {
   const body = html("div", { class: "scroll", tabindex: 0 });
   const show = whenChanged((frame, step) => {
     const move = step?.events.find((event) => event.seat !== "dealer");
-    const name = move && playerName(journey.timeline.players[move.seat]);
+    const name = move && playerName(playback.timeline.players[move.seat]);
     fill(
       body,
       move
@@ -34,11 +34,11 @@ export function lastMoveView(journey) {
       ),
     );
   });
-  journey.watch(() => show(journey.frame, journey.timeline.steps[journey.frame.ply]));
+  playback.watch(() => show(playback.frame, playback.timeline.steps[playback.frame.ply]));
   return card("last-move", "Last move", body);
 }
 
-export function moveListView(journey, seek) {
+export function moveListView(playback, seek) {
   const list = html("ol", { class: "scroll", tabindex: 0 });
 
   function row({ ply, events }) {
@@ -73,7 +73,7 @@ export function moveListView(journey, seek) {
     list.querySelector(`[data-ply="${ply}"]`).setAttribute("aria-current", "step");
     keepInSight();
   });
-  journey.watch(() => showCurrent(journey.timeline.steps, journey.ply));
+  playback.watch(() => showCurrent(playback.timeline.steps, playback.ply));
   new ResizeObserver(keepInSight).observe(list);
   return card("moves", "Moves", list);
 }

@@ -5,10 +5,10 @@ import { button, dropDown, icon, iconButton } from "./widgets.js";
 
 const MOVES_A_SECOND = [1, 2, 5, 15];
 
-export class Transport {
-  #journey;
-  /** A new object for each spell of autoplay, so that a stopped one cannot carry on. */
-  #spell = null;
+export class SeekBar {
+  #playback;
+  /** A new object for each run of autoplay, so that a stopped one cannot carry on. */
+  #run = null;
   #toggle = button("", () => this.toggle(), { class: "square primary" });
   #pace = dropDown(
     MOVES_A_SECOND.map((pace) => [pace, `${pace}/s`]),
@@ -16,9 +16,9 @@ export class Transport {
     { "aria-label": "Moves a second", class: "wide-only" },
   );
 
-  constructor(journey, signal) {
-    this.#journey = journey;
-    signal.addEventListener("abort", () => this.#run(null));
+  constructor(playback, signal) {
+    this.#playback = playback;
+    signal.addEventListener("abort", () => this.#autoplay(null));
     const back = [
       iconButton("first", "To the start", () => this.seek(0)),
       iconButton("back", "Back one move", () => this.step(-1)),
@@ -34,8 +34,8 @@ export class Transport {
       input: () => this.seek(slider.valueAsNumber),
     });
     const count = html("span", { class: "count" });
-    journey.watch(() => {
-      const { ply, last } = journey;
+    playback.watch(() => {
+      const { ply, last } = playback;
       Object.assign(slider, { max: last, value: ply });
       slider.setAttribute("aria-valuetext", `Move ${ply} of ${last}`);
       fill(count, html("b", {}, ply), ` / ${last}`);
@@ -43,35 +43,35 @@ export class Transport {
       for (const node of forward) node.disabled = ply === last;
       this.#toggle.disabled = last === 0;
     });
-    this.#run(null);
+    this.#autoplay(null);
     const parts = [back, this.#toggle, forward, slider, count, this.#pace];
-    this.node = html("nav", { class: "transport", "aria-label": "Time travel" }, parts);
+    this.node = html("nav", { class: "seek-bar", "aria-label": "Time travel" }, parts);
   }
 
   seek(ply) {
-    this.#run(null);
-    this.#journey.go(ply);
+    this.#autoplay(null);
+    this.#playback.go(ply);
   }
 
   step(by) {
-    this.seek(this.#journey.ply + by);
+    this.seek(this.#playback.ply + by);
   }
 
   toggle() {
-    this.#run(this.#spell ? null : {});
+    this.#autoplay(this.#run ? null : {});
   }
 
-  async #run(spell) {
-    const journey = this.#journey;
-    const label = spell ? "Pause" : "Autoplay";
-    this.#spell = spell;
-    fill(this.#toggle, icon(spell ? "pause" : "play")).setAttribute("aria-label", label);
+  async #autoplay(run) {
+    const playback = this.#playback;
+    const label = run ? "Pause" : "Autoplay";
+    this.#run = run;
+    fill(this.#toggle, icon(run ? "pause" : "play")).setAttribute("aria-label", label);
     this.#toggle.title = label;
-    for (let ply = journey.at === null ? 0 : journey.ply + 1; spell && this.#spell === spell;) {
-      const beat = new Promise((done) => setTimeout(done, 1000 / this.#pace.value));
-      await journey.go(ply++);
-      if (journey.at === null && this.#spell === spell) this.#run(null);
-      await beat;
+    for (let ply = playback.at === null ? 0 : playback.ply + 1; run && this.#run === run;) {
+      const interval = new Promise((done) => setTimeout(done, 1000 / this.#pace.value));
+      await playback.go(ply++);
+      if (playback.at === null && this.#run === run) this.#autoplay(null);
+      await interval;
     }
   }
 }

@@ -3,7 +3,7 @@
 /** With this few moves left the first is selected, so that its preview shows at once. */
 const FEW_MOVES = 8;
 
-export class Picker {
+export class MoveSelection {
   choices = [];
   /** The spots clicked so far. */
   picked = [];
@@ -49,7 +49,7 @@ export class Picker {
   }
 
   /** Of the spots under the pointer, the one that a click means: best, one that narrows. */
-  meant(spots) {
+  clickedSpot(spots) {
     const open = new Set(this.candidates.flatMap(this.#unsettled(this.picked)));
     return (
       spots.find((spot) => open.has(spot)) ??
@@ -64,20 +64,20 @@ export class Picker {
   }
 
   /** The move that a click on a spot would select. */
-  foresee(spot) {
+  wouldSelect(spot) {
     return this.picked.includes(spot) ? null : this.#likeliest(this.#after(spot));
   }
 
   select(choice) {
     this.selected = choice;
     this.hovered = null;
-    this.#tell();
+    this.#notifyWatchers();
   }
 
   hover(choice) {
     if (choice === this.hovered) return;
     this.hovered = choice;
-    this.#tell();
+    this.#notifyWatchers();
   }
 
   step(by) {
@@ -122,7 +122,7 @@ export class Picker {
     return left.reduce((best, one) => (shared(one).length > shared(best).length ? one : best));
   }
 
-  #tell() {
+  #notifyWatchers() {
     for (const watcher of this.#watchers) watcher();
   }
 }

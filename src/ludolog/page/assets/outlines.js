@@ -2,8 +2,8 @@
 
 import { svg } from "./dom.js";
 
-/** The colour and thickness of each kind of ring. */
-const RINGS = {
+/** The colour and thickness of each kind of outline. */
+const OUTLINES = {
   next: ["#ff7300", 2],
   pointed: ["#4a94ff", 2],
   picked: ["#1456d8", 3.5],
@@ -11,22 +11,22 @@ const RINGS = {
 };
 
 /** Filters that turn a shape into a band along its edge. */
-export function ringFilters() {
+export function outlineFilters() {
   const filter = ([kind, [colour, radius]]) =>
     svg(
       "filter",
-      { id: `ring-${kind}`, x: -0.4, y: -0.4, width: 1.8, height: 1.8 },
+      { id: `outline-${kind}`, x: -0.4, y: -0.4, width: 1.8, height: 1.8 },
       svg("feMorphology", { in: "SourceAlpha", operator: "dilate", radius, result: "grown" }),
       svg("feMorphology", { in: "SourceAlpha", operator: "erode", radius: 1, result: "inside" }),
       svg("feFlood", { "flood-color": colour }),
       svg("feComposite", { in2: "grown", operator: "in" }),
       svg("feComposite", { in2: "inside", operator: "out" }),
     );
-  return svg("defs", {}, Object.entries(RINGS).map(filter));
+  return svg("defs", {}, Object.entries(OUTLINES).map(filter));
 }
 
 /** An inert copy of an element, which keeps its place when put at the drawing's top level. */
-export function lift(node, drawing) {
+export function inertCopy(node, drawing) {
   let copy = node.cloneNode(true);
   for (let above = node.parentNode; above !== drawing; above = above.parentNode) {
     const wrapper = above.cloneNode(false);
@@ -39,7 +39,11 @@ export function lift(node, drawing) {
   return copy;
 }
 
-export function ring(node, drawing, kind) {
-  const attributes = { class: kind, "data-ring": node.dataset.spot, filter: `url(#ring-${kind})` };
-  return svg("g", attributes, lift(node, drawing));
+export function outline(node, drawing, kind) {
+  const attributes = {
+    class: kind,
+    "data-outline": node.dataset.spot,
+    filter: `url(#outline-${kind})`,
+  };
+  return svg("g", attributes, inertCopy(node, drawing));
 }

@@ -23,7 +23,7 @@ function coalesced(task) {
 }
 
 /** A source gives `read()`: {timeline, head, tree}, and `frame(event)` for the past. */
-export class Journey {
+export class Playback {
   #source;
   #watchers = [];
   #wanted = 0;
@@ -50,7 +50,7 @@ export class Journey {
 
   go(ply) {
     this.at = ply >= this.last ? null : Math.max(0, ply);
-    this.#tell();
+    this.#notifyWatchers();
     return this.#fetchFrame().catch(report);
   }
 
@@ -71,10 +71,10 @@ export class Journey {
   #fetchFrame = coalesced(async () => {
     const event = this.timeline.steps[this.ply].event;
     this.frame = await (this.at === null ? this.head : this.#source.frame(event));
-    this.#tell();
+    this.#notifyWatchers();
   });
 
-  #tell() {
+  #notifyWatchers() {
     for (const watcher of this.#watchers) watcher();
   }
 }

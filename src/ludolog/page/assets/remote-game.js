@@ -1,4 +1,4 @@
-// One line of a game on the server: a Journey's source, and the commands that change it.
+// One line of a game on the server: a Playback's source, and the commands that change it.
 
 import { freshKey } from "./api.js";
 
@@ -6,28 +6,28 @@ const REMEMBERED_FRAMES = 100;
 
 export class RemoteGame {
   #frames = new Map();
-  /** The seat whose eyes a host borrows while following the turn. */
-  #hotSeat = null;
+  /** The seat that a host views as while following the turn. */
+  #currentSeat = null;
 
-  constructor(api, place, me) {
-    Object.assign(this, { api, place, me });
-    this.path = `games/${encodeURIComponent(place.game)}`;
+  constructor(api, address, me) {
+    Object.assign(this, { api, address, me });
+    this.path = `games/${encodeURIComponent(address.game)}`;
     this.isHost = me.role === "host";
   }
 
-  /** The query that says which branch is read, and through whose eyes. */
+  /** The query that says which branch is read, and as whom. */
   get #who() {
-    const { branch, as } = this.place;
-    const seat = as === "turn" ? this.#hotSeat : /^\d+$/.test(as) ? as : null;
+    const { branch, as } = this.address;
+    const seat = as === "turn" ? this.#currentSeat : /^\d+$/.test(as) ? as : null;
     return { branch, seat, reveal: as === "all" || null };
   }
 
   async read() {
-    const { api, path, place } = this;
-    const get = (part) => api.get(`${path}/${part}`, { ...this.#who, event: place.event });
+    const { api, path, address } = this;
+    const get = (part) => api.get(`${path}/${part}`, { ...this.#who, event: address.event });
     let head;
     [this.table, head] = await Promise.all([api.get(`${path}/table`), get("frame")]);
-    if (place.as === "turn" && this.#passTheSeat(head.to_act)) head = await get("frame");
+    if (address.as === "turn" && this.#followTurn(head.to_act)) head = await get("frame");
     const [timeline, tree] = await Promise.all([
       get("timeline"),
       this.table.open ? api.get(`${path}/tree`, this.#who) : [],
@@ -51,10 +51,10 @@ export class RemoteGame {
     return awaited.filter((seat) => seat !== "dealer" && !this.table.bots[seat]);
   }
 
-  #passTheSeat(awaited) {
+  #followTurn(awaited) {
     const people = this.people(awaited);
-    if (!people.length || people.includes(this.#hotSeat)) return false;
-    this.#hotSeat = people[0];
+    if (!people.length || people.includes(this.#currentSeat)) return false;
+    this.#currentSeat = people[0];
     return true;
   }
 
@@ -72,14 +72,14 @@ export class RemoteGame {
   }
 
   #command(route, body, more) {
-    const query = { branch: this.place.branch, ...more };
+    const query = { branch: this.address.branch, ...more };
     return this.api.send("POST", `${this.path}/${route}`, { query, body, key: freshKey() });
   }
 
   follow(revision, listeners) {
     return this.api.follow(
       `${this.path}/stream`,
-      { branch: this.place.branch },
+      { branch: this.address.branch },
       revision,
       listeners,
     );

@@ -6,23 +6,23 @@ import { button, iconButton } from "./widgets.js";
 /** More moves than this are folded away if the drawing offers them, and can be searched. */
 const SHORT_LIST = 12;
 
-export function chooserView(picker, confirm) {
+export function movePanel(selection, confirm) {
   let isUnfolded = false;
   const buttons = new Map();
   const hint = html("p", { class: "hint" });
   const send = button("", confirm, { id: "confirm", class: "primary" });
   const steppers = [
-    iconButton("up", "Previous choice", () => picker.step(-1)),
-    iconButton("down", "Next choice", () => picker.step(1)),
+    iconButton("up", "Previous choice", () => selection.step(-1)),
+    iconButton("down", "Next choice", () => selection.step(1)),
   ];
-  const clear = iconButton("close", "Clear", () => picker.clear());
+  const clear = iconButton("close", "Clear", () => selection.clear());
   const search = html("input", {
     type: "search",
     placeholder: "Find a move",
     "aria-label": "Find a move",
     input() {
       show();
-      picker.select(picker.listed.length === 1 ? picker.listed[0] : null);
+      selection.select(selection.listed.length === 1 ? selection.listed[0] : null);
     },
     keydown: (event) => event.key === "Enter" && confirm(),
   });
@@ -31,12 +31,12 @@ export function chooserView(picker, confirm) {
   const panel = html("div", { class: "chooser", hidden: true }, actions, hint, search, list);
 
   function choiceButton(choice) {
-    const node = button(choice.text, () => picker.select(choice), {
+    const node = button(choice.text, () => selection.select(choice), {
       class: "choice",
-      pointerenter: (event) => event.pointerType === "mouse" && picker.hover(choice),
-      pointerleave: () => picker.hover(null),
+      pointerenter: (event) => event.pointerType === "mouse" && selection.hover(choice),
+      pointerleave: () => selection.hover(null),
       keydown(event) {
-        if (event.key !== "Enter" || picker.selected !== choice) return;
+        if (event.key !== "Enter" || selection.selected !== choice) return;
         event.preventDefault();
         confirm();
       },
@@ -57,16 +57,16 @@ export function chooserView(picker, confirm) {
   });
 
   const showList = whenChanged((choices, picked) => {
-    const { candidates: left, complete } = picker;
+    const { candidates: left, complete } = selection;
     const canClick = complete.length < left.length;
     const isFolded = canClick && !isUnfolded && left.length > SHORT_LIST;
     const words = search.value.toLowerCase().split(/\s+/);
     const isFound = (choice) => words.every((word) => choice.text.toLowerCase().includes(word));
-    picker.listed = left.filter(isFound);
+    selection.listed = left.filter(isFound);
     buttons.clear();
     fill(
       list,
-      (isFolded ? complete : picker.listed).map(choiceButton),
+      (isFolded ? complete : selection.listed).map(choiceButton),
       isFolded && button(`List all ${left.length}`, unfold, { class: "quiet" }),
     );
     search.hidden = isFolded || left.length <= SHORT_LIST;
@@ -86,14 +86,14 @@ export function chooserView(picker, confirm) {
   });
 
   function show() {
-    const { choices, picked, selected } = picker;
+    const { choices, picked, selected } = selection;
     panel.hidden = !choices.length;
     startOver(picked);
     showList(choices, picked, isUnfolded, search.value);
-    showSelected(selected, picker.listed);
+    showSelected(selected, selection.listed);
     clear.disabled = !picked.length && !selected;
-    for (const stepper of steppers) stepper.disabled = picker.listed.length < 2;
+    for (const stepper of steppers) stepper.disabled = selection.listed.length < 2;
   }
-  picker.watch(show);
+  selection.watch(show);
   return panel;
 }

@@ -4,9 +4,9 @@ import { boardView } from "./board.js";
 import { scoresView } from "./chart.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
-import { notePlace, placeUrl } from "./place.js";
-import { lastMoveView, moveListView, standing } from "./story.js";
-import { Transport } from "./transport.js";
+import { replaceAddress, addressUrl } from "./address.js";
+import { lastMoveView, moveListView, headlineText } from "./move-list.js";
+import { SeekBar } from "./seek-bar.js";
 import { treeView } from "./tree.js";
 import { button, copyLink, iconButton, toolButton, topBar } from "./widgets.js";
 
@@ -14,36 +14,33 @@ import { button, copyLink, iconButton, toolButton, topBar } from "./widgets.js";
 const ADDRESS_MILLISECONDS = 200;
 
 /** `parts` are what the live page adds: home, tools, turn and shortcuts. */
-export function tableScreen(journey, picker, place, signal, parts) {
-  const { game, branch, title } = journey.timeline;
-  const transport = new Transport(journey, signal);
-  const board = boardView(journey, picker);
-  const seek = (ply) => transport.seek(ply);
+export function gameScreen(playback, selection, address, signal, parts) {
+  const { game, branch, title } = playback.timeline;
+  const seekBar = new SeekBar(playback, signal);
+  const board = boardView(playback, selection);
+  const seek = (ply) => seekBar.seek(ply);
   const shortcuts = [
     [
       "Back or forward one move",
-      { ArrowLeft: () => transport.step(-1), ArrowRight: () => transport.step(1) },
+      { ArrowLeft: () => seekBar.step(-1), ArrowRight: () => seekBar.step(1) },
     ],
-    [
-      "Ten moves at a time",
-      { PageUp: () => transport.step(-10), PageDown: () => transport.step(10) },
-    ],
+    ["Ten moves at a time", { PageUp: () => seekBar.step(-10), PageDown: () => seekBar.step(10) }],
     ["To the start or the end", { Home: () => seek(0), End: () => seek(Infinity) }],
-    ["Autoplay", { " ": () => transport.toggle() }],
+    ["Autoplay", { " ": () => seekBar.toggle() }],
     ...(parts.shortcuts ?? []),
     ["This list", { "?": () => showKeys(shortcuts) }],
   ];
   listenForKeys(shortcuts, signal);
-  keepAddress(journey, place, signal);
+  keepAddress(playback, address, signal);
 
   function copyPoint() {
-    const link = placeUrl({
-      game: place.game,
-      branch: place.branch,
-      event: place.event,
-      at: journey.ply,
+    const link = addressUrl({
+      game: address.game,
+      branch: address.branch,
+      event: address.event,
+      at: playback.ply,
     });
-    copyLink(link, `Copied a link to move ${journey.ply}. It holds no token.`);
+    copyLink(link, `Copied a link to move ${playback.ply}. It holds no token.`);
   }
 
   const headline = html("h2", { "aria-live": "polite" });
@@ -55,10 +52,10 @@ export function tableScreen(journey, picker, place, signal, parts) {
     parts.turn,
   );
   const showHeadline = whenChanged((words) => fill(headline, words));
-  journey.watch(() => {
-    const isAwaited = picker.choices.length > 0;
-    showHeadline(standing(journey, isAwaited));
-    back.hidden = journey.at === null;
+  playback.watch(() => {
+    const isAwaited = selection.choices.length > 0;
+    showHeadline(headlineText(playback, isAwaited));
+    back.hidden = playback.at === null;
     turn.classList.toggle("awaited", isAwaited);
     document.title = `${isAwaited ? "● " : ""}${game} · ${title}`;
   });
@@ -86,26 +83,29 @@ export function tableScreen(journey, picker, place, signal, parts) {
         "div",
         { class: "stage" },
         board.pane,
-        html("div", { class: "row" }, transport.node, board.zoom),
+        html("div", { class: "row" }, seekBar.node, board.zoom),
       ),
       html(
         "aside",
         {},
         turn,
-        lastMoveView(journey),
-        moveListView(journey, seek),
-        treeView(journey, place),
-        scoresView(journey, seek),
+        lastMoveView(playback),
+        moveListView(playback, seek),
+        treeView(playback, address),
+        scoresView(playback, seek),
       ),
     ),
   ];
 }
 
-function keepAddress(journey, place, signal) {
+function keepAddress(playback, address, signal) {
   let timer;
   const note = whenChanged((at) => {
     clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || notePlace({ ...place, at }), ADDRESS_MILLISECONDS);
+    timer = setTimeout(
+      () => signal.aborted || replaceAddress({ ...address, at }),
+      ADDRESS_MILLISECONDS,
+    );
   });
-  journey.watch(() => note(journey.at));
+  playback.watch(() => note(playback.at));
 }
