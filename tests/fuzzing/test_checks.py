@@ -351,7 +351,7 @@ def test_a_crash_in_an_aid_to_steering_is_shrunk_like_any_other():
 
 @pytest.mark.parametrize("wait", [lambda: None, lambda: time.sleep(0.01)], ids=["busy", "asleep"])
 def test_a_call_that_never_returns_is_a_hang(wait, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.3)
 
     class Spins(Race):
         def apply(self, state, event):
@@ -367,7 +367,7 @@ def test_a_call_that_never_returns_is_a_hang(wait, monkeypatch):
 
 
 def test_a_slow_policy_is_no_hang(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.3)
 
     def ponder(position, moves, random):
         until = time.process_time() + 0.6 * (position.ply == 1)
@@ -379,7 +379,7 @@ def test_a_slow_policy_is_no_hang(monkeypatch):
 
 
 def test_an_endless_game_is_cut_at_its_point_of_no_return(monkeypatch):
-    for module in ("conduct", "explorer"):
+    for module in ("checks.protocol", "explorer"):
         monkeypatch.setattr(f"ludolog.testing.{module}.MAX_EVENTS", 200)
 
     class TrapAtEleven(Race):

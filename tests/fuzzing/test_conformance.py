@@ -65,7 +65,7 @@ def test_a_start_that_crashes_for_one_set_up_is_a_failure_that_names_it():
 
 
 def test_a_start_that_never_returns_is_a_hang(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.3)
 
     class Spins(Race):
         def start(self, players, options):

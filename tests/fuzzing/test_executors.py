@@ -34,7 +34,7 @@ def test_threads_and_processes_find_what_one_process_finds():
 
 
 def test_a_hang_is_caught_in_a_thread_that_is_not_the_main_one(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.3)
     monkeypatch.setattr("ludolog.testing.shrinker._EFFORT", 0)
 
     class Spins(Race):

@@ -19,12 +19,12 @@ from ludolog.projections.setup import Setup, read_seed
 from ludolog.records.writer import event_line
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
-from ludolog.testing.explorer import Explorer, Opening, Outing, Policy
-from ludolog.testing.referee import Finding, Invariant, Referee, named_invariants
+from ludolog.testing.checker import Checker, Counterexample, Invariant, named_invariants
+from ludolog.testing.explorer import Explorer, GameResult, Policy, StartingPoint
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
-from ludolog.testing.setups import name_of, tables_for
+from ludolog.testing.setups import name_of, setups_for
 from ludolog.testing.shrinker import shrink
-from ludolog.testing.trail import Feature, Trail
+from ludolog.testing.trace import Feature, Trace
 from ludolog.testing.watchdog import Watchdog
 
 _BATCH_GAMES = 4
@@ -88,11 +88,11 @@ def fuzz(
         raise BadOptions(f"The number of games is a whole number from 1, not {quote(games)}.")
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadOptions(f"The time limit is a number of seconds above 0, not {quote(seconds)}.")
-    tables = tables_for(find_rules(rules), players, options)
+    setups = setups_for(find_rules(rules), players, options)
     if games is None and seconds is None:
-        games = max(_DEFAULT_GAMES, len(tables))
+        games = max(_DEFAULT_GAMES, len(setups))
     deadline = time.time() + (seconds or math.inf)
-    plan = Plan(tables, read_seed(seed), named_invariants(invariants), policy, deadline)
+    plan = Plan(setups, read_seed(seed), named_invariants(invariants), policy, deadline)
     if isinstance(executor, ProcessPoolExecutor):
         _check_picklable(plan)
     campaign = Campaign(plan, games)
@@ -112,7 +112,7 @@ def _check_picklable(plan: "Plan") -> None:
 
 @dataclass(frozen=True)
 class Plan:
-    tables: list[Setup]
+    setups: list[Setup]
     seed: int
     invariants: tuple[tuple[str, Invariant], ...]
     policy: Policy | None
@@ -123,36 +123,36 @@ class Plan:
 class Batch:
     plan: Plan
     #: By the number of the game, from 0.
-    openings: dict[int, Opening]
+    starts: dict[int, StartingPoint]
     seen: dict[Feature, int]
 
 
-Outcome = tuple[list[Outing], Failure | None]
+BatchResult = tuple[list[GameResult], Failure | None]
 
 
-def play_batch(batch: Batch) -> Outcome:
+def play_batch(batch: Batch) -> BatchResult:
     plan, seen = batch.plan, Counter(batch.seen)
-    outings: list[Outing] = []
+    results: list[GameResult] = []
     with Watchdog() as watchdog:
-        referee = Referee(plan.tables[0].rules, plan.invariants, watchdog)
-        for number, opening in batch.openings.items():
+        checker = Checker(plan.setups[0].rules, plan.invariants, watchdog)
+        for number, start in batch.starts.items():
             if number and time.time() > plan.deadline:
                 break
-            table = plan.tables[opening.table]
+            setup = plan.setups[start.setup]
             if number == 0 and (
-                unstarted := referee.attempt(Trail(table, []), table.opening_state)
+                unstarted := checker.attempt(Trace(setup, []), setup.opening_state)
             ):
-                return [Outing(opening)], _failure(unstarted, unstarted, number)
-            explorer = Explorer(table, opening, seen, referee, f"{plan.seed} {number}")
-            finding = explorer.play(plan.policy, thoroughly=number == 0)
-            outings.append(explorer.outing)
-            if finding is not None:
-                return outings, _failure(finding, shrink(finding, referee, plan.tables), number)
-    return outings, None
+                return [GameResult(start)], _failure(unstarted, unstarted, number)
+            explorer = Explorer(setup, start, seen, checker, f"{plan.seed} {number}")
+            example = explorer.play(plan.policy, thoroughly=number == 0)
+            results.append(explorer.result)
+            if example is not None:
+                return results, _failure(example, shrink(example, checker, plan.setups), number)
+    return results, None
 
 
-def _failure(found: Finding, shrunk: Finding, number: int) -> Failure:
-    pending = shrunk.trail.pending
+def _failure(found: Counterexample, shrunk: Counterexample, number: int) -> Failure:
+    pending = shrunk.trace.pending
     next_event = None if pending is None else event_line(pending)
     notes = [f"{shrunk.check}: {' '.join(shrunk.message.split())[:500]}"]
     if next_event is not None:
@@ -160,12 +160,12 @@ def _failure(found: Finding, shrunk: Finding, number: int) -> Failure:
     return Failure(
         check=shrunk.check,
         message=shrunk.message,
-        record=shrunk.trail.record() + "".join(f"# {note}\n" for note in notes),
+        record=shrunk.trace.record() + "".join(f"# {note}\n" for note in notes),
         next_event=next_event,
         traceback=shrunk.traceback,
         game=number + 1,
-        events=len(shrunk.trail.events),
-        events_before_shrinking=len(found.trail.events),
+        events=len(shrunk.trace.events),
+        events_before_shrinking=len(found.trace.events),
     )
 
 
@@ -177,20 +177,20 @@ class Campaign:
         self._limit = games or math.inf
         self._random = Random(plan.seed)
         self._began = time.monotonic()
-        self._planned = self._games = self._steps = 0
+        self._planned = self._games = self._events = 0
         self._seen: Counter[Feature] = Counter()
         #: The part of `_seen` that is reported, by group. The rest is large.
         self._covered: dict[str, Counter[str]] = {group: Counter() for group in GROUPS}
         self._pieces: set[str] = set()
         #: For each feature, the way there that left the largest share of its game still to play.
-        self._ways: dict[Feature, tuple[float, Opening]] = {}
+        self._routes: dict[Feature, tuple[float, StartingPoint]] = {}
         #: How many games have reached each feature, or gone on from it.
         self._visits: Counter[Feature] = Counter()
         self._failure: Failure | None = None
 
     def run(self, executor: Executor | None) -> Iterator[None]:
         """Play to the end, yielding after each batch."""
-        waiting: deque[Batch | Future[Outcome]] = deque()
+        waiting: deque[Batch | Future[BatchResult]] = deque()
         try:
             while self._failure is None:
                 while len(waiting) < self._in_flight() and (batch := self._next_batch()):
@@ -214,47 +214,47 @@ class Campaign:
         if first >= self._limit or (first and time.time() > self._plan.deadline):
             return None
         self._planned = int(min(self._limit, first + _BATCH_GAMES))
-        openings = {number: self._opening(number) for number in range(first, self._planned)}
-        return Batch(self._plan, openings, dict(self._seen))
+        starts = {number: self._starting_point(number) for number in range(first, self._planned)}
+        return Batch(self._plan, starts, dict(self._seen))
 
-    def _opening(self, number: int) -> Opening:
-        tables, random = self._plan.tables, self._random
-        if number < len(tables):
-            return Opening(number)
-        if self._ways and self._plan.policy is None and random.random() < _RESUMED_SHARE:
-            features = list(self._ways)
+    def _starting_point(self, number: int) -> StartingPoint:
+        setups, random = self._plan.setups, self._random
+        if number < len(setups):
+            return StartingPoint(number)
+        if self._routes and self._plan.policy is None and random.random() < _RESUMED_SHARE:
+            features = list(self._routes)
             weights = [self._visits[feature] ** -2 for feature in features]
             (feature,) = random.choices(features, weights)
             self._visits[feature] += 1
-            _, way = self._ways[feature]
+            _, route = self._routes[feature]
             # Starting a little earlier tries other ways through the rare position too.
             back = random.choice((0, 0, 1, 4, 16, 64))
-            return Opening(way.table, way.events[: max(0, len(way.events) - back)])
-        count = random.choice(sorted({len(table.players) for table in tables}))
-        alike = [index for index, table in enumerate(tables) if len(table.players) == count]
-        return Opening(random.choice(alike))
+            return StartingPoint(route.setup, route.events[: max(0, len(route.events) - back)])
+        count = random.choice(sorted({len(setup.players) for setup in setups}))
+        alike = [index for index, setup in enumerate(setups) if len(setup.players) == count]
+        return StartingPoint(random.choice(alike))
 
-    def _learn(self, outings: list[Outing], failure: Failure | None) -> None:
+    def _learn(self, results: list[GameResult], failure: Failure | None) -> None:
         self._failure = failure
-        for outing in outings:
+        for result in results:
             self._games += 1
-            self._steps += max(0, len(outing.events) - len(outing.opening.events))
-            self._seen.update(outing.reached)
-            for (group, name), count in outing.reached.items():
+            self._events += max(0, len(result.events) - len(result.start.events))
+            self._seen.update(result.reached)
+            for (group, name), count in result.reached.items():
                 if group in self._covered:
                     self._covered[group][name] += count
-            self._pieces |= outing.pieces
-            for feature, length in outing.arrivals.items():
+            self._pieces |= result.pieces
+            for feature, length in result.arrivals.items():
                 self._visits[feature] += 1
-                left = 1 - length / len(outing.events)
-                if left > (self._ways[feature][0] if feature in self._ways else 0):
-                    way = Opening(outing.opening.table, outing.events[:length])
-                    self._ways[feature] = left, way
+                left = 1 - length / len(result.events)
+                if left > (self._routes[feature][0] if feature in self._routes else 0):
+                    route = StartingPoint(result.start.setup, result.events[:length])
+                    self._routes[feature] = left, route
 
     def report(self) -> Report:
-        rules = self._plan.tables[0].rules
+        rules = self._plan.setups[0].rules
         known: dict[str, Iterable[str]] = {
-            "setups": map(name_of, self._plan.tables),
+            "setups": map(name_of, self._plan.setups),
             "moves": [move_type.kind for move_type in rules.move_types],
             "pieces": sorted(self._pieces),
             "refusals": rules.refusal_codes,
@@ -269,7 +269,7 @@ class Campaign:
             rules=rules.name,
             seed=self._plan.seed,
             games=self._games,
-            steps=self._steps,
+            steps=self._events,
             seconds=round(time.monotonic() - self._began, 3),
             coverage=coverage,
             failure=self._failure,

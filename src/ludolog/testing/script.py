@@ -1,4 +1,4 @@
-"""Events to be played again in a game that has changed under them."""
+"""Plays a game's events again after some have been deleted, as far as they still fit."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -7,19 +7,19 @@ from typing import TypeVar
 from ludolog.events.moves import Move, Played, form_of
 from ludolog.projections.position import Position, awaited_by
 from ludolog.rules.piles import Draw
-from ludolog.testing.trail import Event
+from ludolog.testing.trace import MoveOrDeal
 
-Choice = TypeVar("Choice", bound=tuple[object, Move | str])
+T = TypeVar("T", bound=tuple[object, Move | str])
 
 
 class Script:
     """Whoever is awaited plays the earliest of their unused events that is legal.
 
-    So an unbroken game plays again as it was. With events taken out, the rest close ranks, and
-    whoever has nothing left to say makes the plainest move there is, such as `pass`.
+    So a whole game plays again as it was. With events taken out, later ones are played sooner.
+    A seat with no legal event left plays the move with the fewest fields, such as `pass`.
     """
 
-    def __init__(self, events: Sequence[Event]) -> None:
+    def __init__(self, events: Sequence[MoveOrDeal]) -> None:
         #: By seat, or by who sees a deal; then by move or piece: its places in the script.
         self._places: dict[object, dict[Move | str, deque[int]]] = defaultdict(dict)
         self._last = len(events) - 1
@@ -31,7 +31,7 @@ class Script:
             else:
                 self._places[event.seen_by].setdefault(event.piece, deque()).append(place)
 
-    def next_event(self, position: Position) -> Event:
+    def next_event(self, position: Position) -> MoveOrDeal:
         awaited = awaited_by(position)
         if isinstance(awaited, Draw):
             pieces = awaited.pile.pieces
@@ -40,7 +40,7 @@ class Script:
         choices = [(seat, move) for seat in awaited for move in position.legal_moves(seat)]
         return Played(*self._take(choices) or min(reversed(choices), key=_fields))
 
-    def _take(self, choices: Iterable[Choice]) -> Choice | None:
+    def _take(self, choices: Iterable[T]) -> T | None:
         scripted = [
             (places[0], places, choice)
             for choice in choices

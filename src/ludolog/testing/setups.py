@@ -10,13 +10,13 @@ from typing import Any
 from ludolog.errors import BadOptions
 from ludolog.projections.setup import Setup, read_options, read_players, read_setup
 from ludolog.rules.protocol import AnyRules
-from ludolog.testing.watchdog import Hung, Watchdog
+from ludolog.testing.watchdog import Hang, Watchdog
 
 _SMALL_RANGE = 12
 _MAX_COMBINATIONS = 256
 
 
-def tables_for(
+def setups_for(
     rules: AnyRules, players: int | None, options: Mapping[str, Any] | None
 ) -> list[Setup]:
     """Every set-up that the rules accept, with the player counts taking turns.
@@ -35,38 +35,38 @@ def tables_for(
         by_count.append([])
         for combination in combinations:
             try:
-                table = read_setup(rules, count, 0, combination)
-                starts = _starts(table)
+                setup = read_setup(rules, count, 0, combination)
+                starts = _starts(setup)
             except BadOptions as refusal:
                 refusals.append(refusal)
             else:
                 if not starts:
-                    return [table]
-                by_count[-1].append(table)
-    tables = [table for row in zip_longest(*by_count) for table in row if table is not None]
-    if not tables:
+                    return [setup]
+                by_count[-1].append(setup)
+    setups = [setup for row in zip_longest(*by_count) for setup in row if setup is not None]
+    if not setups:
         raise refusals[0]
-    return tables
+    return setups
 
 
-def _starts(table: Setup) -> bool:
+def _starts(setup: Setup) -> bool:
     try:
         with Watchdog() as watchdog, watchdog.armed():
-            table.opening_state()
+            setup.opening_state()
     except BadOptions:
         raise
-    except (Exception, Hung):
+    except (Exception, Hang):
         return False
     return True
 
 
-def changed_options(table: Setup) -> dict[str, Any]:
-    return table.options.model_dump(mode="json", exclude_defaults=True)
+def changed_options(setup: Setup) -> dict[str, Any]:
+    return setup.options.model_dump(mode="json", exclude_defaults=True)
 
 
-def name_of(table: Setup) -> str:
+def name_of(setup: Setup) -> str:
     """A set-up in a few words: `players=2 side=snake`."""
-    settings = {"players": len(table.players), **changed_options(table)}
+    settings = {"players": len(setup.players), **changed_options(setup)}
     return " ".join(f"{name}={_short(value)}" for name, value in settings.items())
 
 

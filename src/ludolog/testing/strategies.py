@@ -13,9 +13,9 @@ from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Dealer
 from ludolog.rules.registry import find_rules
 from ludolog.testing.campaign import RulesLike
-from ludolog.testing.conduct import MAX_EVENTS
-from ludolog.testing.setups import tables_for
-from ludolog.testing.trail import Event, record_of
+from ludolog.testing.checks.protocol import MAX_EVENTS
+from ludolog.testing.setups import setups_for
+from ludolog.testing.trace import MoveOrDeal, record_of
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -66,10 +66,10 @@ def playthroughs(
     except ImportError:
         message = "The strategies need Hypothesis: pip install 'ludolog[fuzz]'"
         raise LudologError(message, code="missing-extra") from None
-    tables = tables_for(find_rules(rules), players, options)
+    setups = setups_for(find_rules(rules), players, options)
     limit = MAX_EVENTS if max_moves is None else max_moves
     return strategies.tuples(
-        strategies.sampled_from(tables),
+        strategies.sampled_from(setups),
         strategies.integers(0, 2**64),
         strategies.lists(strategies.integers(0, 999), max_size=_CHOSEN_MOVES),
     ).map(lambda drawn: _play(*drawn, limit))
@@ -106,12 +106,12 @@ def _record_until(game: Playthrough, ply: int) -> str:
     return record_of(setup_of(game.positions[0]), game.events[:end])
 
 
-def _play(table: Setup, seed: int, choices: list[int], limit: int) -> Playthrough:
+def _play(setup: Setup, seed: int, choices: list[int], limit: int) -> Playthrough:
     random = Random(seed)
-    table = replace(table, dealer=Dealer(seed))
+    setup = replace(setup, dealer=Dealer(seed))
     dealt: list[Dealt] = []
-    reached = [deal_out(Position(table, table.opening_state(), 0), dealt)]
-    events: list[Event] = [*dealt]
+    reached = [deal_out(Position(setup, setup.opening_state(), 0), dealt)]
+    events: list[MoveOrDeal] = [*dealt]
     while not (position := reached[-1]).is_over and position.ply < limit:
         seats = [seat for seat in position.to_act if isinstance(seat, int)]
         seat = random.choice(seats)

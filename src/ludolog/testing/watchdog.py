@@ -14,22 +14,22 @@ from contextlib import contextmanager
 from typing import Self
 
 #: The CPU seconds that the rules may spend on one call.
-PATIENCE = 2.0
+TIME_LIMIT = 2.0
 #: A call that waits and uses no CPU gets this many times as long.
 _WAITING = 10
 _TICK = 0.05
 
 
-class Hung(BaseException):
+class Hang(BaseException):
     """Not an Exception, so that the stuck code cannot catch it by accident."""
 
 
 class Watchdog:
-    """Raises Hung in the thread that entered it, when `beats` has stood still for too long."""
+    """Raises Hang in the thread that entered it, when `calls` has stood still for too long."""
 
     def __init__(self) -> None:
-        self.beats = 0
-        self.patience = PATIENCE
+        self.calls = 0
+        self.time_limit = TIME_LIMIT
         self._armed = False
         self._lock = threading.Lock()
         self._done = threading.Event()
@@ -53,23 +53,24 @@ class Watchdog:
     def _arm(self, armed: bool) -> bool:
         with self._lock:
             before, self._armed = self._armed, armed
-            self.beats += 1
+            self.calls += 1
         return before
 
     def _watch(self) -> None:
-        beats, since, ticks = -1, 0.0, 0
+        calls, since, ticks = -1, 0.0, 0
         while not self._done.wait(_TICK):
             with self._lock:
                 ticks += 1
-                if beats != self.beats or not self._armed:
-                    beats, since, ticks = self.beats, time.process_time(), 0
-                elif max(time.process_time() - since, ticks * _TICK / _WAITING) > self.patience:
-                    beats = -1
+                if calls != self.calls or not self._armed:
+                    calls, since, ticks = self.calls, time.process_time(), 0
+                elif max(time.process_time() - since, ticks * _TICK / _WAITING) > self.time_limit:
+                    calls = -1
                     self._interrupt()
 
     def _interrupt(self) -> None:
-        stack = traceback.walk_stack(sys._current_frames()[self._watched])
+        frames = sys._current_frames()  # noqa: SLF001 - documented, despite its name
+        stack = traceback.walk_stack(frames[self._watched])
         in_debugger = any(frame.f_globals.get("__name__") == "bdb" for frame, _ in stack)
         if not in_debugger:
             raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            raise_in(ctypes.c_ulong(self._watched), ctypes.py_object(Hung))
+            raise_in(ctypes.c_ulong(self._watched), ctypes.py_object(Hang))

@@ -10,22 +10,22 @@ from ludolog.events.moves import Deal, Move, Played
 from ludolog.projections.position import Position, advance, setup_of
 from ludolog.projections.states import state_codec
 from ludolog.records.writer import event_line
-from ludolog.testing.trail import Event, Fault, Trail
+from ludolog.testing.trace import CheckFailed, MoveOrDeal, Trace
 
 _MOVES_TRIED = 3
 
 
-def events_round_trip(trail: Trail, random: Random) -> None:
-    events = trail.events[-1:]
-    for seat in trail.seats:
-        moves = random.choices(trail.position.legal_moves(seat), k=_MOVES_TRIED)
+def events_round_trip(trace: Trace, random: Random) -> None:
+    events = trace.events[-1:]
+    for seat in trace.seats:
+        moves = random.choices(trace.position.legal_moves(seat), k=_MOVES_TRIED)
         events.extend(Played(seat, move) for move in moves)
     for event in events:
-        _round_trip(trail, event)
+        _round_trip(trace, event)
 
 
-def _round_trip(trail: Trail, event: Event) -> None:
-    notation = trail.table.notation
+def _round_trip(trace: Trace, event: MoveOrDeal) -> None:
+    notation = trace.setup.notation
     seat = event.seat if isinstance(event, Played) else None
     move: Move = event.move if isinstance(event, Played) else Deal(event.piece)
     text = str(move)
@@ -39,28 +39,28 @@ def _round_trip(trail: Trail, event: Event) -> None:
             "msgpack": decode_event(notation, seat, encode_event(event)) == event,
         }
     except LudologError as error:
-        raise Fault("round-trip", f"'{text}' cannot be read back. {error}") from None
+        raise CheckFailed("round-trip", f"'{text}' cannot be read back. {error}") from None
     for form, holds in same.items():
         if not holds:
-            raise Fault("round-trip", f"'{text}' reads back from {form} as something else.")
+            raise CheckFailed("round-trip", f"'{text}' reads back from {form} as something else.")
 
 
-def snapshot_plays_the_same(trail: Trail, random: Random) -> None:
+def snapshot_plays_the_same(trace: Trace, random: Random) -> None:
     """A state read from a snapshot is equal, lists the same moves and reaches the same state."""
-    position = trail.position
+    position = trace.position
     copy = _from_snapshot(position)
     if copy != position or copy.digest != position.digest:
-        raise Fault("snapshot", "The state reads back from a snapshot as another state.")
+        raise CheckFailed("snapshot", "The state reads back from a snapshot as another state.")
     if copy.to_act != position.to_act or any(
-        copy.legal_moves(seat) != position.legal_moves(seat) for seat in trail.seats
+        copy.legal_moves(seat) != position.legal_moves(seat) for seat in trace.seats
     ):
-        raise Fault("nondeterminism", "Two equal states give different lists of legal moves.")
-    if trail.events:
-        event = trail.events[-1]
-        again = advance(_from_snapshot(trail.positions[-2]), event)
+        raise CheckFailed("nondeterminism", "Two equal states give different lists of legal moves.")
+    if trace.events:
+        event = trace.events[-1]
+        again = advance(_from_snapshot(trace.positions[-2]), event)
         if again != position or again.digest != position.digest:
             message = f"'{event_line(event)}' gives another state when it is applied a second time."
-            raise Fault("nondeterminism", message)
+            raise CheckFailed("nondeterminism", message)
 
 
 def _from_snapshot(position: Position) -> Position:
@@ -68,30 +68,36 @@ def _from_snapshot(position: Position) -> Position:
     try:
         state = codec.decode(codec.encode(position.state))
     except TypeError as error:
-        raise Fault("snapshot", f"The state cannot be stored in a snapshot. {error}") from None
+        raise CheckFailed(
+            "snapshot", f"The state cannot be stored in a snapshot. {error}"
+        ) from None
     return Position(setup_of(position), state, position.ply)
 
 
-def views_round_trip(trail: Trail, random: Random) -> None:
-    position, view_type = trail.position, trail.rules.view_type
+def views_round_trip(trace: Trace, random: Random) -> None:
+    position, view_type = trace.position, trace.rules.view_type
     seat = random.choice([*range(len(position.players)), None])
     view = position.view(seat, reveal=seat is None and random.random() < 0.5)
     if not isinstance(view, view_type):
-        raise Fault("bad-view", f"`view` gave a {type(view).__name__}, not the game's view_type.")
+        raise CheckFailed(
+            "bad-view", f"`view` gave a {type(view).__name__}, not the game's view_type."
+        )
     text = view.model_dump_json()
     if view_type.model_validate_json(text).model_dump_json() != text:
-        raise Fault("round-trip", "A view reads back from JSON as something else.")
+        raise CheckFailed("round-trip", "A view reads back from JSON as something else.")
 
 
-def stored_replay_equals_live_play(trail: Trail) -> None:
-    with ludolog.open(":memory:", rules=[trail.rules]) as store:
+def stored_replay_equals_live_play(trace: Trace) -> None:
+    with ludolog.open(":memory:", rules=[trace.rules]) as store:
         try:
-            game = store.import_record(trail.record(), name="fuzz")
+            game = store.import_record(trace.record(), name="fuzz")
         except LudologError as error:
-            raise Fault("stored-replay", f"The game's record does not import: {error}") from None
+            raise CheckFailed(
+                "stored-replay", f"The game's record does not import: {error}"
+            ) from None
         # A stored game's position at a ply is the last one before the next move.
-        live = {position.ply: position for position in trail.positions}
+        live = {position.ply: position for position in trace.positions}
         for stored in (game.position, *game.replay()):
             if stored != live[stored.ply]:
                 message = f"The stored game differs from live play at ply {stored.ply}."
-                raise Fault("stored-replay", message)
+                raise CheckFailed("stored-replay", message)

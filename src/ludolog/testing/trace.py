@@ -11,21 +11,21 @@ from ludolog.records.writer import event_line, write_record
 from ludolog.rules.piles import Draw
 from ludolog.testing.setups import changed_options
 
-Event = Played | Dealt
+MoveOrDeal = Played | Dealt
 #: Something that play can reach: its group, such as "landmarks", and its name.
 Feature = tuple[str, str]
-#: Looks at the end of a trail, and raises Fault if a rule is broken there.
-Check = Callable[["Trail"], None]
+#: Looks at the end of a trace, and raises CheckFailed if a rule is broken there.
+Check = Callable[["Trace"], None]
 
 
-class Fault(Exception):
-    """A broken rule. `again` tests for this very fault, where the check had a free choice."""
+class CheckFailed(Exception):
+    """A broken rule. `recheck` tests for this very fault, where the check had a free choice."""
 
-    def __init__(self, check: str, message: str, again: Check | None = None) -> None:
+    def __init__(self, check: str, message: str, recheck: Check | None = None) -> None:
         super().__init__(message)
         self.check = check
         self.message = message
-        self.again = again
+        self.recheck = recheck
 
 
 def require(name: str, holds: Callable[..., object], *arguments: object) -> None:
@@ -33,26 +33,26 @@ def require(name: str, holds: Callable[..., object], *arguments: object) -> None
     try:
         verdict = holds(*arguments)
     except AssertionError as error:
-        raise Fault(name, f"The invariant '{name}' is broken. {error}".strip()) from None
+        raise CheckFailed(name, f"The invariant '{name}' is broken. {error}".strip()) from None
     if verdict is not None and not verdict:
-        raise Fault(name, f"The invariant '{name}' is broken.")
+        raise CheckFailed(name, f"The invariant '{name}' is broken.")
 
 
-class Trail:
+class Trace:
     """`positions[n]` follows the first n `events`. Each deal is an event like any other."""
 
-    def __init__(self, table: Setup, positions: list[Position] | None = None) -> None:
-        self.table = table
-        self.rules = table.rules
+    def __init__(self, setup: Setup, positions: list[Position] | None = None) -> None:
+        self.setup = setup
+        self.rules = setup.rules
         self.positions = (
-            [Position(table, table.opening_state(), 0)] if positions is None else positions
+            [Position(setup, setup.opening_state(), 0)] if positions is None else positions
         )
-        self.events: list[Event] = []
+        self.events: list[MoveOrDeal] = []
         #: The hash that each state had when it was new, by its index.
         self.hashes: dict[int, int] = {}
         self.reached: Counter[Feature] = Counter()
         #: The event being applied, which is to blame if the rules never come back from it.
-        self.pending: Event | None = None
+        self.pending: MoveOrDeal | None = None
 
     @property
     def position(self) -> Position:
@@ -64,7 +64,7 @@ class Trail:
         awaited = awaited_by(self.position)
         return () if isinstance(awaited, Draw) else awaited
 
-    def push(self, event: Event) -> None:
+    def push(self, event: MoveOrDeal) -> None:
         self.pending = event
         after = advance(self.position, event)
         awaited_by(after)
@@ -75,31 +75,31 @@ class Trail:
     def pop(self) -> None:
         del self.positions[-1], self.events[-1]
 
-    def cut(self, length: int) -> "Trail":
-        """A new trail with this one's first events."""
-        trail = Trail(self.table, self.positions[: length + 1])
-        trail.events = self.events[:length]
-        return trail
+    def cut(self, length: int) -> "Trace":
+        """A new trace with this one's first events."""
+        trace = Trace(self.setup, self.positions[: length + 1])
+        trace.events = self.events[:length]
+        return trace
 
     def record(self) -> str:
-        return record_of(self.table, self.events)
+        return record_of(self.setup, self.events)
 
 
-def record_of(table: Setup, events: Iterable[Event]) -> str:
+def record_of(setup: Setup, events: Iterable[MoveOrDeal]) -> str:
     """A record with the manual dealer, so that importing it stops at its last event."""
-    rules, options = table.rules, changed_options(table)
-    header = write_record(rules.name, rules.version, table.players, options, (), dealer="manual")
+    rules, options = setup.rules, changed_options(setup)
+    header = write_record(rules.name, rules.version, setup.players, options, (), dealer="manual")
     return header + "".join(f"{_annotated(event)}\n" for event in events)
 
 
-def _annotated(event: Event) -> str:
+def _annotated(event: MoveOrDeal) -> str:
     if isinstance(event, Played):
         return event_line(event)
     seats = f", for seat {' and '.join(map(str, event.seen_by))}" if event.seen_by else ""
     return f"{event_line(event)}  # {event.pile}{seats}"
 
 
-def random_event(position: Position, random: Random) -> Event:
+def random_event(position: Position, random: Random) -> MoveOrDeal:
     """The next event of uniform random play."""
     awaited = awaited_by(position)
     if isinstance(awaited, Draw):
