@@ -2,7 +2,10 @@ import sys
 
 import pytest
 
+import ludolog
+from tests.bots.puzzles import Haggle, Noughts
 from tests.cli.terminal import SETTINGS, TOYS, stored
+from tests.toys import Counting, Secrets
 
 
 @pytest.fixture
@@ -13,6 +16,13 @@ def folder(tmp_path, monkeypatch):
     for name in SETTINGS:
         monkeypatch.delenv(name, raising=False)
     return tmp_path
+
+
+@pytest.fixture
+def store(folder):
+    """The database that commands use by default."""
+    with ludolog.open("ludolog.db", rules=[Counting, Secrets, Haggle, Noughts]) as store:
+        yield store
 
 
 @pytest.fixture

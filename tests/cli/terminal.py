@@ -28,6 +28,11 @@ def run(command, *, exits=0, **settings):
     return result
 
 
+def printed(command, *typed, status=0):
+    """What a command prints, given these lines of input."""
+    return run(command, exits=status, input="".join(f"{line}\n" for line in typed)).output
+
+
 def data(command, **settings):
     """The one JSON value that a command prints with --json."""
     return json.loads(run(f"{command} --json", **settings).stdout)

@@ -67,7 +67,7 @@ def test_a_second_demo_harms_no_game(monkeypatch):
 
 
 def test_the_demo_tours_any_game_and_outlives_a_broken_one(monkeypatch):
-    monkeypatch.setattr("ludolog.cli.story._MAX_PLIES", 20)
+    monkeypatch.setattr("ludolog.cli.commands.demo_games._MAX_PLIES", 20)
     install(monkeypatch, counting="tests.toys:Counting", broken=f"{__name__}:Broken")
     result = run("demo")
     assert "broken is left out. KeyError" in result.stderr

@@ -121,7 +121,7 @@ def test_show_imports_nothing_that_only_other_commands_need(toys):
     command = [sys.executable, "-c", script, "show", "g"]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True)
     heavy = {"rich", "prompt_toolkit", "sqlite_utils", "hypothesis", "fastapi", "dask"}
-    ours = {"bots", "testing", "server", "page", "games.rune", "games.tikal", "cli.replay"}
+    ours = {"bots", "testing", "server", "page", "games.rune", "games.tikal", "cli.commands.replay"}
     loaded = set(done.stderr.split())
     assert "ludolog.games.arnak" in loaded
     assert not loaded & (heavy | {f"ludolog.{name}" for name in ours})

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ludolog.cli.near import beginning_with, nearest_hint
+from ludolog.cli.matching import beginning_with, nearest_hint
 from tests.cli.terminal import data, error, run
 
 pytestmark = pytest.mark.usefixtures("toys")

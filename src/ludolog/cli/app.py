@@ -13,16 +13,16 @@ import ludolog
 from ludolog.cli import failures, output
 from ludolog.errors import quote, suggest
 
-#: By heading, each command and the `module:function` in this package that runs it.
+#: By heading, each command and the `module:function` in `commands` that runs it.
 SECTIONS = {
     "Start": {
         "demo": "demo:demo",
         "rules": "catalogue:rules",
-        "new": "starting:new",
+        "new": "new:new",
         "list": "catalogue:list_games",
     },
     "Play": {
-        "show": "showing:show",
+        "show": "show:show",
         "moves": "moves:moves",
         "move": "moves:move",
         "play": "play:play",
@@ -67,7 +67,7 @@ class Commands(TyperGroup):
             settings = {"ignore_unknown_options": cmd_name in _TAKE_MOVE_WORDS}
             alone = typer.Typer(add_completion=False, rich_markup_mode=None)
             alone.command(cmd_name, context_settings=settings)(
-                getattr(import_module(f"{__package__}.{module}"), function)
+                getattr(import_module(f"{__package__}.commands.{module}"), function)
             )
             self.add_command(get_command(alone))
         return self.commands.get(cmd_name)

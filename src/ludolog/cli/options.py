@@ -92,11 +92,11 @@ def make_game(
 ) -> Iterator[ludolog.Game]:
     """The game that `make` puts in the database, to be shown to `seat`.
 
-    It is rehearsed in memory when a refusal would come too late to leave the disk as it was.
+    It is made in memory first if a refusal could otherwise leave a new file or game behind.
     """
     if seat is not None or not os.path.exists(os.path.expanduser(db)):
-        with open_store(":memory:", own, create=True) as rehearsal:
-            make(rehearsal).position.view(seat)
+        with open_store(":memory:", own, create=True) as trial:
+            make(trial).position.view(seat)
     with open_store(db, own, create=True) as store:
         yield make(store)
 

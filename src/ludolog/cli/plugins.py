@@ -40,3 +40,8 @@ def load_rules(name: str, own: Iterable[str] | None = None) -> AnyRules:
     if ":" in name:
         return max(own_rules([name]), key=lambda rules: rules.version)
     return find_rules(name, None, own_rules(own))
+
+
+def with_own_rules(own: list[str] | None, rules_name: str) -> list[str]:
+    """What `--rules` must name for a store to read games of these rules."""
+    return [*(own or ()), *([rules_name] if ":" in rules_name else ())]

@@ -8,7 +8,7 @@ import typer
 from ludolog import Game, Position, Store
 from ludolog.cli.failures import WrongUsage
 from ludolog.errors import quote
-from ludolog.store.names import MAIN
+from ludolog.names import MAIN
 
 _POINT = re.compile(r"([\w-]+)(?::([\w-]+))?(?:@(?:(-?[0-9]{1,18})|[eE]([0-9]{1,18})))?")
 

@@ -20,7 +20,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.points import Point, parse_point
-from ludolog.cli.showing import print_status
+from ludolog.cli.wording import print_status
 from ludolog.rules.protocol import Viewer
 
 

@@ -9,7 +9,7 @@ from tests.cli.terminal import PROGRAM, environment, on_a_terminal
 from tests.playing import notation
 
 pexpect = pytest.importorskip("pexpect")
-pytestmark = on_a_terminal
+pytestmark = [on_a_terminal, pytest.mark.usefixtures("folder")]
 
 # The line editor turns bracketed paste on once it is reading keys, and off when it has a line.
 READING, READ = "\x1b[?2004h", "\x1b[?2004l"

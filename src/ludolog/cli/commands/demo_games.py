@@ -1,4 +1,4 @@
-"""What the demo tells of one game, worked out by bots before anything is stored."""
+"""The demo's games, which bots play in memory before anything is stored."""
 
 from random import Random
 from typing import NamedTuple
@@ -16,23 +16,23 @@ _MAX_PLIES = 1000
 _STEPS_BACK = (3, 4, 6, 8, 12, 20, 32)
 
 
-class Turn(NamedTuple):
+class PlannedMove(NamedTuple):
     seat: Actor
     move: Move
     after: Position
 
 
-class Story(NamedTuple):
+class DemoGame(NamedTuple):
     opening: Position
     #: A first move to be taken back.
-    slip: Turn
-    main: list[Turn]
+    undone: PlannedMove
+    main: list[PlannedMove]
     #: The ply at which `other` leaves `main`.
     fork: int
-    other: list[Turn]
+    other: list[PlannedMove]
 
 
-def work_out(rules: AnyRules) -> Story:
+def plan_game(rules: AnyRules) -> DemoGame:
     seats = len(ludolog.start(rules).players)
     opening = ludolog.start(rules, _NAMES[:seats] if seats <= len(_NAMES) else seats, seed=SEED)
     main = _play_out(opening)
@@ -44,26 +44,26 @@ def work_out(rules: AnyRules) -> Story:
         if endings[-1][1][-1].after.winners != end.winners:
             break
 
-    def unlikeness(ending: tuple[int, list[Turn]]) -> tuple[bool, ...]:
+    def unlikeness(ending: tuple[int, list[PlannedMove]]) -> tuple[bool, ...]:
         fork, turns = ending
         other = turns[-1].after
         return other.winners != end.winners, other.scores != end.scores, turns[0] != main[fork]
 
-    return Story(opening, _instead_of(main[0], opening), main, *max(endings, key=unlikeness))
+    return DemoGame(opening, _instead_of(main[0], opening), main, *max(endings, key=unlikeness))
 
 
-def _play_out(position: Position) -> list[Turn]:
+def _play_out(position: Position) -> list[PlannedMove]:
     turns = []
     while not position.is_over and position.ply < _MAX_PLIES:
         seat = int(position.to_act[0])
         move = bots.choose(bots.greedy, position, seat, seed=SEED)
         position = position.play(move, seat)
-        turns.append(Turn(seat, move, position))
+        turns.append(PlannedMove(seat, move, position))
     return turns
 
 
-def _instead_of(turn: Turn, before: Position) -> Turn:
+def _instead_of(turn: PlannedMove, before: Position) -> PlannedMove:
     """Another move in the same position, if there is one."""
     others = [move for move in before.legal_moves(turn.seat) if move != turn.move]
     move = Random(SEED).choice(others or [turn.move])
-    return Turn(turn.seat, move, before.play(move, turn.seat))
+    return PlannedMove(turn.seat, move, before.play(move, turn.seat))

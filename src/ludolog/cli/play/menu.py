@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ludolog.cli.near import plain
+from ludolog.cli.matching import plain
 from ludolog.cli.output import Part, columns, say, width
 from ludolog.errors import BadNotation
 from ludolog.events.moves import Move
@@ -14,7 +14,7 @@ from ludolog.events.moves import Move
 _LONGEST_LIST, _MOST_GROUPS = 48, 12
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     number: int
     move: Move
     words: list[str]
@@ -39,48 +39,48 @@ class Menu:
             moves,
             key=lambda move: (verbs.index(words[move][0]), *map(_in_natural_order, words[move])),
         )
-        self.choices = [Choice(number, move, words[move]) for number, move in enumerate(ordered, 1)]
+        self.items = [MenuItem(number, move, words[move]) for number, move in enumerate(ordered, 1)]
 
     def numbered(self, digits: str) -> Move:
-        if len(digits) > 9 or not 1 <= int(digits) <= len(self.choices):
-            raise BadNotation(f"The moves are numbered from 1 to {len(self.choices)}.")
-        return self.choices[int(digits) - 1].move
+        if len(digits) > 9 or not 1 <= int(digits) <= len(self.items):
+            raise BadNotation(f"The moves are numbered from 1 to {len(self.items)}.")
+        return self.items[int(digits) - 1].move
 
-    def beginning(self, words: list[str]) -> list[Choice]:
-        """The choices that begin with these lower-case words."""
+    def beginning(self, words: list[str]) -> list[MenuItem]:
+        """The items that begin with these lower-case words."""
         return [
-            choice
-            for choice in self.choices
-            if [word.lower() for word in choice.words[: len(words)]] == words
+            item
+            for item in self.items
+            if [word.lower() for word in item.words[: len(words)]] == words
         ]
 
     def following(self, words: list[str]) -> list[str]:
         """The words that can come after these in a legal move."""
         depth = len(words)
-        longer = [choice for choice in self.beginning(words) if len(choice.words) > depth]
-        return list(dict.fromkeys(choice.words[depth] for choice in longer))
+        longer = [item for item in self.beginning(words) if len(item.words) > depth]
+        return list(dict.fromkeys(item.words[depth] for item in longer))
 
     def print_folded(self) -> None:
-        if len(self.choices) <= _LONGEST_LIST:
-            print_choices(self.choices)
+        if len(self.items) <= _LONGEST_LIST:
+            print_items(self.items)
             return
-        groups = [group for kind in _groups(self.choices, 1) for group in _fold(kind)]
+        groups = [group for kind in _groups(self.items, 1) for group in _fold(kind)]
         _print_cells([_cell(group) for group in groups])
         say(("Type a move's first words to list the rest, or press Tab.", "dim"))
 
 
-def _groups(choices: list[Choice], depth: int) -> list[list[Choice]]:
-    return [list(group) for _, group in groupby(choices, lambda choice: choice.words[:depth])]
+def _groups(items: list[MenuItem], depth: int) -> list[list[MenuItem]]:
+    return [list(group) for _, group in groupby(items, lambda item: item.words[:depth])]
 
 
-def _fold(kind: list[Choice]) -> list[list[Choice]]:
+def _fold(kind: list[MenuItem]) -> list[list[MenuItem]]:
     """The finest split of one kind of move that has few enough groups."""
-    depths = range(max(len(choice.words) for choice in kind), 0, -1)
+    depths = range(max(len(item.words) for item in kind), 0, -1)
     splits = (_groups(kind, depth) for depth in depths)
     return next(split for split in splits if len(split) <= _MOST_GROUPS)
 
 
-def _cell(group: list[Choice]) -> tuple[str, str]:
+def _cell(group: list[MenuItem]) -> tuple[str, str]:
     first, last = group[0], group[-1]
     if first is last:
         return str(first.number), str(first.move)
@@ -88,8 +88,8 @@ def _cell(group: list[Choice]) -> tuple[str, str]:
     return f"{first.number}-{last.number}", " ".join([*(word for word, _ in shared), "..."])
 
 
-def print_choices(choices: Iterable[Choice]) -> None:
-    _print_cells([_cell([choice]) for choice in choices])
+def print_items(items: Iterable[MenuItem]) -> None:
+    _print_cells([_cell([item]) for item in items])
 
 
 def _print_cells(cells: Sequence[tuple[str, str]]) -> None:

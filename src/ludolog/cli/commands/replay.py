@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ludolog.cli import files
+from ludolog.cli.commands.replay_plies import Replay, ShownPly
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.film import Film, Frame
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import flush, is_terminal, print_json, say
 from ludolog.cli.points import PointText, parse_point
@@ -46,7 +46,7 @@ def replay(
     """Step through a game, up to a point.
 
     On a terminal, Left and Right step, Home and End jump, Up and Down scroll, Space plays or
-    pauses, and Q quits. In a pipe it prints every frame. With --json it is a list of Status.
+    pauses, and Q quits. In a pipe it prints every ply. With --json it is a list of Status.
     """
     where, viewer = parse_point(point), Viewer(seat, reveal)
     if speed is not None and not _SLOWEST <= speed <= _FASTEST:
@@ -59,41 +59,41 @@ def replay(
         game = where.open(store)
         if seat is not None:
             game.seat(seat)
-        film = Film(game, where, viewer, start, stop)
+        replayed = Replay(game, where, viewer, start, stop)
         if html is None:
-            _screen(film, speed, as_json=as_json)
+            _screen(replayed, speed, as_json=as_json)
             return
         from ludolog.page import replay_html
 
-        end = where if stop is None else film.end
+        end = where if stop is None else replayed.end
         page = replay_html(game, viewer, end.ply, end.event)
     files.save(html, page, as_json=as_json)
     if as_json:
         print_json({"file": html})
 
 
-def _screen(film: Film, speed: float | None, *, as_json: bool) -> None:
+def _screen(replayed: Replay, speed: float | None, *, as_json: bool) -> None:
     if as_json:
-        print_json(film.statuses())
+        print_json(replayed.statuses())
     elif is_terminal(sys.stdin) and is_terminal(sys.stdout):
-        from ludolog.cli.projector import Projector
+        from ludolog.cli.commands.replay_screen import ReplayScreen
 
-        frame = Projector(film, speed).run()
-        _print_frame(film, frame)
-        say((f"To play on from here: ludolog branch {frame.point} NAME", "dim"))
+        shown = ReplayScreen(replayed, speed).run()
+        _print_ply(replayed, shown)
+        say((f"To play on from here: ludolog branch {shown.point} NAME", "dim"))
     else:
-        _print_frames(film, 1 / speed if speed and is_terminal(sys.stdout) else 0)
+        _print_plies(replayed, 1 / speed if speed and is_terminal(sys.stdout) else 0)
 
 
-def _print_frames(film: Film, pause: float) -> None:
-    for number, frame in enumerate(film.frames()):
+def _print_plies(replayed: Replay, pause: float) -> None:
+    for number, shown in enumerate(replayed.plies()):
         if number:
             say()
             flush()
             time.sleep(pause)
-        _print_frame(film, frame)
+        _print_ply(replayed, shown)
 
 
-def _print_frame(film: Film, frame: Frame) -> None:
-    for line in film.caption(frame), *film.picture(frame):
+def _print_ply(replayed: Replay, shown: ShownPly) -> None:
+    for line in replayed.caption(shown), *replayed.table(shown):
         say(*line)

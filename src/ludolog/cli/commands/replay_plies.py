@@ -1,4 +1,4 @@
-"""A stretch of a game as frames, one for each ply, as one viewer saw it."""
+"""The plies that `replay` shows, as one viewer saw them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,22 +7,22 @@ from typing import NamedTuple
 from ludolog import Event, Game, NotFound, Position, Status
 from ludolog.cli.output import Part
 from ludolog.cli.points import Point
-from ludolog.cli.showing import standing, told
+from ludolog.cli.wording import standing, told
 from ludolog.projections import drawing
 from ludolog.rules.protocol import Viewer
 from ludolog.store.history import History
 from ludolog.store.log import Row
 
 
-class Frame(NamedTuple):
+class ShownPly(NamedTuple):
     position: Position
-    #: The move and the deals that led to it from the frame before.
+    #: The move and the deals that led to it from the ply before.
     events: list[Event]
     #: How to name it in other commands.
     point: Point
 
 
-class Film:
+class Replay:
     """The plies from `start` to `stop` on the line that leads to a point."""
 
     def __init__(
@@ -47,27 +47,27 @@ class Film:
             return self._point._replace(event=event)
         return self._point._replace(ply=ply)
 
-    def frames(self) -> Iterator[Frame]:
+    def plies(self) -> Iterator[ShownPly]:
         by_ply: dict[int, list[Event]] = defaultdict(list)
         for event in self._game._events(self._viewer, event=self._last.id):
             by_ply[event.ply].append(event)
         for position in self._history.replay(self._game._branch, self._first, self._last):
             events = by_ply[position.ply]
             reached = events[-1] if events else self._first
-            yield Frame(position, events, self._point_of(position.ply, reached.id))
+            yield ShownPly(position, events, self._point_of(position.ply, reached.id))
 
     def statuses(self) -> list[Status]:
         game, viewer = self._game, self._viewer
         revision = game._status(viewer, event=self._first.id).revision
-        return [game._status_of(viewer, revision, frame.position) for frame in self.frames()]
+        return [game._status_of(viewer, revision, shown.position) for shown in self.plies()]
 
-    def picture(self, frame: Frame) -> list[list[Part]]:
-        position, viewer = frame.position, self._viewer
+    def table(self, shown: ShownPly) -> list[list[Part]]:
+        position, viewer = shown.position, self._viewer
         view = position.view(viewer.seat, reveal=viewer.everything)
         return [[*line] for line in drawing.sheet(position.rules, view, position.players).spans()]
 
-    def caption(self, frame: Frame) -> list[Part]:
-        position = frame.position
-        what = told(frame.events, position.players) if position.ply else ["The opening."]
+    def caption(self, shown: ShownPly) -> list[Part]:
+        position = shown.position
+        what = told(shown.events, position.players) if position.ply else ["The opening."]
         ending = ["  ", *standing(position)] if position.is_over else []
         return [(f" Ply {position.ply} of {self._last.ply} ", "bold reverse"), " ", *what, *ending]

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from ludolog.cli.play_choices import Menu
-from tests.bots.shell import run
+from ludolog.cli.play.menu import Menu
+from tests.cli.terminal import printed
 from tests.playing import notation
 from tests.toys import Add
+
+pytestmark = pytest.mark.usefixtures("folder")
 
 COUNT = "play tests.toys:Counting --name g --option goal=30"
 RESUME = "play g --rules tests.toys:Counting"
@@ -17,38 +19,38 @@ RUNE = "play rune --name g --seed 1 --iterations 3"
 
 
 def test_by_default_one_person_meets_search(store):
-    assert "To resume: ludolog play g\n" in run(RUNE)
+    assert "To resume: ludolog play g\n" in printed(RUNE)
     assert store.game("g").players == ("Seat 0", "search")
 
 
 def test_a_move_is_typed_or_picked_by_number_and_the_reply_is_told(store):
-    shown = run(f"{COUNT} --bot greedy", "ADD  1", "2")
+    shown = printed(f"{COUNT} --bot greedy", "ADD  1", "2")
     assert notation(store.game("g")) == ["add 1", "add 3", "add 2", "add 3"]
     assert "Since your last move:\n   4  greedy: add 3\n" in shown
 
 
 def test_a_resumed_game_remembers_its_bots_and_can_be_reseated(store):
-    run(f"{COUNT} --players Ann,greedy,greedy", "1")
-    run(RESUME, "2")
-    run(f"{RESUME} --bot 1=human", "1", "1")
+    printed(f"{COUNT} --players Ann,greedy,greedy", "1")
+    printed(RESUME, "2")
+    printed(f"{RESUME} --bot 1=human", "1", "1")
     assert [move[-1] for move in notation(store.game("g"))] == list("133233113")
 
 
 def test_bots_alone_play_to_the_end(store):
-    shown = run(f"{COUNT} --players greedy,greedy")
+    shown = printed(f"{COUNT} --players greedy,greedy")
     assert "  19  greedy 0: add 3" in shown
     assert "Game over: greedy 0 wins, 30-27." in shown
     assert "To resume" not in shown and "play on: ludolog undo " in shown
 
 
 def test_a_bot_with_no_seat_named_takes_the_only_one(store):
-    assert "Game over: greedy wins" in run(f"{COUNT} --players 1 --bot greedy")
+    assert "Game over: greedy wins" in printed(f"{COUNT} --players 1 --bot greedy")
 
 
 def test_only_the_command_line_can_load_a_bot(store):
     Path("timid_bot.py").write_text("def timid(position, seat, random): return 'add 1'")
-    assert "--bot timid_bot:timid" in run(f"{COUNT} --bot timid_bot:timid", "3")
-    assert "never loads code" in run(RESUME, "3", status=2)
+    assert "--bot timid_bot:timid" in printed(f"{COUNT} --bot timid_bot:timid", "3")
+    assert "never loads code" in printed(RESUME, "3", status=2)
     assert notation(store.game("g")) == ["add 3", "add 1"]
 
 
@@ -77,22 +79,22 @@ def test_only_the_command_line_can_load_a_bot(store):
     ids=lambda text: repr(text[:20]),
 )
 def test_a_line_that_is_no_move_is_answered_and_the_game_goes_on(store, line, answer):
-    shown = run(f"{COUNT} --players Ann,Ben", line, "add 2")
+    shown = printed(f"{COUNT} --players Ann,Ben", line, "add 2")
     assert answer in shown.split("Ann> ")[1].partition("\n")[2]
     assert "\x1b" not in shown
     assert notation(store.game("g")) == ["add 2"]
 
 
 def test_quit_leaves_at_once(store):
-    run(COUNT, "quit", "add 1")
+    printed(COUNT, "quit", "add 1")
     assert store.game("g").position.ply == 0
 
 
 def test_a_long_list_is_folded_and_first_words_open_it(store):
-    opening, narrowed, _ = run(RUNE, "lay 4 r0").split("Seat 0> ")
+    opening, narrowed, _ = printed(RUNE, "lay 4 r0").split("Seat 0> ")
     assert "1-5 lay 4 r0 ..." in opening
     fifth = narrowed.split("5 lay ")[1].split()[:3]
-    run("play g", "5")
+    printed("play g", "5")
     assert notation(store.game("g"))[-1].split()[1:] == fifth
 
 
@@ -104,37 +106,39 @@ def test_the_menu_counts_upward_and_offers_each_next_word_once():
 
 
 def test_undo_is_fair_until_told_otherwise(store):
-    shown = run(f"{SECRETS} --bot 1=human", "act wait", "act wait", "undo 2", "act draw", "undo")
+    shown = printed(
+        f"{SECRETS} --bot 1=human", "act wait", "act wait", "undo 2", "act draw", "undo"
+    )
     assert "once a piece has been dealt. If it was a slip, 'undo anyway'" in shown
     drawn = notation(store.game("g"))
     assert drawn[2] == "act draw"
-    run("play g --rules tests.toys:Secrets", "undo anyway")
+    printed("play g --rules tests.toys:Secrets", "undo anyway")
     assert store.game("g").position.ply == 0
-    run("play g --rules tests.toys:Secrets", "act draw")
+    printed("play g --rules tests.toys:Secrets", "act draw")
     assert notation(store.game("g")) == drawn
 
 
 def test_undo_anyway_and_redo_carry_the_bots_replies(store):
-    shown = run(f"{COUNT} --players Ann,greedy,greedy", "1", "2", "3", "undo", "undo 2 anyway")
+    shown = printed(f"{COUNT} --players Ann,greedy,greedy", "1", "2", "3", "undo", "undo 2 anyway")
     assert "another player's move" in shown
     assert store.game("g").position.scores == (1, 3, 3)
-    run(RESUME, "redo")
+    printed(RESUME, "redo")
     assert store.game("g").position.scores == (3, 6, 6)
-    run(RESUME, "undo anyway", "redo 2")
+    printed(RESUME, "undo anyway", "redo 2")
     assert store.game("g").position.scores == (6, 9, 9)
 
 
 def test_branch_starts_lists_and_switches(store):
-    shown = run(f"{COUNT} --bot greedy", "1", "branch bold 0", "3", "branch")
+    shown = printed(f"{COUNT} --bot greedy", "1", "branch bold 0", "3", "branch")
     assert "  main at ply 2\n* bold at ply 2" in shown
     assert "ludolog play g:bold" in shown
-    run("play g:bold --rules tests.toys:Counting", "branch main", "2")
+    printed("play g:bold --rules tests.toys:Counting", "branch main", "2")
     assert store.game("g").position.scores == (3, 6)
     assert store.game("g", "bold").position.scores == (3, 3)
 
 
 def test_no_card_of_a_bot_is_ever_shown(store):
-    shown = run(f"{SECRETS} --bot greedy", "act end", "log", "show")
+    shown = printed(f"{SECRETS} --bot greedy", "act end", "log", "show")
     state = store.game("g").position.state
     assert state.hands[0][0] in shown
     assert "greedy: hide ?" in shown
@@ -143,12 +147,12 @@ def test_no_card_of_a_bot_is_ever_shown(store):
 
 
 def test_simultaneous_bids_are_asked_of_each_person_once(store):
-    run("play tests.bots.puzzles:Haggle --name g --players Ann,search,Ben", *"111111")
+    printed("play tests.bots.puzzles:Haggle --name g --players Ann,search,Ben", *"111111")
     assert store.game("g").position.is_over
 
 
 def test_the_manual_dealer_is_a_person_who_may_correct_a_deal(store):
-    shown = run(f"{RUNE} --dealer manual", "99", "moves", "2", "undo", "deal 3", *"45678", "1")
+    shown = printed(f"{RUNE} --dealer manual", "99", "moves", "2", "undo", "deal 3", *"45678", "1")
     assert "Type the piece that is drawn for Seat 0 from the pile 'deck'." in shown
     assert "'99' is not in the pile" in shown
     *deals, move = notation(store.game("g"))
@@ -158,7 +162,7 @@ def test_the_manual_dealer_is_a_person_who_may_correct_a_deal(store):
 
 def test_a_slash_reaches_a_command_that_a_move_hides(store):
     cells = (f"hint {cell}" for cell in (0, 3, 1, 4))
-    shown = run("play tests.bots.puzzles:Noughts --name g --players A,B", *cells, "/hint")
+    shown = printed("play tests.bots.puzzles:Noughts --name g --players A,B", *cells, "/hint")
     assert "Hint: hint 2" in shown
 
 
@@ -174,13 +178,13 @@ def test_a_slash_reaches_a_command_that_a_move_hides(store):
     ],
 )
 def test_a_bad_start_leaves_no_file(command, status, cause):
-    assert cause in run(f"play {command}", status=status)
+    assert cause in printed(f"play {command}", status=status)
     assert not os.listdir()
 
 
 def test_a_stored_game_is_never_started_again_or_changed_in_the_past(store):
-    run(RUNE)
-    assert "Resume it: ludolog play g" in run(RUNE, status=1)
-    assert "has begun" in run("play g --players 4", status=2)
-    assert "branch first" in run("play g@0", status=2)
+    printed(RUNE)
+    assert "Resume it: ludolog play g" in printed(RUNE, status=1)
+    assert "has begun" in printed("play g --players 4", status=2)
+    assert "branch first" in printed("play g@0", status=2)
     assert len(store.games()) == 1

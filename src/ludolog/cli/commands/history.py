@@ -11,7 +11,7 @@ from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
 from ludolog.cli.points import PointText, parse_point
-from ludolog.cli.showing import who
+from ludolog.cli.wording import who
 from ludolog.rules.protocol import Viewer
 
 

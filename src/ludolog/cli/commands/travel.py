@@ -17,7 +17,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import Part, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.showing import REPEATED, print_status, told
+from ludolog.cli.wording import REPEATED, print_status, told
 from ludolog.rules.protocol import Viewer
 from ludolog.store.game import Game
 

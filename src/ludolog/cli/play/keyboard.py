@@ -13,7 +13,7 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from ludolog.cli import output
-from ludolog.cli.play_choices import words_of
+from ludolog.cli.play.menu import words_of
 from ludolog.rules.sheet import Span
 
 #: Given the words typed so far, those that can come next.

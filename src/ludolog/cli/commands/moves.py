@@ -8,11 +8,11 @@ import typer
 
 from ludolog import BadNotation, IllegalMove, LudologError, Position
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.near import beginning_with, nearest_hint, plain
+from ludolog.cli.matching import beginning_with, nearest_hint, plain
 from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
 from ludolog.cli.output import Part, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.showing import REPEATED, listed, print_status, standing, told
+from ludolog.cli.wording import REPEATED, listed, print_status, standing, told
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike

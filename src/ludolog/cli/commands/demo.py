@@ -8,21 +8,21 @@ from itertools import count
 
 import ludolog
 from ludolog import Conflict, Game, Store, UnknownRules
-from ludolog.cli.catalogue import installed
+from ludolog.cli.commands.catalogue import installed
+from ludolog.cli.commands.demo_games import SEED, DemoGame, PlannedMove, plan_game
+from ludolog.cli.commands.history import print_sentences
+from ludolog.cli.commands.tree import print_tree
 from ludolog.cli.failures import describe_crash
-from ludolog.cli.history import print_sentences
 from ludolog.cli.options import DEFAULT_DB, Db, Json, open_store
 from ludolog.cli.output import Part, flush, print_json, print_sheet, say
-from ludolog.cli.showing import standing, who
-from ludolog.cli.story import SEED, Story, Turn, work_out
-from ludolog.cli.tree import print_tree
+from ludolog.cli.wording import standing, who
+from ludolog.names import is_name
 from ludolog.projections import drawing
 from ludolog.rules.protocol import AnyRules, Viewer
-from ludolog.store.names import is_name
 
 _BRANCH = "what-if"
 _MAX_SENTENCES = 6
-_GLIMPSE_PLIES, _GLIMPSE_SENTENCES = 3, 4
+_BRIEF_PLIES, _BRIEF_SENTENCES = 3, 4
 
 
 def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
@@ -36,14 +36,14 @@ def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     if not games:
         raise UnknownRules("No game is installed, so there is nothing to show.")
     with open_store(db, create=True) as store:
-        stories = ((story, *_store(store, story)) for story in _stories(games))
+        plans = ((plan, *_store(store, plan)) for plan in _plans(games))
         if as_json:
-            print_json([game.spectator().status() for _, *both in stories for game in both])
+            print_json([game.spectator().status() for _, *both in plans for game in both])
         else:
-            _Tour(db).give(stories)
+            _Tour(db).give(plans)
 
 
-def _stories(games: Iterable[AnyRules]) -> Iterator[Story]:
+def _plans(games: Iterable[AnyRules]) -> Iterator[DemoGame]:
     """The smallest table comes first, since that is the one that is drawn."""
 
     def size(rules: AnyRules) -> float:
@@ -54,37 +54,37 @@ def _stories(games: Iterable[AnyRules]) -> Iterator[Story]:
     for rules in sorted(games, key=size):
         flush()
         try:
-            story = work_out(rules)
+            plan = plan_game(rules)
         except Exception as error:  # one plug-in's fault should not end the tour
             warning = f"{rules.name} is left out. {describe_crash(error)}"
             say(("Warning: ", "bold yellow"), warning, err=True)
         else:
-            yield story
+            yield plan
 
 
-def _store(store: Store, story: Story) -> tuple[Game, Game]:
-    """Play a story into the database. Returns its main branch and its other ending."""
-    main = _create(store, story)
-    _play(main, [story.slip])
+def _store(store: Store, plan: DemoGame) -> tuple[Game, Game]:
+    """Play a plan into the database. Returns its main branch and its other ending."""
+    main = _create(store, plan)
+    _play(main, [plan.undone])
     main.undo()
-    _play(main, story.main)
-    other = main.branch(_BRANCH, at=story.fork)
-    _play(other, story.other)
+    _play(main, plan.main)
+    other = main.branch(_BRANCH, at=plan.fork)
+    _play(other, plan.other)
     return main, other
 
 
-def _create(store: Store, story: Story) -> Game:
-    rules = story.opening.rules
+def _create(store: Store, plan: DemoGame) -> Game:
+    rules = plan.opening.rules
     stem = f"demo-{rules.name}" if is_name(f"demo-{rules.name}-{10**9}") else "demo"
     name, number = stem, 1
     while True:
         with suppress(Conflict):
-            return store.create(rules, name, story.opening.players, seed=SEED)
+            return store.create(rules, name, plan.opening.players, seed=SEED)
         number += 1
         name = f"{stem}-{number}"
 
 
-def _play(game: Game, turns: Iterable[Turn]) -> None:
+def _play(game: Game, turns: Iterable[PlannedMove]) -> None:
     for turn in turns:
         game.play(turn.move, turn.seat)
 
@@ -98,12 +98,12 @@ class _Tour:
         is_usual = db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB)
         self._program = "ludolog" if is_usual else f"ludolog --db {shlex.quote(db)}"
 
-    def give(self, stories: Iterator[tuple[Story, Game, Game]]) -> None:
+    def give(self, plans: Iterator[tuple[DemoGame, Game, Game]]) -> None:
         say(("ludolog", "bold cyan"), (": board games as history", "bold"))
         say(("All that follows is really played, into ", "dim"), self._db, (".", "dim"))
         toured: list[Game] = []
-        for story, main, other in stories:
-            (self._glimpse if toured else self._in_full)(story, main, other)
+        for plan, main, other in plans:
+            (self._in_brief if toured else self._in_full)(plan, main, other)
             toured.append(main)
         if not toured:
             raise UnknownRules("No installed game could be played.", code="broken-plug-in")
@@ -118,13 +118,13 @@ class _Tour:
         if outcome:
             say("  ", *outcome)
 
-    def _in_full(self, story: Story, main: Game, other: Game) -> None:
+    def _in_full(self, plan: DemoGame, main: Game, other: Game) -> None:
         name, rules, players, end = main.name, main.rules, main.players, main.position
         self._heading("Every move is an event in a log, and so is an undo")
         seats = shlex.quote(",".join(players))
         self._command(f"new {rules.name} --name {name} --players {seats} --seed {SEED}")
-        seat = f" --seat {story.slip.seat}" if len(story.opening.to_act) > 1 else ""
-        self._command(f"move {name} {story.slip.move}{seat}")
+        seat = f" --seat {plan.undone.seat}" if len(plan.opening.to_act) > 1 else ""
+        self._command(f"move {name} {plan.undone.move}{seat}")
         self._command(f"undo {name}", "Second thoughts. Bots take over and play it to the end.")
 
         self._heading("The table is projected from the log")
@@ -132,7 +132,7 @@ class _Tour:
         print_sheet(drawing.sheet(rules, end.view(), players))
 
         self._heading("Any point can branch to another ending")
-        self._command(f"branch {name}@{story.fork} {_BRANCH}", *_what_if(story))
+        self._command(f"branch {name}@{plan.fork} {_BRANCH}", *_what_if(plan))
         say("  ", *standing(other.position))
         self._command(f"diff {name} {name}:{_BRANCH}")
         _print_some(ludolog.diff(end, other.position), _MAX_SENTENCES)
@@ -141,13 +141,13 @@ class _Tour:
         self._command(f"tree {name}")
         print_tree(main, Viewer())
 
-    def _glimpse(self, story: Story, main: Game, other: Game) -> None:
+    def _in_brief(self, plan: DemoGame, main: Game, other: Game) -> None:
         name, end = main.name, main.position
         self._heading(f"The same goes for {main.rules.title or main.rules.name}")
         first = end.ply // 2
-        last = min(first + _GLIMPSE_PLIES, end.ply)
+        last = min(first + _BRIEF_PLIES, end.ply)
         self._command(f"diff {name}@{first} {name}@{last}")
-        _print_some(ludolog.diff(main.at(first), main.at(last)), _GLIMPSE_SENTENCES)
+        _print_some(ludolog.diff(main.at(first), main.at(last)), _BRIEF_SENTENCES)
         self._command(f"tree {name}")
         print_tree(main, Viewer())
 
@@ -169,9 +169,9 @@ class _Tour:
             say(("$ ", "dim"), command, (f"  # {why}", "dim"))
 
 
-def _what_if(story: Story) -> list[Part]:
-    played, instead = story.main[story.fork], story.other[0]
-    mover = who(instead.seat, story.opening.players)
+def _what_if(plan: DemoGame) -> list[Part]:
+    played, instead = plan.main[plan.fork], plan.other[0]
+    mover = who(instead.seat, plan.opening.players)
     return ["What if ", mover, f" had played '{instead.move}', not '{played.move}'?"]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ludolog
+from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
 from ludolog.cli.failures import INTERRUPTED, WrongUsage
 from ludolog.cli.options import (
     DEFAULT_DB,
@@ -25,9 +26,8 @@ from ludolog.cli.options import (
     parse_players,
 )
 from ludolog.cli.output import say
-from ludolog.cli.plugins import load_rules
+from ludolog.cli.plugins import load_rules, with_own_rules
 from ludolog.cli.points import Point, parse_head
-from ludolog.cli.simulate import Iterations, Seconds, bot_name, load_bot, with_own_rules
 from ludolog.errors import quote, suggest
 from ludolog.projections.setup import DealerName, read_players, read_seed
 from ludolog.rules.protocol import AnyRules
@@ -72,12 +72,12 @@ def play(
     played by it: --players Ann,Ben,greedy. Every move is saved at once.
     """
     from ludolog.bots import Search
-    from ludolog.cli.play_session import Session
+    from ludolog.cli.play.session import Session
 
     search, bot_seed = Search(iterations=iterations, seconds=seconds), read_seed(seed)
-    sets_table = any(given is not None for given in (name, players, player, option, dealer))
+    starts_game = any(given is not None for given in (name, players, player, option, dealer))
     stored, flags = _stored_games(db, own), bot or []
-    if _game_in(target) in stored and not sets_table:
+    if _game_in(target) in stored and not starts_game:
         point = parse_head(target)
     else:
         rules = _rules(target, own, stored)

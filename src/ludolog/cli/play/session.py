@@ -1,17 +1,17 @@
-"""A sitting at one game: whose turn it is, and what becomes of each line that is typed."""
+"""One run of `ludolog play`: whose turn it is, and what becomes of each line that is typed."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from inspect import signature
 
 from ludolog import DEALER, BadNotation, Conflict, Game, IllegalMove, LudologError, Store, bots
-from ludolog.cli import play_undo
-from ludolog.cli.near import nearest_hint
+from ludolog.cli.matching import nearest_hint
 from ludolog.cli.output import print_table, print_wrapped, say
-from ludolog.cli.play_choices import Menu, print_choices, words_of
-from ludolog.cli.play_keyboard import Keyboard
-from ludolog.cli.play_screen import Screen, print_runs
-from ludolog.cli.showing import listed, who
+from ludolog.cli.play import undo
+from ludolog.cli.play.keyboard import Keyboard
+from ludolog.cli.play.menu import Menu, print_items, words_of
+from ludolog.cli.play.screen import Screen, print_runs
+from ludolog.cli.wording import listed, who
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
@@ -36,17 +36,22 @@ _ALIASES = {"?": "help", "exit": "quit"}
 
 class Session:
     def __init__(
-        self, store: Store, game: Game, seated: Mapping[int, bots.Bot], adviser: bots.Bot, seed: int
+        self,
+        store: Store,
+        game: Game,
+        seated: Mapping[int, bots.Bot],
+        hint_bot: bots.Bot,
+        seed: int,
     ) -> None:
         self._store, self.game = store, game
-        self._bots, self._adviser, self._seed = seated, adviser, seed
+        self._bots, self._hint_bot, self._seed = seated, hint_bot, seed
         self._people = [seat for seat in range(len(game.players)) if seat not in seated]
         self._verbs = {move.notation.split()[0].lower() for move in game.rules.move_types}
         self._keyboard = Keyboard()
         self._screen = Screen(self._keyboard, self._people)
-        self._look()
+        self._refresh()
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         # The revision first: a move that another process makes in between then makes ours stale.
         self._revision = self.game.revision
         self._position = self.game.position
@@ -68,8 +73,8 @@ class Session:
                 if isinstance(actor, int) and actor in self._bots:
                     self._bot_move(actor)
                 elif self._hand_over():
-                    self._converse(actor)
-                self._look()
+                    self._prompt(actor)
+                self._refresh()
         except EOFError:
             return
         finally:
@@ -107,14 +112,14 @@ class Session:
         screen.viewer = coming
         return True
 
-    def _converse(self, actor: Actor) -> None:
+    def _prompt(self, actor: Actor) -> None:
         """Show the table, and read lines until the game changes."""
         self._show()
         prompt, typist = who(actor, self.game.players), (actor, self._screen.viewer)
         while self.game.revision == self._revision:
             line = self._keyboard.ask(prompt, self._following, typist)
             with _refusals_shown():
-                self._obey(*tidy(line).split())
+                self._handle_line(*tidy(line).split())
 
     def _following(self, words: list[str]) -> list[str]:
         if not words:
@@ -132,7 +137,7 @@ class Session:
         name = _ALIASES.get(name, name)
         return name if name in COMMANDS and word not in self._verbs else None
 
-    def _obey(self, first: str = "", *rest: str) -> None:
+    def _handle_line(self, first: str = "", *rest: str) -> None:
         first = first.lower()
         if name := self._command_named(first):
             command: Callable[..., None] = getattr(self, f"_{name}")
@@ -156,13 +161,13 @@ class Session:
     def _play_words(self, text: str) -> None:
         words = words_of(text)
         begun = self._menu.beginning(words)
-        if begun and all(len(choice.words) > len(words) for choice in begun):
-            print_choices(begun)
+        if begun and all(len(item.words) > len(words) for item in begun):
+            print_items(begun)
             return
         try:
             self._play(text)
         except (BadNotation, IllegalMove) as error:
-            hint = nearest_hint(text, [str(choice.move) for choice in self._menu.choices])
+            hint = nearest_hint(text, [str(item.move) for item in self._menu.items])
             raise type(error)(error.message + hint, code=error.code) from None
 
     def _play(self, move: MoveLike) -> None:
@@ -174,35 +179,35 @@ class Session:
             raise _usage("undo")
         steps = _number(numbers[0], "undo") if numbers else 1
         # With a manual dealer the real table has the last word, and the log only follows it.
-        if "anyway" in words or play_undo.deals_by_hand(self.game):
-            play_undo.undo_anyway(self.game, steps, self._people)
+        if "anyway" in words or undo.deals_by_hand(self.game):
+            undo.undo_anyway(self.game, steps, self._people)
         else:
-            play_undo.undo_fairly(self.game, steps, seat)
+            undo.undo_fairly(self.game, steps, seat)
 
     # The commands
 
     def _moves(self, *words: str) -> None:
         text = " ".join(words)
-        if not (choices := self._menu.beginning(words_of(text))):
+        if not (items := self._menu.beginning(words_of(text))):
             raise BadNotation(f"No legal move begins with {quote(text)}.")
         if self._actor == DEALER:  # a number would be taken for a piece
-            print_wrapped("  ".join(choice.words[-1] for choice in choices), "In the pile: ")
+            print_wrapped("  ".join(item.words[-1] for item in items), "In the pile: ")
         else:
-            print_choices(choices)
+            print_items(items)
 
     def _hint(self) -> None:
         if not isinstance(self._actor, int):
             raise BadNotation("There is no hint for the dealer. 'moves' lists the pile.")
         with self._keyboard.waiting_for("search"):
-            move = bots.choose(self._adviser, self._position, self._actor, seed=self._seed)
-        number = next(choice.number for choice in self._menu.choices if choice.move == move)
+            move = bots.choose(self._hint_bot, self._position, self._actor, seed=self._seed)
+        number = next(item.number for item in self._menu.items if item.move == move)
         say("Hint: ", (str(move), "bold"), f" (number {number})")
 
     def _undo(self, *words: str) -> None:
         self._take_back(self._screen.viewer, [word.lower() for word in words])
 
     def _redo(self, steps: str = "1") -> None:
-        play_undo.redo(self.game, _number(steps, "redo"), self._bots)
+        undo.redo(self.game, _number(steps, "redo"), self._bots)
 
     def _branch(self, name: str | None = None, ply: str | None = None) -> None:
         game, branches = self.game, self.game.branches()

@@ -1,4 +1,4 @@
-"""Stepping through a film by key, on the whole screen."""
+"""Stepping through a replay by key, on the whole screen."""
 
 import asyncio
 import sys
@@ -10,35 +10,35 @@ from prompt_toolkit import ANSI, Application
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 
-from ludolog.cli.film import Film, Frame
+from ludolog.cli.commands.replay_plies import Replay, ShownPly
 from ludolog.cli.output import Part, in_colour, styled
 
 _USUAL_SPEED = 2.0
 _KEYS = "Left/Right step  PgUp/PgDn 10  Home/End  Space {}  {}Q quit"
 
 
-class Projector:
-    """With a `speed` it starts by playing, and ends with the film unless a key was pressed."""
+class ReplayScreen:
+    """With a `speed` it starts by playing, and ends at the last ply unless a key was pressed."""
 
-    def __init__(self, film: Film, speed: float | None) -> None:
-        self._film = film
-        self._frames = list(film.frames())
+    def __init__(self, replay: Replay, speed: float | None) -> None:
+        self._replay = replay
+        self._plies = list(replay.plies())
         self._at = 0
-        self._picture = film.picture(self._frames[0])
+        self._table = replay.table(self._plies[0])
         self._scrolled = 0
         self._pause = 1 / (speed or _USUAL_SPEED)
         self._playing = self._unattended = speed is not None
         panes = [
-            _pane(lambda: [film.caption(self._frames[self._at])], height=1),
-            _pane(lambda: self._picture[self._top() :]),
+            _pane(lambda: [replay.caption(self._plies[self._at])], height=1),
+            _pane(lambda: self._table[self._top() :]),
             _pane(self._footer, height=1),
         ]
         self._app: Application[None] = Application(
             Layout(HSplit(panes)), key_bindings=self._bindings(), full_screen=True
         )
 
-    def run(self) -> Frame:
-        """Returns the frame that was on show at the end."""
+    def run(self) -> ShownPly:
+        """Returns the ply that was shown at the end."""
 
         def fail(_: object, context: dict[str, Any]) -> None:
             if not self._app.is_done:
@@ -46,14 +46,14 @@ class Projector:
 
         def start() -> None:
             asyncio.get_running_loop().set_exception_handler(fail)
-            self._app.create_background_task(self._roll())
+            self._app.create_background_task(self._advance())
 
         # prompt_toolkit's own handler would show a game's crash as a traceback, and carry on.
         self._app.run(start, set_exception_handler=False)
-        return self._frames[self._at]
+        return self._plies[self._at]
 
     def _bindings(self) -> KeyBindings:
-        everything = len(self._frames)
+        everything = len(self._plies)
         actions: dict[str, Callable[[], object]] = {
             "right enter n l": lambda: self._step(1),
             "left backspace p b h": lambda: self._step(-1),
@@ -74,23 +74,23 @@ class Projector:
         return bindings
 
     def _go(self, at: int) -> None:
-        self._at = max(0, min(at, len(self._frames) - 1))
-        self._picture = self._film.picture(self._frames[self._at])
+        self._at = max(0, min(at, len(self._plies) - 1))
+        self._table = self._replay.table(self._plies[self._at])
 
-    def _step(self, frames: int) -> None:
+    def _step(self, plies: int) -> None:
         self._playing = self._unattended = False
-        self._go(self._at + frames)
+        self._go(self._at + plies)
 
     def _play_or_pause(self) -> None:
         self._playing, self._unattended = not self._playing, False
-        if self._playing and self._at == len(self._frames) - 1:
+        if self._playing and self._at == len(self._plies) - 1:
             self._go(0)
 
-    async def _roll(self) -> None:
+    async def _advance(self) -> None:
         while True:
             await asyncio.sleep(self._pause)
             if self._playing:
-                self._playing = self._at < len(self._frames) - 1
+                self._playing = self._at < len(self._plies) - 1
                 self._go(self._at + 1)
                 self._app.invalidate()
             if self._unattended and not self._playing:
@@ -98,8 +98,8 @@ class Projector:
                 return
 
     def _overflow(self) -> int:
-        """How many lines of the picture do not fit between the caption and the keys."""
-        return max(0, len(self._picture) - (self._app.output.get_size().rows - 2))
+        """How many lines of the table do not fit between the caption and the keys."""
+        return max(0, len(self._table) - (self._app.output.get_size().rows - 2))
 
     def _top(self) -> int:
         return min(self._scrolled, self._overflow())

@@ -1,46 +1,16 @@
-"""`show`, and the picture of a position that other commands end with."""
+"""Positions, events and players in words, as every command prints them."""
 
 from collections.abc import Sequence
-from typing import Annotated
-
-import typer
 
 from ludolog import Event, Game, Position, Status
-from ludolog.cli import files
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import Part, print_json, print_sheet, say
-from ludolog.cli.points import Point, PointText, parse_point
+from ludolog.cli.points import Point
 from ludolog.events.moves import Actor
 from ludolog.projections import drawing
-from ludolog.rules.protocol import Viewer
 from ludolog.rules.sheet import Span, seat_style
 
 REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 _EVENTS_TOLD = 8
-
-
-def show(
-    point: PointText,
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
-    svg: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
-    ] = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
-) -> None:
-    """Draw the table at any point of a game."""
-    where = parse_point(point)
-    with open_store(db, own) as store:
-        game = where.open(store)
-        status = game._status(Viewer(seat, reveal), where.ply, where.event)
-    if svg is not None:
-        picture = drawing.svg(game.rules, status.view, status.players)
-        files.save(svg, f"{picture}\n", as_json=as_json)
-    if svg is None or as_json:
-        print_status(game, status, as_json=as_json, event=where.event)
 
 
 def print_status(

@@ -1,15 +1,15 @@
-"""`simulate`, and how the command line names a bot."""
+"""`simulate`."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cache
-from random import Random, SystemRandom
+from random import SystemRandom
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ludolog import BadOptions, LudologError, Position, UnknownRules
+from ludolog import LudologError
+from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
+from ludolog.cli.commands.stats import print_summary, set_up_of
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -21,21 +21,11 @@ from ludolog.cli.options import (
     parse_options,
 )
 from ludolog.cli.output import count, print_json, progress, say
-from ludolog.cli.plugins import load_object, load_rules
-from ludolog.cli.stats import print_summary, set_up_of
-from ludolog.errors import quote
-from ludolog.events.notation import MoveLike
-from ludolog.projections.setup import MAX_NAME_LENGTH, read_setup
+from ludolog.cli.plugins import load_rules, with_own_rules
+from ludolog.projections.setup import read_setup
 
 if TYPE_CHECKING:
-    from ludolog.bots import Bot, Search
-
-Iterations = Annotated[
-    int | None, typer.Option(metavar="N", help="The search bot's budget for a move, in iterations.")
-]
-Seconds = Annotated[
-    float | None, typer.Option(metavar="S", help="The search bot's budget for a move, in seconds.")
-]
+    pass
 
 
 def simulate(
@@ -79,8 +69,8 @@ def simulate(
     if players is None and len(entrants) > 1:
         players = min((n for n in rules.player_counts if n >= len(entrants)), default=len(entrants))
     seed = SystemRandom().randrange(10**9) if seed is None else seed
-    table = read_setup(rules, players, seed, parse_options(rules, option))
-    match, tally, stored = Match(table, entrants, games, keep), Tally(), []
+    setup = read_setup(rules, players, seed, parse_options(rules, option))
+    match, tally, stored = Match(setup, entrants, games, keep), Tally(), []
     with ExitStack() as stack:
         if workers > 1 or scheduler is not None:
             stack.enter_context(_crashes_elsewhere(seed))
@@ -97,8 +87,8 @@ def simulate(
                 stored.append(store.import_record(record).name)
             report(done, games)
 
-    options = table.options.model_dump(mode="json")
-    set_up = set_up_of(rules.name, rules.version, len(table.players), options)
+    options = setup.options.model_dump(mode="json")
+    set_up = set_up_of(rules.name, rules.version, len(setup.players), options)
     if as_json:
         fields = tally.summary().model_dump()
         by_bot = fields.pop("by_player")
@@ -126,47 +116,3 @@ def _crashes_elsewhere(seed: int) -> Iterator[None]:
             f"To see where, play the same games here, with --seed {seed} and one worker."
         )
         raise LudologError(message, code="crash") from error
-
-
-def with_own_rules(own: list[str] | None, rules_name: str) -> list[str]:
-    """What `--rules` must name for a store to read games of these rules."""
-    return [*(own or ()), *([rules_name] if ":" in rules_name else ())]
-
-
-def bot_name(text: str) -> str:
-    """The player's name under which a bot sits at a table."""
-    return text.strip()[-MAX_NAME_LENGTH:] if ":" in text else text.strip().lower()
-
-
-def load_bot(text: str, search: "Search") -> "Bot":
-    """A built-in bot or a `module:object`. The name `search` stands for the one that is given."""
-    from ludolog import bots
-
-    text = text.strip()
-    if ":" in text:
-        _own_bot(text)
-        return _OwnBot(text)
-    bot = bots.named(text)
-    return search if bot is bots.search else bot
-
-
-@dataclass(frozen=True)
-class _OwnBot:
-    """Travels to a worker as its name, so that the bot itself need not be picklable."""
-
-    target: str
-
-    def __call__(self, position: Position, seat: int, random: Random) -> MoveLike:
-        return _own_bot(self.target)(position, seat, random)
-
-
-@cache
-def _own_bot(target: str) -> "Bot":
-    try:
-        bot: Bot = load_object(target)
-    except UnknownRules as error:
-        raise BadOptions(error.message, code="unknown-bot") from error
-    if not callable(bot) or isinstance(bot, type):
-        message = f"{quote(target, 300)} is not a bot: a function of (position, seat, random)."
-        raise BadOptions(message, code="unknown-bot")
-    return bot

@@ -10,7 +10,7 @@ from ludolog import Game, Line
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import Part, print_json, print_table
 from ludolog.cli.points import parse_point
-from ludolog.cli.showing import standing
+from ludolog.cli.wording import standing
 from ludolog.rules.protocol import Viewer
 
 # Deeper lines are indented no further. The From column still says where each one hangs.

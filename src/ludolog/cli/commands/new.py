@@ -25,7 +25,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import say
 from ludolog.cli.plugins import load_rules
-from ludolog.cli.showing import print_status
+from ludolog.cli.wording import print_status
 from ludolog.rules.protocol import Viewer
 
 

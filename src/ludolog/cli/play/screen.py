@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from ludolog import DEALER, Event, Game, Position
 from ludolog.cli.output import print_sheet, print_wrapped, say
-from ludolog.cli.play_choices import Menu
-from ludolog.cli.play_keyboard import Keyboard
+from ludolog.cli.play.keyboard import Keyboard
+from ludolog.cli.play.menu import Menu
 from ludolog.cli.points import Point
-from ludolog.cli.showing import listed, standing, who
+from ludolog.cli.wording import listed, standing, who
 from ludolog.projections import drawing
 from ludolog.projections.position import awaited_by
 from ludolog.rules.piles import Draw

@@ -4,33 +4,11 @@ from pathlib import Path
 import pytest
 
 from ludolog.bots import matches
-from ludolog.bots.tally import Outcome, Tally, wilson
-from tests.bots.shell import run
-from tests.cli.terminal import data
+from tests.cli.terminal import data, printed
+
+pytestmark = pytest.mark.usefixtures("folder")
 
 RACE = "simulate tests.toys:Counting --option goal=9"
-
-
-@pytest.mark.parametrize(
-    ("wins", "games", "interval"),
-    [(50, 100, (0.4038, 0.5962)), (10, 10, (0.7225, 1)), (0, 20, (0, 0.1611))],
-)
-def test_intervals_are_wilsons(wins, games, interval):
-    assert wilson(wins, games) == pytest.approx(interval, abs=1e-4)
-
-
-def test_winners_split_a_win_and_a_team_has_played_one_game():
-    tally = Tally()
-    tally.add(Outcome("abab", (9, 1, 9, 1), (0, 2), 10))
-    tally.add(Outcome("baba", (5, 5, 5, 5), (0, 1, 2, 3), 20))
-    summary = tally.summary()
-    assert [(one.name, one.games, one.wins) for one in summary.by_player] == [
-        ("a", 2, 1.5),
-        ("b", 2, 0.5),
-    ]
-    assert [one.wins for one in summary.by_seat] == [0.75, 0.25, 0.75, 0.25]
-    assert summary.by_player[0].scores.counts == {5: 2, 9: 2}
-    assert summary.plies.mean == 15
 
 
 def test_rotation_gives_each_bot_the_winning_seat_equally():
@@ -43,18 +21,20 @@ def test_rotation_gives_each_bot_the_winning_seat_equally():
 
 
 def test_the_spare_seat_goes_to_each_bot_in_turn(store):
-    run(f"{RACE} --bots random,greedy --players 3 --games 2 --store")
+    printed(f"{RACE} --bots random,greedy --players 3 --games 2 --store")
     seated = sorted((row.player, row.seat) for row in store.results())
     assert seated == [(bot, seat) for bot in ("greedy", "random") for seat in range(3)]
 
 
 def test_three_bots_get_three_seats_and_each_sits_in_all(store):
-    run(f"{RACE} --bots random,greedy,search --iterations 2 --games 3 --store")
+    printed(f"{RACE} --bots random,greedy,search --iterations 2 --games 3 --store")
     assert len({(row.player, row.seat) for row in store.results()}) == 9
 
 
 def test_the_text_report_has_rates_intervals_and_the_seed():
-    lines = [line.split() for line in run(f"{RACE} --bots greedy --games 10 --seed 4").split("\n")]
+    lines = [
+        line.split() for line in printed(f"{RACE} --bots greedy --games 10 --seed 4").split("\n")
+    ]
     assert ["0", "10", "10", "100.0%", "72.2-100.0%", "9.0", "0.0", "9", "9", "█"] in lines
     assert lines[-2][-2:] == ["--seed", "4"]
 
@@ -99,18 +79,18 @@ def test_search_beats_random_at_rune():
     ],
 )
 def test_a_bad_request_is_refused_before_any_file_is_made(flags, cause):
-    assert cause in run(f"simulate rune --store {flags}", status=1)
+    assert cause in printed(f"simulate rune --store {flags}", status=1)
     assert not os.listdir()
 
 
 @pytest.mark.parametrize(("workers", "where"), [(1, "faulty_1.py, line 1"), (2, "--seed 3")])
 def test_a_bot_that_crashes_can_be_traced(workers, where):
     Path(f"faulty_{workers}.py").write_text("def bot(position, seat, random): return 1 / 0")
-    shown = run(f"{RACE} --bots faulty_{workers}:bot --seed 3 --workers {workers}", status=1)
+    shown = printed(f"{RACE} --bots faulty_{workers}:bot --seed 3 --workers {workers}", status=1)
     assert "ZeroDivisionError" in shown
     assert where in shown
 
 
 def test_a_game_that_never_ends_is_given_up(monkeypatch):
     monkeypatch.setattr(matches, "MAX_PLIES", 50)
-    assert "not over after 50 moves" in run("simulate tests.toys:Counting", status=1)
+    assert "not over after 50 moves" in printed("simulate tests.toys:Counting", status=1)

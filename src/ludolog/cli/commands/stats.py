@@ -13,7 +13,7 @@ from ludolog import Result
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
 from ludolog.cli.output import count, print_json, print_table, say
 from ludolog.cli.plugins import load_rules
-from ludolog.store.names import MAIN
+from ludolog.names import MAIN
 
 if TYPE_CHECKING:
     from ludolog.bots.tally import Spread, Standing, Summary

@@ -1,0 +1,36 @@
+"""`show`."""
+
+from typing import Annotated
+
+import typer
+
+from ludolog.cli import files
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
+from ludolog.cli.points import PointText, parse_point
+from ludolog.cli.wording import print_status
+from ludolog.projections import drawing
+from ludolog.rules.protocol import Viewer
+
+
+def show(
+    point: PointText,
+    seat: SeatNumber = None,
+    reveal: Reveal = False,
+    svg: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
+    ] = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Draw the table at any point of a game."""
+    where = parse_point(point)
+    with open_store(db, own) as store:
+        game = where.open(store)
+        status = game._status(Viewer(seat, reveal), where.ply, where.event)
+    if svg is not None:
+        picture = drawing.svg(game.rules, status.view, status.players)
+        files.save(svg, f"{picture}\n", as_json=as_json)
+    if svg is None or as_json:
+        print_status(game, status, as_json=as_json, event=where.event)
