@@ -7,7 +7,7 @@ from ludolog.events.notation import notation_for
 from ludolog.games.rune import Rune
 from ludolog.games.rune.board import Board
 from ludolog.games.rune.components import STAND_IN_FACES
-from ludolog.games.rune.masters import with_master
+from ludolog.games.rune.rules.masters import with_master
 from ludolog.games.rune.state import set_up
 from ludolog.rules import Played, Viewer, replace
 

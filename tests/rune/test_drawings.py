@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ludolog
-from ludolog.games.rune.artwork import outline
+from ludolog.games.rune.display.svg_art import outline
 from ludolog.rules import Viewer
 from tests.rune.tables import RUNE, after, dealt, parse, playout, seen, table
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ludolog.games.rune.board import Board
-from ludolog.games.rune.masters import with_master
+from ludolog.games.rune.rules.masters import with_master
 from ludolog.rules import Pile, Played, replace
 from ludolog.testing import check_rules
 from tests.rune.tables import RUNE, after, dealt, parse, random_faces, table
@@ -35,7 +35,7 @@ BROKEN_STATES = {
     "hands-follow-masters": replace(OPENING, hands=((1, 2), (3, 4, 5, 6))),
     "every-master-is-somewhere": replace(PUT, masters_left=(3, 3)),
     "the-end-leaves-nothing-to-play": replace(PUT, step="over"),
-    "each-player-has-one-token": on_board(PUT, tokens=(PUT.board.bit((0, 1)), 0)),
+    "each-player-has-one-token": on_board(PUT, tokens=(PUT.board.set_of((0, 1)), 0)),
     "no-zone-has-two-owners": table("BB", [[(0, 0)], [(0, 1)]]),
     "nothing-shares-a-cell-with-its-kind": replace(PUT, board=with_master(PUT.board, 1, (0, 0))),
     "runes-are-connected": table("B./.B"),

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from ludolog import DEALER
-from tests.tikal.table import expedition, hex_at, listed, manual, play, refusal, situation
+from tests.tikal.tables import expedition, hex_at, listed, manual, play, refusal, situation
 
 BASE, TEMPLE, JUNGLE, SITE = (0, 4), (0, 3), (1, 3), (2, 3)
 TREASURE = {SITE: "E3 r4"}

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import ludolog
 from ludolog.cli.app import app
-from tests.tikal.table import eager
+from tests.tikal.tables import eager
 
 
 def test_a_whole_game_is_played_undone_across_a_volcano_and_branched(tmp_path):

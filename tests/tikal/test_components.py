@@ -5,7 +5,7 @@ import pytest
 import ludolog
 from ludolog.games.tikal.components import LEVELS, STACK
 from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SPACE_AT
-from tests.tikal.table import manual
+from tests.tikal.tables import manual
 
 
 def test_the_stack_has_the_tiles_of_the_box():

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ludolog
-from tests.tikal.table import RULES, expedition, manual, play, situation, whole_game
+from tests.tikal.tables import RULES, expedition, manual, play, situation, whole_game
 
 TEMPLE, JUNGLE, SITE = (0, 3), (1, 3), (2, 3)
 NAMES = ["Ada", "Bo", "Cy", "Di"]

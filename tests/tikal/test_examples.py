@@ -3,7 +3,7 @@
 import pytest
 
 from ludolog.games.tikal.state import Auction
-from tests.tikal.table import expedition, hex_at, idle, listed, manual, play, refusal, situation
+from tests.tikal.tables import expedition, hex_at, idle, listed, manual, play, refusal, situation
 
 TEMPLE = (0, 3)
 

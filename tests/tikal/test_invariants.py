@@ -7,7 +7,7 @@ from ludolog.games.tikal.grid import SPACE_AT
 from ludolog.games.tikal.moves import Uncover
 from ludolog.rules import Pile, Played, replace
 from ludolog.testing import check_rules
-from tests.tikal.table import RULES, eager, expedition, manual, play, situation, whole_game
+from tests.tikal.tables import RULES, eager, expedition, manual, play, situation, whole_game
 
 TEMPLE, JUNGLE = (0, 3), (1, 3)
 OPENING = manual().state

@@ -5,7 +5,7 @@ import pytest
 from ludolog.games.tikal import moves
 from ludolog.games.tikal.components import STACK
 from ludolog.games.tikal.grid import CELLS
-from tests.tikal.table import RULES, expedition, manual, play, refusal, situation, whole_game
+from tests.tikal.tables import RULES, expedition, manual, play, refusal, situation, whole_game
 
 BASE, TEMPLE, JUNGLE, SITE = (0, 4), (0, 3), (1, 3), (2, 3)
 

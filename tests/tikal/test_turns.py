@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tikal.table import expedition, idle, listed, manual, play, situation, whole_game
+from tests.tikal.tables import expedition, idle, listed, manual, play, situation, whole_game
 
 
 def test_the_opener_wins_for_nothing_once_the_last_seat_too_has_passed():

@@ -2,26 +2,54 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
+from typing import Annotated
 
-from ludolog.games.rune import refusals, spots, turns, zones
+from pydantic import BeforeValidator, Field
+
 from ludolog.games.rune.components import MODES, STAND_IN_FACES, side_of
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
-from ludolog.games.rune.options import RuneOptions
+from ludolog.games.rune.rules import refusals, turns, zones
 from ludolog.games.rune.state import State, set_up
-from ludolog.games.rune.view import RuneView, view_of
+from ludolog.games.rune.views import RuneView, view_of
 from ludolog.rules import (
     Dealt,
     Draw,
     Move,
-    Pile,
+    Options,
     Played,
     Refusal,
     Rules,
     Sheet,
     Svg,
     Viewer,
-    replace,
 )
+
+
+def _read_cards(given: object) -> tuple[str, ...] | None:
+    if given is None:
+        return None
+    from ludolog.games.rune.card_file import read_faces
+
+    return read_faces(given)
+
+
+class RuneOptions(Options):
+    """The options of Rune. The number of players picks the mode: 1 solo, 2 duel, 4 teams."""
+
+    grand_master: bool = Field(
+        default=False, description="Give each player a token that recolours one rune."
+    )
+    cards: Annotated[
+        tuple[str, ...] | None,
+        BeforeValidator(
+            _read_cards, json_schema_input_type=list[str] | dict[str, str] | str | None
+        ),
+    ] = Field(
+        default=None,
+        description="Your own card faces, in place of the stand-in: a text file with lines such "
+        "as 'start: BGB/RBG' and '1: RBB/BGG'.",
+        json_schema_extra={"from_file": True},
+    )
 
 
 class Rune(Rules[State, RuneView]):
@@ -69,61 +97,58 @@ class Rune(Rules[State, RuneView]):
         return () if state.mode.name == "solo" else super().winners(state)
 
     def resample(self, state: State, seat: int, random: Random) -> State:
-        others = [hand for holder, hand in enumerate(state.hands) if holder != seat]
-        unseen = sorted([*map(int, state.undealt.pieces), *sum(others, ())])
-        random.shuffle(unseen)
-        hands = tuple(
-            hand if holder == seat else tuple(sorted([unseen.pop() for _ in hand]))
-            for holder, hand in enumerate(state.hands)
-        )
-        return replace(state, hands=hands, undealt=Pile.of(state.undealt.name, unseen))
+        from ludolog.games.rune import bots
+
+        return bots.resample(state, seat, random)
 
     def invariants(self) -> Mapping[str, Callable[[State], bool]]:
-        from ludolog.games.rune import invariants
+        from ludolog.games.rune.checks import invariants
 
         return dict(invariants.OF_STATES)
 
     def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
-        from ludolog.games.rune import invariants
+        from ludolog.games.rune.checks import invariants
 
         return dict(invariants.OF_TRANSITIONS)
 
     def landmarks(self) -> Sequence[str]:
-        from ludolog.games.rune import landmarks
+        from ludolog.games.rune.checks import landmarks
 
         return landmarks.NAMES
 
     def landmarks_reached(
         self, before: State, event: Played | Dealt, after: State
     ) -> Iterable[str]:
-        from ludolog.games.rune import landmarks
+        from ludolog.games.rune.checks import landmarks
 
         return list(landmarks.reached(before, event, after))
 
     def evaluate(self, state: State, seat: int) -> float:
-        from ludolog.games.rune import evaluation
+        from ludolog.games.rune import bots
 
-        return evaluation.evaluate(state, seat)
+        return bots.evaluate(state, seat)
 
     def draw_text(self, view: RuneView, names: Sequence[str]) -> Sheet:
-        from ludolog.games.rune import text
+        from ludolog.games.rune.display import text
 
         return text.draw(view, names)
 
     def draw_svg(self, view: RuneView, names: Sequence[str]) -> Svg:
-        from ludolog.games.rune import svg
+        from ludolog.games.rune.display import svg
 
         return svg.draw(view, names)
 
     def spots(self, view: RuneView, move: Move) -> Sequence[str]:
+        from ludolog.games.rune.display import spots
+
         return spots.of(move)
 
     def preview(self, view: RuneView, move: Move) -> Svg | None:
-        from ludolog.games.rune import svg_table
+        from ludolog.games.rune.display import svg_table
 
         return svg_table.preview(view, move)
 
     def describe(self, before: RuneView, after: RuneView, names: Sequence[str]) -> Sequence[str]:
-        from ludolog.games.rune import describe
+        from ludolog.games.rune.display import changes
 
-        return describe.describe(before, after, names)
+        return changes.describe(before, after, names)

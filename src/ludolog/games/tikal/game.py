@@ -1,10 +1,10 @@
-"""Tikal as ludolog sees it."""
+"""Tikal's rules as ludolog asks for them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pydantic import Field
 
-from ludolog.games.tikal import play, refusals, turns
+from ludolog.games.tikal.rules import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
 from ludolog.rules import Dealt, Draw, Move, Options, Played, Refusal, Rules, Sheet, Svg, Viewer
@@ -60,53 +60,53 @@ class Tikal(Rules[State, TikalView]):
     # The rest is imported when first used, so that a command loads only what it needs.
 
     def invariants(self) -> Mapping[str, Callable[[State], bool]]:
-        from ludolog.games.tikal import invariants
+        from ludolog.games.tikal.checks import invariants
 
         return invariants.OF_STATES
 
     def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
-        from ludolog.games.tikal import invariants
+        from ludolog.games.tikal.checks import invariants
 
         return invariants.OF_TRANSITIONS
 
     def landmarks(self) -> Sequence[str]:
-        from ludolog.games.tikal import landmarks
+        from ludolog.games.tikal.checks import landmarks
 
         return landmarks.NAMES
 
     def landmarks_reached(
         self, before: State, event: Played | Dealt, after: State
     ) -> Iterable[str]:
-        from ludolog.games.tikal import landmarks
+        from ludolog.games.tikal.checks import landmarks
 
         return landmarks.reached(before, event, after)
 
     def evaluate(self, state: State, seat: int) -> float:
-        from ludolog.games.tikal import evaluation
+        from ludolog.games.tikal import bots
 
-        return evaluation.evaluate(state, seat)
+        return bots.evaluate(state, seat)
 
     def draw_text(self, view: TikalView, names: Sequence[str]) -> Sheet:
-        from ludolog.games.tikal.drawing import terminal
+        from ludolog.games.tikal.display import text
 
-        return terminal.draw(view, names)
+        return text.draw(view, names)
 
     def draw_svg(self, view: TikalView, names: Sequence[str]) -> Svg:
-        from ludolog.games.tikal.drawing import picture
+        from ludolog.games.tikal.display import svg
 
-        return picture.draw(view, names)
+        return svg.draw(view, names)
 
     def spots(self, view: TikalView, move: Move) -> Sequence[str]:
-        from ludolog.games.tikal.drawing import picking
+        from ludolog.games.tikal.display import spots
 
-        return picking.spots(view, move)
+        return spots.of(view, move)
 
     def preview(self, view: TikalView, move: Move) -> Svg | None:
-        from ludolog.games.tikal.drawing import picking
+        from ludolog.games.tikal.display import svg_preview
 
-        return picking.preview(view, move)
+        return svg_preview.preview(view, move)
 
     def describe(self, before: TikalView, after: TikalView, names: Sequence[str]) -> Sequence[str]:
-        from ludolog.games.tikal.drawing import changes
+        from ludolog.games.tikal.display import changes
 
         return changes.describe(before, after, names)

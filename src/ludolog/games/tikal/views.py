@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from ludolog.games.tikal import placement, scoring, temples, travel, turns
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.components import GUARDS, LEVELS, TILES, Terrain
 from ludolog.games.tikal.grid import CELLS
+from ludolog.games.tikal.rules import placement, scoring, temples, travel, turns
 from ludolog.games.tikal.state import GUARDING, IN_RESERVE, REMOVED, Auction, Phase, State
 from ludolog.rules import Cell, View
 

@@ -1,0 +1,113 @@
+"""The whole SVG drawing: the table, and beside it the players, the deck and a hand."""
+
+from collections.abc import Sequence
+
+from ludolog.games.rune.components import COLOURS, LETTERS, POINTS, turned
+from ludolog.games.rune.display import spots, svg_art, svg_table, words
+from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, PAPER, SEATS, box, label
+from ludolog.games.rune.moves import ROTATIONS, TOKEN_COLOURS
+from ludolog.games.rune.views import RuneView
+from ludolog.rules import Svg
+
+_WIDTH, _HEIGHT = 1000, 750
+_X, _PANEL_WIDTH = 708, 280
+_PLAYER, _SUPPLY, _HAND_ROW = 66, 62, 98
+
+
+def draw(view: RuneView, names: Sequence[str]) -> Svg:
+    page = Svg.page(_WIDTH, _HEIGHT, f"{words.title(view)}. {words.situation(view, names)}")
+    box(page, 0, 0, _WIDTH, _HEIGHT, 0, fill=PAPER)
+    short = [words.shortened(name, 16) for name in names]
+    label(page, words.situation(view, short), 18, 37, 21, bold=True)
+    label(page, words.title(view), _WIDTH - 16, 36, 15, FAINT, anchor="end")
+    svg_table.draw(page, view, names)
+    y = svg_table.TOP
+    for seat, name in enumerate(names):
+        _player(page, view, seat, name, y)
+        y += _PLAYER + 6
+    _supply(page, view, y)
+    _hand(page, view, y + _SUPPLY + 6)
+    _key(page, view)
+    return page
+
+
+def _player(page: Svg, view: RuneView, seat: int, name: str, y: float) -> None:
+    player = view.players[seat]
+    in_front = seat == view.turn or seat in view.winners
+    edge, thickness = (SEATS[seat], 2.5) if in_front else (LINE, 1)
+    panel = page.add("g")
+    panel.add("title", f"{name}: {words.holdings(player)}")
+    box(panel, _X, y, _PANEL_WIDTH, _PLAYER, 10, fill=PANEL, stroke=edge, stroke_width=thickness)
+    label(panel, str(seat), _X + 12, y + 22, 15, SEATS[seat], bold=True)
+    label(panel, words.shortened(name, 16), _X + 28, y + 22, 15, bold=True)
+    right = _X + _PANEL_WIDTH - 12
+    label(panel, str(player.score), right, y + 28, 24, anchor="end", bold=True)
+    svg_art.zone_line(panel, f"M{right - 76} {y + 19}h28", player.side, 4)
+    for number in range(player.masters_left):
+        svg_art.master(panel, seat, _X + 7 + 22 * number, y + 31, 28)
+    if player.holds_token:
+        svg_art.token(panel, "B", _X + 84, y + 34, 24)
+    for number in range(player.hand_size):
+        x = right - 36 - 41 * (player.hand_size - 1 - number)
+        if player.hand is None:
+            svg_art.card_back(panel, x, y + 35, 12)
+        else:
+            svg_art.card(panel, turned(view.faces[player.hand[number]], 0), x, y + 35, 12)
+
+
+def _supply(page: Svg, view: RuneView, y: float) -> None:
+    """The deck, and while the token may be used, its two sides."""
+    deck = page.add("g", spot=spots.DECK)
+    deck.add("title", words.deck(view))
+    width = 152 if view.step == "token" else _PANEL_WIDTH
+    box(deck, _X, y, width, _SUPPLY, 10, fill=PANEL, stroke=LINE)
+    box(deck, _X + 12, y + 17, 48, 32, 4, fill="none", stroke=LINE, stroke_dasharray="4 3")
+    pile = deck.add("g", opacity=None if view.drawing_open else 0.35)
+    for number in range(min(view.deck, 3)):
+        svg_art.card_back(pile, _X + 12 + 2 * number, y + 17 - 2 * number, 16)
+    label(deck, words.count(view.deck, "card"), _X + 74, y + 28, 15, bold=True)
+    label(deck, "to draw" if view.drawing_open else "closed", _X + 74, y + 46, 12, FAINT)
+    if view.step == "token":
+        for number, colour in enumerate(TOKEN_COLOURS):
+            x = _X + width + 6 + 64 * number
+            side = page.add("g", spot=spots.token(colour))
+            side.add("title", f"The token's {colour} side")
+            box(side, x, y, 58, _SUPPLY, 10, fill=PANEL, stroke=LINE)
+            svg_art.token(side, LETTERS[number], x + 9, y + 4, 40)
+            label(side, colour, x + 29, y + 55, 11, FAINT, anchor="middle")
+    elif view.discarded:
+        discards = label(deck, f"{len(view.discarded)} discarded", _X + 186, y + 36, 12, FAINT)
+        discards.add("title", words.listed(view.discarded))
+
+
+def _hand(page: Svg, view: RuneView, y: float) -> None:
+    """The viewer's cards in each rotation. Whoever sees every hand is shown the one in play."""
+    seen = {seat: player.hand for seat, player in enumerate(view.players) if player.hand}
+    hand = seen[view.turn] if view.turn in seen else next(iter(seen.values()), ())
+    size = 19
+    for card in dict.fromkeys(hand):
+        row = page.add("g", spot=spots.card(card))
+        box(row, _X, y, _PANEL_WIDTH, _HAND_ROW - 6, 10, fill=PANEL, stroke=LINE)
+        label(row, "card", _X + 22, y + 36, 11, FAINT, anchor="middle")
+        label(row, str(card), _X + 22, y + 56, 19, anchor="middle", bold=True)
+        x = _X + 46
+        for rotation in ROTATIONS:
+            rows = turned(view.faces[card], rotation)
+            width, top = size * len(rows[0]), y + 41 - size * len(rows) / 2
+            choice = page.add("g", spot=spots.turned_card(card, rotation))
+            choice.add("title", f"Card {card}, r{rotation}. Its marked corner goes on the cell.")
+            svg_art.card(choice, rows, x, top, size)
+            choice.add("circle", cx=x, cy=top, r=3.5, fill=INK, stroke=PANEL)
+            label(page, f"r{rotation}", x + width / 2, y + 85, 11, FAINT, anchor="middle")
+            x += width + 11
+        y += _HAND_ROW
+
+
+def _key(page: Svg, view: RuneView) -> None:
+    for number, (letter, colour, worth) in enumerate(zip(LETTERS, COLOURS, POINTS, strict=True)):
+        svg_art.rune(page, letter, 16 + 88 * number, 715, 26)
+        label(page, f"{colour} {worth}", 46 + 88 * number, 733, 13, FAINT)
+    if view.step == "lay" and view.turn is not None and view.players[view.turn].hand:
+        label(page, "Pick a turned card, then the cell for its top-left corner.", 290, 733)
+    if view.stand_in:
+        label(page, words.STAND_IN_NOTE, _WIDTH - 14, 733, 11, FAINT, anchor="end")

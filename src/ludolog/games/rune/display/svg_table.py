@@ -1,0 +1,155 @@
+"""The table in the SVG drawing, and previews of moves on it."""
+
+from collections.abc import Collection, Sequence
+
+from ludolog.games.rune.board import Board, stamps_of
+from ludolog.games.rune.components import COLOUR_OF, REACH, side_of, turned
+from ludolog.games.rune.display import spots, svg_art, words
+from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, SEATS, box, label
+from ludolog.games.rune.moves import Lay, PutMaster, UseToken, written
+from ludolog.games.rune.rules.masters import TOKENS, with_master, with_token
+from ludolog.games.rune.rules.zones import score, zone_of
+from ludolog.games.rune.views import RuneView
+from ludolog.rules import Cell, Move, Svg
+
+LEFT, TOP, WIDTH, HEIGHT = 12, 56, 684, 650
+_RULER = 26
+_LARGEST_CELL = 72
+
+
+class Grid:
+    """Where cells lie on the page: the runes, and room all round for one more card."""
+
+    def __init__(self, view: RuneView) -> None:
+        self.rows = range(view.top - REACH, view.top + len(view.rows) + REACH)
+        self.cols = range(view.left - REACH, view.left + len(view.rows[0]) + REACH)
+        room = WIDTH - 1.5 * _RULER, HEIGHT - 1.5 * _RULER
+        self.size = min(_LARGEST_CELL, room[0] / len(self.cols), room[1] / len(self.rows))
+        self._x = LEFT + _RULER + (room[0] - self.size * len(self.cols)) / 2
+        self._y = TOP + _RULER + (room[1] - self.size * len(self.rows)) / 2
+
+    def point(self, row: float, col: float) -> tuple[float, float]:
+        """The top-left corner of a cell."""
+        across, down = col - self.cols[0], row - self.rows[0]
+        return self._x + across * self.size, self._y + down * self.size
+
+    def square(self, cell: Cell) -> tuple[float, float, float]:
+        return *self.point(*cell), self.size
+
+    def card(self, at: Cell, rotation: int) -> tuple[float, float, float, float]:
+        across, down = (2, 3) if rotation % 2 else (3, 2)
+        return *self.point(*at), across * self.size, down * self.size
+
+    def outline(self, cells: Collection[Cell]) -> str:
+        return "".join(
+            "M" + "L".join("{:.1f} {:.1f}".format(*self.point(*corner)) for corner in loop) + "z"
+            for loop in svg_art.outline(cells, inset=0.05)
+        )
+
+    def zone(self, parent: Svg, cells: Collection[Cell], side: int) -> None:
+        svg_art.zone_line(parent, self.outline(cells), side, self.size / 14)
+
+
+def draw(page: Svg, view: RuneView, names: Sequence[str]) -> None:
+    grid, letters = Grid(view), view.letters()
+    box(page, LEFT, TOP, WIDTH, HEIGHT, 14, fill="#ebe3cf", stroke=LINE)
+    _rulers(page, grid)
+    for cell in [(row, col) for row in grid.rows for col in grid.cols if (row, col) not in letters]:
+        x, y, size = grid.square(cell)
+        look = {"fill": "#f3eddd", "spot": spots.cell(cell)}
+        empty = box(
+            page, x + size * 0.06, y + size * 0.06, size * 0.88, size * 0.88, size / 9, **look
+        )
+        empty.add("title", written(cell))
+    for lay in view.laid:
+        svg_art.blank_card(page, *grid.card(lay.at, lay.rotation), grid.size)
+    for zone in view.zones:  # shows between the runes, and binds them into one shape
+        page.add("path", d=grid.outline(zone.cells), fill=SEATS[zone.side], opacity=0.6)
+    for cell, letter in letters.items():
+        _rune(page.add("g", spot=spots.cell(cell)), view, names, grid, cell, letter)
+    lines = page.add("g", pointer_events="none")
+    for zone in view.zones:
+        grid.zone(lines, zone.cells, zone.side)
+
+
+def _rulers(page: Svg, grid: Grid) -> None:
+    size = min(13.0, grid.size * 0.55)
+    for row in grid.rows:
+        x, y = grid.point(row + 0.5, grid.cols[0])
+        label(page, str(row), x - 4, y + size / 3, size, FAINT, anchor="end")
+    for col in grid.cols:
+        x, y = grid.point(grid.rows[0], col + 0.5)
+        label(page, str(col), x, y - 6, size, FAINT, anchor="middle")
+
+
+def _rune(
+    group: Svg, view: RuneView, names: Sequence[str], grid: Grid, cell: Cell, letter: str
+) -> None:
+    """One rune with the pieces on it."""
+    facts = [f"{written(cell)}: {COLOUR_OF[letter]}"]
+    has_master = any(cell in player.masters for player in view.players)
+    svg_art.rune(group, letter, *grid.square(cell), aside=has_master)
+    for seat, player in enumerate(view.players):
+        if cell == player.token:
+            svg_art.token(group, letter, *grid.square(cell))
+            facts.append(f"token of {names[seat]}")
+    for seat, player in enumerate(view.players):
+        if cell in player.masters:
+            svg_art.master(group, seat, *grid.square(cell))
+            facts.append(f"Master of {names[seat]}")
+    for zone in view.zones:
+        if cell in zone.cells:
+            owners = words.listed(names[zone.side :: 2])
+            facts.append(f"in a zone worth {zone.points} to {owners}")
+    group.add("title", ", ".join(facts))
+
+
+def preview(view: RuneView, move: Move) -> Svg | None:
+    """The card or piece in its place, with the scores that would follow."""
+    if view.turn is None or not isinstance(move, Lay | PutMaster | UseToken):
+        return None
+    grid, group, board = Grid(view), Svg(pointer_events="none"), _board(view)
+    if isinstance(move, Lay):
+        face, frame = view.faces[move.card], grid.card(move.at, move.rotation)
+        svg_art.card(
+            group.add("g", opacity=0.92), turned(face, move.rotation), *grid.square(move.at)
+        )
+        board = board.with_card(stamps_of(face)[move.rotation], move.at)
+    elif isinstance(move, PutMaster):
+        frame = *grid.square(move.at), grid.size
+        board, cell = with_master(board, view.turn, move.at), board.set_of(move.at)
+        grid.zone(group, board.cells(zone_of(board, cell)), side_of(view.turn))
+        svg_art.master(group, view.turn, *grid.square(move.at))
+    else:
+        frame = *grid.square(move.at), grid.size
+        svg_art.token(group, TOKENS[move.colour].rows[0], *grid.square(move.at))
+        board = with_token(board, view.turn, move)
+    if not isinstance(move, PutMaster):
+        box(group, *frame, grid.size / 7, fill="none", stroke="#fff", stroke_width=7)
+        box(group, *frame, grid.size / 7, fill="none", stroke=INK, stroke_width=3.5)
+    _gains(group, view, board, side_of(view.turn), frame)
+    return group
+
+
+def _board(view: RuneView) -> Board:
+    board = Board.showing(view.rows, len(view.players), (view.top, view.left))
+    for seat, player in enumerate(view.players):
+        for at in player.masters:
+            board = with_master(board, seat, at)
+    return board
+
+
+def _gains(
+    group: Svg, view: RuneView, after: Board, side: int, frame: tuple[float, float, float, float]
+) -> None:
+    changes = [
+        f"{who} {change:+}"
+        for who, owner in (("you", side), ("rival", 1 - side))
+        if owner < len(view.players) and (change := score(after, owner) - view.players[owner].score)
+    ]
+    if changes:
+        text = ", ".join(changes)
+        width = 8 * len(text) + 16
+        x, y = max(frame[0] + frame[2] / 2, width / 2), frame[1] - 28
+        box(group, x - width / 2, y, width, 22, 11, fill=INK, stroke=PANEL)
+        label(group, text, x, y + 15.5, 13, PANEL, anchor="middle", bold=True)

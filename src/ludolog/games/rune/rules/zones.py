@@ -1,0 +1,92 @@
+"""Zones: who controls them, what they score, and which may not be joined."""
+
+from ludolog.games.rune.board import (
+    Board,
+    Cells,
+    Stamp,
+    beside,
+    covering,
+    each,
+    linked,
+    placed,
+    size,
+    union,
+    zones_at,
+)
+from ludolog.games.rune.components import POINTS
+
+
+def masters_of(board: Board, side: int) -> Cells:
+    return union(board.masters[side::2])
+
+
+def zone_of(board: Board, rune: Cells) -> Cells:
+    return linked(rune, board.colours[board.colour_of(rune)])
+
+
+def controlled(board: Board, side: int) -> Cells:
+    """The runes in zones that hold one of a side's Masters."""
+    masters = masters_of(board, side)
+    cells = 0
+    for runes in board.colours:
+        if held := masters & runes:
+            cells |= linked(held, runes)
+    return cells
+
+
+def points(board: Board, cells: Cells) -> int:
+    pairs = zip(POINTS, board.colours, strict=True)
+    return sum([worth * size(cells & runes) for worth, runes in pairs])
+
+
+def score(board: Board, side: int) -> int:
+    return points(board, controlled(board, side))
+
+
+class Border:
+    """A rival's zone, and the other Masters on its colour, whom nothing may bring into it."""
+
+    __slots__ = ("_bridges", "_far_edge", "_near_edge", "_runes", "colour", "inside", "outside")
+
+    def __init__(
+        self, board: Board, colour: int, zone: Cells, others: Cells, masters: Cells
+    ) -> None:
+        self.colour = colour
+        self.inside, self.outside = masters & zone, masters & others
+        self._runes = board.colours[colour]
+        # A link needs a new rune of this colour beside the zone, and one beside the other zones.
+        self._near_edge, self._far_edge = beside(zone) & ~zone, beside(others) & ~others
+        near, far = covering(self._near_edge), covering(self._far_edge)
+        self._bridges = near[0] & far[0], near[1] & far[1]
+
+    def joined(self, stamp: Stamp, position: Cells) -> Cells:
+        """The outside Masters whom a stamp at one position would join to this zone's."""
+        new = placed(stamp.colours[self.colour], position)
+        if not (new & self._near_edge and new & self._far_edge):
+            return 0
+        runes = self._runes & ~placed(stamp.area, position) | new
+        return linked(self.inside, runes) & self.outside
+
+    def crossings(self, stamp: Stamp, positions: Cells) -> Cells:
+        """Those of the positions at which a stamp would join an outside Master to this zone."""
+        found = 0
+        for position in each(positions & self._bridges[stamp.is_tall]):
+            if self.joined(stamp, position):
+                found |= position
+        return found
+
+
+def borders(board: Board, side: int) -> list[Border]:
+    """All that the no-joining rule protects from a side's moves. Often there is nothing."""
+    found: list[Border] = []
+    if rivals := masters_of(board, 1 - side):
+        everyone = union(board.masters)
+        for colour, runes in enumerate(board.colours):
+            masters = everyone & runes
+            if size(masters) > 1 and masters & rivals:
+                zones = zones_at(masters, runes)
+                held = union(zones)
+                for zone in zones:
+                    if zone & rivals and zone != held:
+                        found.append(Border(board, colour, zone, held & ~zone, masters))
+    return found

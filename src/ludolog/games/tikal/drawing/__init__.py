@@ -1,1 +1,0 @@
-"""The table in words and pictures, made from views alone."""

@@ -1,0 +1,100 @@
+"""Laying a tile."""
+
+from functools import cache
+
+from ludolog.games.tikal.board import STONES, VOLCANOES, Board
+from ludolog.games.tikal.components import ACTION_POINTS
+from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SIDES, SPACE_AT, label
+from ludolog.games.tikal.moves import Lay
+from ludolog.games.tikal.rules.refusals import off_board
+from ludolog.games.tikal.state import State
+from ludolog.rules import Refusal, replace
+
+_LAYS = tuple(tuple(Lay(cell, rotation) for rotation in SIDES) for cell in CELLS)
+
+
+@cache
+def rotations_of(tile: str) -> tuple[int, ...]:
+    """Of the rotations that give the same stones, only the lowest is a move."""
+    turned = STONES[tile]
+    return tuple(rotation for rotation in SIDES if turned.index(turned[rotation]) == rotation)
+
+
+@cache
+def _rotations_facing(tile: str, sides: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(r for r in rotations_of(tile) if any(STONES[tile][r][side] for side in sides))
+
+
+def _linked_rotations(board: Board, tile: str, space: int) -> tuple[int, ...]:
+    """The rotations that leave a path to the tile from a hex that is no volcano."""
+    sides = []
+    for _, side, facing in board.approaches(space):
+        if facing:
+            return rotations_of(tile)
+        sides.append(side)
+    return _rotations_facing(tile, tuple(sides))
+
+
+def _frontier(board: Board) -> list[int]:
+    """The empty spaces that touch an explored hex."""
+    tile_on = board.tiles.__getitem__
+    return [
+        space
+        for space, tile in enumerate(board.tiles)
+        if not tile and any(map(tile_on, NEIGHBOURS[space]))
+    ]
+
+
+def is_walled_off(board: Board) -> bool:
+    """Do volcanoes cut off every empty space? Then a tile needs no path to it."""
+    return not any(board.approaches(space) for space, tile in enumerate(board.tiles) if not tile)
+
+
+def placements(board: Board, tile: str) -> list[Lay]:
+    frontier = _frontier(board)
+    if tile in VOLCANOES or is_walled_off(board):
+        return [_LAYS[space][rotation] for space in frontier for rotation in rotations_of(tile)]
+    return [
+        _LAYS[space][rotation]
+        for space in frontier
+        for rotation in _linked_rotations(board, tile, space)
+    ]
+
+
+def why_not_lay(state: State, move: Lay) -> Refusal | None:
+    if refusal := off_board(move.at):
+        return refusal
+    board, tile, space, rotation = state.board, state.tile, SPACE_AT[move.at], move.rotation
+    assert tile is not None
+    if board.tiles[space]:
+        return Refusal("space-taken", f"{label(move.at)} is already explored.")
+    if not any(board.tiles[other] for other in NEIGHBOURS[space]):
+        return Refusal("not-touching", f"{label(move.at)} touches no explored hex.")
+    if rotation not in SIDES:
+        return Refusal("bad-rotation", f"A rotation is r0 to r5, not r{rotation}.")
+    if rotation not in rotations_of(tile):
+        lowest = STONES[tile].index(STONES[tile][rotation])
+        message = f"{tile} has the same stones at r{rotation} as at r{lowest}: write r{lowest}."
+        return Refusal("same-rotation", message)
+    linked = _linked_rotations(board, tile, space)
+    if rotation in linked or tile in VOLCANOES or is_walled_off(board):
+        return None
+    others = ", ".join(f"r{other}" for other in linked)
+    return Refusal(
+        "no-link",
+        f"No stone would link {tile} at r{rotation} on {label(move.at)} to an explored hex: "
+        + (f"try {others}." if linked else "that space touches only volcanoes."),
+    )
+
+
+def lay(state: State, move: Lay) -> State:
+    assert state.tile is not None
+    own = state.expeditions[state.seat]
+    return replace(
+        state,
+        board=state.board.with_tile(state.tile, SPACE_AT[move.at], move.rotation),
+        expeditions=state.with_expedition(state.seat, replace(own, tiles_laid=own.tiles_laid + 1)),
+        tile=None,
+        phase="act",
+        action_points=ACTION_POINTS,
+    )
