@@ -1,8 +1,8 @@
 """Bugs in Lost Ruins of Arnak."""
 
 from ludolog.games.arnak import Arnak
+from ludolog.games.arnak.components import LOST_TEMPLE, row_of
 from ludolog.games.arnak.moves import Exile, Keep, Lure, Play, Research, Swap, Temple, Use
-from ludolog.games.arnak.tracks import LOST_TEMPLE, row_of
 from ludolog.rules import Draw, Played, Refusal, Viewer, replace
 
 

@@ -4,8 +4,8 @@ from random import Random
 
 import ludolog
 from ludolog.games.arnak import Arnak
-from ludolog.games.arnak.amounts import A, C, J, K, T
-from ludolog.games.arnak.tracks import row_of
+from ludolog.games.arnak.components import row_of
+from ludolog.games.arnak.rules.amounts import A, C, J, K, T
 from ludolog.rules import replace
 
 _RELUCTANCE = {

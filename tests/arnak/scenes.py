@@ -7,11 +7,11 @@ import pytest
 
 import ludolog
 from ludolog.games.arnak import Arnak
-from ludolog.games.arnak.amounts import UNITS
 from ludolog.games.arnak.components import BONUS_TILES, SITES
-from ludolog.games.arnak.rounds import NextTurn
+from ludolog.games.arnak.rules.amounts import UNITS
+from ludolog.games.arnak.rules.rounds import NextTurn
+from ludolog.games.arnak.rules.turns import TURN
 from ludolog.games.arnak.state import Assistant, AssistantStack, put
-from ludolog.games.arnak.turns import TURN
 from ludolog.projections.position import setup_of
 from ludolog.rules import Pile, replace
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ludolog.games.arnak.cards import ARTIFACTS, ITEMS
+from ludolog.games.arnak.components import ARTIFACTS, ITEMS
 from tests.arnak.scenes import Scene
 
 DECK = "dog | tent | whip | rope"

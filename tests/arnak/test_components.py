@@ -4,8 +4,7 @@ from collections import Counter
 
 import pytest
 
-from ludolog.games.arnak.cards import ARTIFACTS, CARDS, ITEMS
-from ludolog.games.arnak.components import BONUS_TILES, IDOLS
+from ludolog.games.arnak.components import ARTIFACTS, BONUS_TILES, CARDS, IDOLS, ITEMS
 from tests.arnak.scenes import Scene, amounts
 
 # Cost, points, travel, and F for a free action.

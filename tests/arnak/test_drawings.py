@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ludolog
-from ludolog.games.arnak.cards import CARDS
+from ludolog.games.arnak.components import CARDS
 from ludolog.games.arnak.moves import MOVE_TYPES, ExileFearTile
 from tests.arnak.policies import Wealthy, busy, playthrough
 from tests.arnak.scenes import ARNAK, Scene

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ludolog.games.arnak.rival import DealArrow, RivalTurn
-from ludolog.games.arnak.rounds import AfterRival
+from ludolog.games.arnak.rules.rival import DealArrow, RivalTurn
+from ludolog.games.arnak.rules.rounds import AfterRival
 from ludolog.games.arnak.state import RIVAL, AssistantStack, Rival
 from tests.arnak.scenes import Scene
 

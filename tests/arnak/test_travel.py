@@ -2,7 +2,7 @@ from itertools import combinations_with_replacement, permutations
 
 import pytest
 
-from ludolog.games.arnak.amounts import UNITS, shortfall
+from ludolog.games.arnak.rules.amounts import UNITS, shortfall
 from tests.arnak.scenes import Scene
 
 PAYS_FOR = {

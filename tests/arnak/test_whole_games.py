@@ -120,7 +120,7 @@ def test_the_core_loads_nothing_of_arnak_and_arnak_loads_its_extras_on_demand():
 import sys, ludolog
 assert not any("arnak" in name for name in sys.modules)
 ludolog.start("arnak", 2, seed=1).view(0)
-extras = ("picture", "terminal", "invariants", "evaluation", "refusals", "changes")
+extras = ("bots", "checks", "rules.refusals", "display.svg", "display.text", "display.changes")
 assert not any(f"ludolog.games.arnak.{name}" in sys.modules for name in extras)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Literal
 
-from ludolog.games.arnak.cards import CARDS
 from ludolog.games.arnak.components import (
     ASSISTANTS,
+    CARDS,
     GUARDIANS,
+    RESEARCH_SPACES,
     REWARDS,
     SITES,
     SLOT_OPTIONS,
     SPACES,
+    TEMPLE_POINTS,
 )
-from ludolog.games.arnak.tracks import RESEARCH_SPACES, TEMPLE_POINTS
 from ludolog.rules import Move, OneOf, frozen
 
 _OPTIONS = (

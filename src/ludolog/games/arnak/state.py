@@ -2,10 +2,9 @@
 
 from typing import TypeVar
 
-from ludolog.games.arnak.amounts import Amount
-from ludolog.games.arnak.components import Side
-from ludolog.games.arnak.effects import Effect
-from ludolog.games.arnak.tracks import START
+from ludolog.games.arnak.components import START, Side
+from ludolog.games.arnak.rules.amounts import Amount
+from ludolog.games.arnak.rules.effects import Effect
 from ludolog.rules import Pile, frozen, replace
 
 T = TypeVar("T")
@@ -63,7 +62,7 @@ class Player:
 
 
 @frozen
-class Shelf:
+class Market:
     """The item or artifact side of the card row, with its deck and its exile pile."""
 
     #: From the moon staff outward. None is an empty position.
@@ -150,8 +149,8 @@ class State:
     rival: Rival | None
     island: Island
     temple: Temple
-    artifacts: Shelf
-    items: Shelf
+    artifacts: Market
+    items: Market
     #: The three supply stacks, then the rescue stack, which is empty on the Bird side.
     assistants: tuple[AssistantStack, ...]
     assistant_pile: Pile

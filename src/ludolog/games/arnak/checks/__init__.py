@@ -1,0 +1,1 @@
+"""What the fuzzer checks, and what it tries to reach."""

@@ -1,0 +1,87 @@
+"""How a game runs: the effect on top of the state's stack decides what happens next."""
+
+from ludolog.games.arnak import moves
+from ludolog.games.arnak.rules import (
+    assistants,
+    decks,
+    gains,
+    guardians,
+    market,
+    payment,
+    placement,
+    research,
+    rival,
+    rounds,
+    setup,
+    sites,
+    turns,
+)
+from ludolog.games.arnak.rules.effects import Seq
+from ludolog.games.arnak.rules.steps import Automatic, Chance, Question, Steps
+from ludolog.games.arnak.state import State, push
+from ludolog.rules import Dealt, Draw, Move, Played, replace
+
+
+def _unfold(state: State, effect: Seq) -> State:
+    return push(state, *effect.parts)
+
+
+_STEPS: Steps = {
+    Seq: Automatic(_unfold),
+    **setup.STEPS,
+    **rounds.STEPS,
+    **turns.STEPS,
+    **payment.STEPS,
+    **gains.STEPS,
+    **decks.STEPS,
+    **placement.STEPS,
+    **sites.STEPS,
+    **guardians.STEPS,
+    **market.STEPS,
+    **research.STEPS,
+    **assistants.STEPS,
+    **rival.STEPS,
+}
+_AUTOMATIC = {step: how.resolve for step, how in _STEPS.items() if isinstance(how, Automatic)}
+QUESTIONS = {step: how for step, how in _STEPS.items() if isinstance(how, Question)}
+CHANCES = {step: how for step, how in _STEPS.items() if isinstance(how, Chance)}
+
+
+def awaited(state: State) -> tuple[int, ...] | Draw:
+    if not state.stack:
+        return ()
+    step = state.stack[0]
+    chance = CHANCES.get(type(step))
+    return chance.draw(state, step) if chance else (state.turn,)
+
+
+def legal_moves(state: State) -> list[Move]:
+    """The answers to the waiting question, then the free actions that may come first."""
+    step = state.stack[0]
+    question = QUESTIONS[type(step)]
+    listed = question.moves(state, step)
+    if question.optional or not listed:
+        listed.append(moves.SKIP)
+    if question.free_actions and not state.in_free_action:
+        listed += turns.free_actions(state.me)
+    return listed
+
+
+def apply(state: State, event: Played | Dealt) -> State:
+    """Answer the waiting step, then go on to the next question, draw or the end of the game."""
+    step = state.stack[0]
+    if isinstance(event, Dealt):
+        state = CHANCES[type(step)].deal(_pop(state), step, event.piece)
+    elif turns.is_free(event.move):
+        state = turns.take_free_action(state, event.move)
+    elif type(event.move) is moves.Skip:
+        state = _pop(state)
+    else:
+        state = QUESTIONS[type(step)].answer(_pop(state), step, event.move)
+    while (stack := state.stack) and (resolve := _AUTOMATIC.get(type(stack[0]))):
+        state = resolve(replace(state, stack=stack[1:]), stack[0])
+    return state
+
+
+def _pop(state: State) -> State:
+    return replace(state, stack=state.stack[1:])
