@@ -10,7 +10,7 @@ import time
 from ludolog import bots
 from ludolog.bots.matches import Entrant, Match
 from ludolog.bots.tally import Tally
-from ludolog.projections.setup import set_table
+from ludolog.projections.setup import read_setup
 from ludolog.rules.registry import find_rules
 from ludolog.workers import open_executor
 
@@ -38,7 +38,7 @@ def measure(game, rival, iterations, games, seed):
     """Print one row, and say whether it meets the targets."""
     search = Timed(bots.Search(iterations=iterations))
     entrants = [Entrant("search", search), Entrant(rival, bots.named(rival))]
-    match, tally = Match(set_table(find_rules(game), 2, seed), entrants, games), Tally()
+    match, tally = Match(read_setup(find_rules(game), 2, seed), entrants, games), Tally()
     with open_executor(1) as executor:
         for finished in match.run(executor):
             tally.add(finished.outcome)

@@ -1,13 +1,15 @@
-import multiprocessing
 import os
+import signal
 import socket
+import subprocess
 import sys
 import time
+import types
 
 import pytest
 
 from ludolog import BadOptions, LudologError, workers
-from ludolog.workers import open_executor
+from ludolog.workers import WorkerFailed, WorkerPool, open_executor
 from tests.bots.shell import run
 from tests.cli.terminal import data
 
@@ -19,14 +21,112 @@ def test_one_worker_is_this_process_and_keeps_an_error_for_the_result():
     assert isinstance(failed.exception(), ValueError)
 
 
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
 def test_an_interrupt_ends_the_workers_without_waiting_for_their_jobs():
-    others = set(multiprocessing.active_children())
     with pytest.raises(KeyboardInterrupt), open_executor(2) as executor:
         endless = executor.submit(time.sleep, 600)
-        assert executor.submit(os.getpid).result() != os.getpid()
+        pid = executor.submit(os.getpid).result()
         raise KeyboardInterrupt
-    assert endless.exception() is not None
-    assert set(multiprocessing.active_children()) <= others
+    assert isinstance(endless.exception(), WorkerFailed)
+    assert not is_running(pid)
+    with pytest.raises(WorkerFailed, match="shut down"):
+        executor.submit(os.getpid)
+
+
+def test_a_worker_that_hangs_or_dies_is_replaced():
+    with WorkerPool(1, seconds=0.01) as pool:
+        assert pool.submit(time.sleep, 600).exception().code == "worker-timeout"
+    with WorkerPool(1, seconds=60) as pool:
+        first = pool.submit(os.getpid).result()
+        assert pool.submit(os.getpid).result() == first
+        assert pool.submit(sys.exit).exception().code == "worker-died"
+        assert pool.submit(os.getpid).result() != first
+
+
+class Stubborn(Exception):
+    """It cannot be unpickled, since its arguments are not its message."""
+
+    def __init__(self, one, other):
+        super().__init__(f"{one} and {other}")
+
+
+def raise_stubborn():
+    raise Stubborn(1, 2)
+
+
+def test_errors_and_prints_do_not_harm_a_worker():
+    with WorkerPool(1, env={"FAVOURITE": "rune"}) as pool:
+        error = pool.submit(int, "x").exception()
+        assert isinstance(error, ValueError)
+        assert "Traceback" in error.__notes__[0]
+        assert "Stubborn: 1 and 2" in str(pool.submit(raise_stubborn).exception())
+        assert pool.submit(os.write, 1, b"noise").result() == 5
+        assert pool.submit(os.read, 0, 1).result() == b""
+        assert pool.submit(os.getenv, "FAVOURITE").result() == "rune"
+
+
+def test_a_job_that_cannot_travel_runs_in_a_thread_or_is_refused(monkeypatch):
+    module = types.ModuleType("only_here")
+    exec("import os\ndef pid(): return os.getpid()", module.__dict__)
+    monkeypatch.setitem(sys.modules, "only_here", module)
+    jobs = {"cannot be sent": lambda: os.getpid(), "cannot load": module.pid}
+    with WorkerPool(1, thread_fallback=True) as lenient, WorkerPool(1) as strict:
+        for refusal, job in jobs.items():
+            assert lenient.submit(job).result() == os.getpid()
+            with pytest.raises(LudologError, match=refusal):
+                strict.submit(job).result()
+
+
+PARENT = """
+import os, time
+from ludolog.workers import WorkerPool
+try:
+    with WorkerPool(2) as pool:
+        pool.submit(time.sleep, 600)
+        pool.submit({job})
+        time.sleep(0.05)
+        os.write(1, b"!")
+        time.sleep(600)
+except KeyboardInterrupt:
+    pass
+"""
+
+
+def start_parent(job):
+    command = [sys.executable, "-c", PARENT.format(job=job)]
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A test run in the background would pass on that it ignores Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_ctrl_c_while_workers_start_prints_nothing():
+    with start_parent("time.sleep, 600") as parent:
+        parent.stdout.read(1)
+        os.killpg(parent.pid, signal.SIGINT)
+        assert parent.communicate(timeout=60) == (b"", b"")
+    assert parent.returncode == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_busy_workers_end_when_their_parent_is_killed():
+    with start_parent("os.write, 2, b'?'") as parent:
+        assert parent.stderr.read(1) == b"?"
+        parent.kill()
+        # The workers share this pipe, so it ends only when they have all ended.
+        assert parent.communicate(timeout=60)[1] == b""
 
 
 def test_a_dead_worker_is_reported():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from ludolog.bots import simple
-from ludolog.bots.lookahead import imagine
+from ludolog.bots.lookahead import resampled
 from ludolog.bots.searching import search
 from ludolog.errors import BadNotation, BadOptions, IllegalMove, quote, suggest
 from ludolog.events.moves import Move, Played
@@ -38,7 +38,7 @@ def choose(
     bot = bot if callable(bot) else named(bot)
     seat = _awaited_seat(position, seat)
     random = Random(f"bot {read_seed(seed)} {seat} {position.ply}")
-    world = imagine(position, seat, random)
+    world = resampled(position, seat, random)
     answer = bot(world, seat, random)
     try:
         event = admit(world, answer, seat)

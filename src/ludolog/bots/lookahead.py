@@ -1,4 +1,4 @@
-"""What bots think with: made-up worlds, and the worth of each move in one."""
+"""Looking one move ahead. A world is a position whose secrets and future draws are made up."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,19 +12,19 @@ from ludolog.projections.position import Position, setup_of
 _WIN = 10.0
 
 
-class Option(NamedTuple):
+class TriedMove(NamedTuple):
     worth: float
     move: Move
     after: Position
 
 
-def imagine(position: Position, seat: int, random: Random) -> Position:
+def resampled(position: Position, seat: int, random: Random) -> Position:
     """A world that the seat cannot tell from this one, in which draws deal themselves."""
     world = position.resample(seat, random.getrandbits(128))
-    table = setup_of(world)
-    if not table.dealer.manual:
+    setup = setup_of(world)
+    if not setup.dealer.manual:
         return world
-    automatic = replace(table, dealer=replace(table.dealer, manual=False))
+    automatic = replace(setup, dealer=replace(setup.dealer, manual=False))
     return Position(automatic, world.state, world.ply)
 
 
@@ -37,10 +37,10 @@ def worth(position: Position, seat: int) -> float:
     return points + (_WIN if seat in winners else -_WIN)
 
 
-def options(world: Position, seat: int, random: Random) -> Iterator[Option]:
+def try_moves(world: Position, seat: int, random: Random) -> Iterator[TriedMove]:
     """Each legal move, tried. The order is random, so that ties fall to chance."""
     moves = world.legal_moves(seat)
     random.shuffle(moves)
     for move in moves:
         after = world.play(move, seat)
-        yield Option(worth(after, seat), move, after)
+        yield TriedMove(worth(after, seat), move, after)

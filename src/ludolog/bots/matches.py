@@ -34,10 +34,10 @@ class Finished(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """The entrants fill the table's seats in turn, and move round one seat after each game."""
+    """The bots fill the seats in turn, and move round one seat after each game."""
 
-    table: Setup
-    entrants: Sequence[Entrant]
+    setup: Setup
+    bots: Sequence[Entrant]
     games: int
     keep_records: bool = False
 
@@ -45,10 +45,10 @@ class Match:
         if not 1 <= self.games <= MAX_GAMES:
             message = f"The number of games is from 1 to {MAX_GAMES:,}, not {quote(self.games)}."
             raise BadOptions(message, code="bad-games")
-        if len(self.entrants) > (seats := len(self.table.players)):
-            message = f"There are more bots ({len(self.entrants)}) than seats ({seats})."
+        if len(self.bots) > (seats := len(self.setup.players)):
+            message = f"There are more bots ({len(self.bots)}) than seats ({seats})."
             raise BadOptions(message, code="bad-players")
-        self.table.opening_state()  # the rules may yet refuse these options
+        self.setup.opening_state()  # the rules may yet refuse these options
 
     def run(self, executor: Executor) -> Iterator[Finished]:
         """Every game, in order."""
@@ -65,13 +65,13 @@ class Match:
         return [self._game(number) for number in numbers]
 
     def _game(self, number: int) -> Finished:
-        seats = len(self.table.players)
-        seated = [self.entrants[(s - number) % len(self.entrants)] for s in range(seats)]
-        random = Random(f"game {self.table.dealer.seed} {number}")
+        seats = len(self.setup.players)
+        seated = [self.bots[(s - number) % len(self.bots)] for s in range(seats)]
+        random = Random(f"game {self.setup.dealer.seed} {number}")
         dealer, bot_seed = Dealer(random.getrandbits(128)), random.getrandbits(128)
-        table = replace(self.table, players=tuple(one.name for one in seated), dealer=dealer)
+        setup = replace(self.setup, players=tuple(one.name for one in seated), dealer=dealer)
         events: list[Played | Dealt] = []
-        position = _dealt(Position(table, table.opening_state(), 0), events)
+        position = _dealt(Position(setup, setup.opening_state(), 0), events)
         while not position.is_over:
             if position.ply == MAX_PLIES:
                 message = f"Game {number + 1} is not over after {MAX_PLIES:,} moves."
@@ -80,8 +80,8 @@ class Match:
             assert isinstance(seat, int)
             events.append(Played(seat, choose(seated[seat].bot, position, seat, seed=bot_seed)))
             position = _dealt(advance(position, events[-1]), events)
-        outcome = Outcome(table.players, position.scores, position.winners, position.ply)
-        return Finished(outcome, _record(table, events) if self.keep_records else None)
+        outcome = Outcome(setup.players, position.scores, position.winners, position.ply)
+        return Finished(outcome, _record(setup, events) if self.keep_records else None)
 
 
 def _dealt(position: Position, events: list[Played | Dealt]) -> Position:
@@ -91,7 +91,7 @@ def _dealt(position: Position, events: list[Played | Dealt]) -> Position:
     return position
 
 
-def _record(table: Setup, events: list[Played | Dealt]) -> str:
-    rules, options = table.rules, table.options.model_dump(mode="json")
-    seed = table.dealer.seed
-    return write_record(rules.name, rules.version, table.players, options, events, seed=seed)
+def _record(setup: Setup, events: list[Played | Dealt]) -> str:
+    rules, options = setup.rules, setup.options.model_dump(mode="json")
+    seed = setup.dealer.seed
+    return write_record(rules.name, rules.version, setup.players, options, events, seed=seed)

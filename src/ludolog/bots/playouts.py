@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import cast
 
-from ludolog.bots.lookahead import Option, imagine, options
+from ludolog.bots.lookahead import TriedMove, resampled, try_moves
 from ludolog.events.moves import Move
 from ludolog.projections.position import Position
 
@@ -16,7 +16,7 @@ from ludolog.projections.position import Position
 _LONGEST_TURN = 12
 
 
-class Spent(Exception):
+class OutOfBudget(Exception):
     """The budget has run out."""
 
 
@@ -36,25 +36,25 @@ class Budget:
 
     def begin_iteration(self) -> None:
         if self.done and self.used >= 1:
-            raise Spent
+            raise OutOfBudget
         self.done += 1
 
     def check_clock(self) -> None:
         if self._time_used() >= 1:
-            raise Spent
+            raise OutOfBudget
 
 
 class World:
     """One resampling of a position. All playouts in it meet the same hands and draws."""
 
     def __init__(self, position: Position, seat: int, random: Random, budget: Budget) -> None:
-        self._start = imagine(position, seat, random)
+        self._start = resampled(position, seat, random)
         self._seat, self._random, self._budget = seat, random, budget
         # Playouts that make the same moves in another order meet, and share the rest.
-        self._best: dict[tuple[Position, int], Option] = {}
+        self._best: dict[tuple[Position, int], TriedMove] = {}
 
-    def options(self) -> Iterator[Option]:
-        return self._options(self._start, self._seat)
+    def try_moves(self) -> Iterator[TriedMove]:
+        return self._try_moves(self._start, self._seat)
 
     def playout(self, move: Move) -> Iterator[Position]:
         """The position at the end of the seat's turn, and of each later one, up to the game's."""
@@ -78,16 +78,16 @@ class World:
                 position = position.play(move, seat)
         return position
 
-    def _greedy(self, position: Position, seat: int) -> Option:
+    def _greedy(self, position: Position, seat: int) -> TriedMove:
         best = self._best.get((position, seat))
         if best is None:
-            best = max(self._options(position, seat), key=lambda option: option.worth)
+            best = max(self._try_moves(position, seat), key=lambda tried: tried.worth)
             self._best[position, seat] = best
         return best
 
-    def _options(self, position: Position, seat: int) -> Iterator[Option]:
+    def _try_moves(self, position: Position, seat: int) -> Iterator[TriedMove]:
         if len(position.legal_moves(seat)) > 1:
             self._budget.begin_iteration()
-        for option in options(position, seat, self._random):
-            yield option
+        for tried in try_moves(position, seat, self._random):
+            yield tried
             self._budget.check_clock()

@@ -1,4 +1,4 @@
-"""Monte Carlo search: the most promising moves race each other through resampled worlds."""
+"""Monte Carlo search: the most promising moves are compared in many resampled worlds."""
 
 import math
 from contextlib import suppress
@@ -8,17 +8,17 @@ from itertools import islice
 from random import Random
 
 from ludolog.bots.lookahead import worth
-from ludolog.bots.playouts import Budget, Spent, World
+from ludolog.bots.playouts import Budget, OutOfBudget, World
 from ludolog.errors import BadOptions, quote
 from ludolog.events.moves import Move
 from ludolog.projections.position import Position
 
 _DEFAULT_ITERATIONS = 120
-#: The heats get this share of the budget, but no fewer iterations: a final needs more than that.
-_HEATS_SHARE, _HEATS_ITERATIONS = 0.2, 16
-#: A lap of the final lets in no further move once it has used this share of what was left.
-_LAP_SHARE = 1 / 3
-_FEWEST_FINALISTS = 3
+#: Shortlisting gets this share of the budget, and at least this many iterations.
+_SHORTLIST_SHARE, _SHORTLIST_ITERATIONS = 0.2, 16
+#: A comparison takes no further move once it has used this share of the budget that was left.
+_COMPARISON_SHARE = 1 / 3
+_FEWEST_CANDIDATES = 3
 _MOST_ROUNDS = 20
 
 
@@ -45,80 +45,84 @@ class Search:
     def __call__(self, position: Position, seat: int, random: Random) -> Move:
         unlimited = math.inf if self.seconds else _DEFAULT_ITERATIONS
         budget = Budget(self.iterations or unlimited, self.seconds or math.inf)
-        race = _Race(position, seat, random, budget)
-        with suppress(Spent):
-            race.run()
-        return race.leaders()[0]
+        moves = _MoveSearch(position, seat, random, budget)
+        with suppress(OutOfBudget):
+            moves.run()
+        return moves.best_first()[0]
 
 
 search = Search()
 
 
-class _Race:
-    """Heats to the end of the seat's own turn, then a final over the turns that follow.
+class _MoveSearch:
+    """Shortlists moves by the end of the seat's own turn, then compares them over later turns.
 
-    Each lap of the final is in a new world, which is the same for every move, so luck cancels.
+    Each comparison is in a new world, which is the same for every move, so luck cancels.
     """
 
     def __init__(self, position: Position, seat: int, random: Random, budget: Budget) -> None:
         self._new_world = partial(World, position, seat, random, budget)
         self._seat, self._seats, self._budget = seat, len(position.players), budget
         self._moves = position.legal_moves(seat)
-        #: The moves still in the race, each with its total worth over the same worlds.
+        #: The moves that are still candidates, each with its total worth over the same worlds.
         self._totals: dict[Move, float] = {}
 
-    def leaders(self) -> list[Move]:
+    def best_first(self) -> list[Move]:
         return sorted(self._totals, key=self._totals.__getitem__, reverse=True) or self._moves
 
     def run(self) -> None:
-        """Improve the order of the leaders until the budget is Spent."""
+        """Improve the order of the candidates until OutOfBudget is raised."""
         if len(self._moves) == 1:
             return
         world = self._new_world()
-        for option in world.options():
-            self._totals[option.move] = option.worth
-        self._heats(world)
-        self._final(world)
+        for tried in world.try_moves():
+            self._totals[tried.move] = tried.worth
+        self._shortlist(world)
+        self._narrow_down(world)
 
-    def _heats(self, world: World) -> None:
-        budget, entrants = self._budget, self.leaders()
+    def _shortlist(self, world: World) -> None:
+        budget, candidates = self._budget, self.best_first()
         totals: dict[Move, float] = {}
-        for move in entrants:
+        for move in candidates:
             totals[move] = worth(next(world.playout(move)), self._seat)
             self._totals = totals
-            enough = budget.used >= _HEATS_SHARE and budget.done >= _HEATS_ITERATIONS
-            if enough and len(totals) >= _FEWEST_FINALISTS:
+            enough = budget.used >= _SHORTLIST_SHARE and budget.done >= _SHORTLIST_ITERATIONS
+            if enough and len(totals) >= _FEWEST_CANDIDATES:
                 return
 
-    def _final(self, world: World) -> None:
+    def _narrow_down(self, world: World) -> None:
         turns = self._horizon(world)
-        self._lap(world, self.leaders(), turns)
-        starters = len(self._totals)
+        self._compare(world, self.best_first(), turns)
+        at_first = len(self._totals)
         while True:
-            self._budget.begin_iteration()  # a lap may be all forced moves, which cost nothing
-            leaders, totals = self.leaders(), self._totals
-            places = max(_FEWEST_FINALISTS, math.ceil(starters * (1 - self._budget.used) ** 2))
-            cut = totals[leaders[:places][-1]]
-            self._lap(self._new_world(), [move for move in leaders if totals[move] >= cut], turns)
+            self._budget.begin_iteration()  # forced moves alone would never use up the budget
+            best_first, totals = self.best_first(), self._totals
+            kept = max(_FEWEST_CANDIDATES, math.ceil(at_first * (1 - self._budget.used) ** 2))
+            cut = totals[best_first[:kept][-1]]
+            candidates = [move for move in best_first if totals[move] >= cut]
+            self._compare(self._new_world(), candidates, turns)
 
     def _horizon(self, world: World) -> int:
-        """Whole rounds, until a playout costs the root of the budget: depth and laps grow alike."""
+        """How many turns to play on: whole rounds, until a playout costs the budget's square root.
+
+        A larger budget then buys more depth and more worlds in equal measure.
+        """
         budget = self._budget
         limit = budget.done + math.sqrt(budget.done / budget.used if budget.used else math.inf)
         longest = _MOST_ROUNDS * self._seats
-        for turns, _ in enumerate(islice(world.playout(self.leaders()[0]), longest), 1):
+        for turns, _ in enumerate(islice(world.playout(self.best_first()[0]), longest), 1):
             if turns % self._seats == 0 and budget.done >= limit:
                 return turns
         return longest
 
-    def _lap(self, world: World, runners: list[Move], turns: int) -> None:
+    def _compare(self, world: World, candidates: list[Move], turns: int) -> None:
         budget, before = self._budget, self._totals
-        closing = budget.used + (1 - budget.used) * _LAP_SHARE
+        limit = budget.used + (1 - budget.used) * _COMPARISON_SHARE
         totals: dict[Move, float] = {}
-        for move in runners:
+        for move in candidates:
             *_, end = islice(world.playout(move), turns)
             totals[move] = before[move] + worth(end, self._seat)
-            # Should the budget end here, those that have run are compared among themselves.
+            # If the budget ends here, only the moves played in this world stay candidates.
             self._totals = totals
-            if len(totals) >= _FEWEST_FINALISTS and budget.used >= closing:
+            if len(totals) >= _FEWEST_CANDIDATES and budget.used >= limit:
                 return

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ludolog.bots.lookahead import imagine, options
+from ludolog.bots.lookahead import resampled, try_moves
 from ludolog.events.moves import Move
 from ludolog.projections.position import Position
 
@@ -14,5 +14,5 @@ def random(position: Position, seat: int, random: Random) -> Move:
 
 def greedy(position: Position, seat: int, random: Random) -> Move:
     """The move after which the game's evaluation is highest."""
-    world = imagine(position, seat, random)
-    return max(options(world, seat, random), key=lambda option: option.worth).move
+    world = resampled(position, seat, random)
+    return max(try_moves(world, seat, random), key=lambda tried: tried.worth).move

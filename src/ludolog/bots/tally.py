@@ -69,7 +69,7 @@ def wilson(wins: float, games: int) -> tuple[float, float]:
     return (centre - reach if wins else 0.0), (centre + reach if wins < games else 1.0)
 
 
-class _Account:
+class _Totals:
     def __init__(self) -> None:
         self._games, self._wins = 0, 0.0
         self._scores: Counter[int] = Counter()
@@ -95,8 +95,8 @@ class _Account:
 class Tally:
     def __init__(self) -> None:
         self._plies: Counter[int] = Counter()
-        self._players: defaultdict[str, _Account] = defaultdict(_Account)
-        self._seats: defaultdict[int, _Account] = defaultdict(_Account)
+        self._players: defaultdict[str, _Totals] = defaultdict(_Totals)
+        self._seats: defaultdict[int, _Totals] = defaultdict(_Totals)
 
     def add(self, outcome: Outcome) -> None:
         self._plies[outcome.plies] += 1
@@ -109,10 +109,10 @@ class Tally:
 
     def summary(self) -> Summary:
         """Of at least one game. The players come best first."""
-        players = [account.standing(name) for name, account in self._players.items()]
+        players = [totals.standing(name) for name, totals in self._players.items()]
         return Summary(
             games=self._plies.total(),
             plies=Spread.of(self._plies),
             by_player=sorted(players, key=lambda one: (-one.win_rate, -one.scores.mean, one.name)),
-            by_seat=[account.standing(str(seat)) for seat, account in self._seats.items()],
+            by_seat=[totals.standing(str(seat)) for seat, totals in self._seats.items()],
         )
