@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, InvalidStateError
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
@@ -102,8 +102,8 @@ class WorkerPool(Executor):
 
     A job whose process dies, or takes over `seconds`, fails with WorkerFailed, and the next job
     gets a new process. With `thread_fallback`, a job that no other process can load runs in a
-    thread of this one, where it has no time limit. `nice` lowers the processes' priority, and
-    `env` adds to their environment.
+    thread of this one, where it has no time limit. `nice` lowers the processes' priority, `env`
+    adds to their environment, and on POSIX they inherit the open files in `pass_fds`.
     """
 
     def __init__(
@@ -114,8 +114,10 @@ class WorkerPool(Executor):
         thread_fallback: bool = False,
         nice: int = 0,
         env: Mapping[str, str] | None = None,
+        pass_fds: Sequence[int] = (),
     ) -> None:
-        self._new_worker = partial(_Worker, seconds, nice, env or {})
+        start = partial(_start_process, nice, env or {}, pass_fds)
+        self._new_worker = partial(_Worker, start, seconds)
         self._most_workers = workers
         self._thread_fallback = thread_fallback
         self._lock = threading.Lock()
@@ -181,8 +183,10 @@ def _shut_down() -> WorkerFailed:
 class _Worker:
     """One process at a time. One thread runs jobs in it, and any thread may close it."""
 
-    def __init__(self, seconds: float | None, nice: int, env: Mapping[str, str]) -> None:
-        self._seconds, self._nice, self._env = seconds, nice, env
+    def __init__(
+        self, start: Callable[[], "subprocess.Popen[bytes]"], seconds: float | None
+    ) -> None:
+        self._start, self._seconds = start, seconds
         self._lock = threading.Lock()
         self._is_closed = False
         self._process: subprocess.Popen[bytes] | None = None
@@ -230,7 +234,7 @@ class _Worker:
                 raise _shut_down()
             if self._process is None:
                 try:
-                    self._process = _start_process(self._nice, self._env)
+                    self._process = self._start()
                 except OSError as error:
                     raise WorkerFailed(f"A worker process cannot start: {error}") from error
             return self._process
@@ -250,13 +254,16 @@ class _Worker:
             process.wait()
 
 
-def _start_process(nice: int, env: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+def _start_process(
+    nice: int, env: Mapping[str, str], pass_fds: Sequence[int]
+) -> "subprocess.Popen[bytes]":
     path = os.pathsep.join(map(os.path.abspath, sys.path))
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({nice:d})"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, "PYTHONPATH": path, **env},
+        pass_fds=pass_fds,
         # In a group of its own it never gets the terminal's Ctrl-C, even while it starts.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

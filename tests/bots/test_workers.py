@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import types
+from pathlib import Path
 
 import pytest
 
@@ -82,6 +83,13 @@ def test_a_job_that_cannot_travel_runs_in_a_thread_or_is_refused(monkeypatch):
             assert lenient.submit(job).result() == os.getpid()
             with pytest.raises(LudologError, match=refusal):
                 strict.submit(job).result()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs inherited files")
+def test_a_worker_inherits_the_files_that_it_is_passed():
+    with open("shared", "wb") as file, WorkerPool(1, pass_fds=[file.fileno()]) as pool:
+        pool.submit(os.write, file.fileno(), b"from the worker").result()
+    assert Path("shared").read_bytes() == b"from the worker"
 
 
 PARENT = """
