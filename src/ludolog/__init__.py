@@ -6,6 +6,7 @@ from ludolog.errors import (
     BadRecord,
     Conflict,
     CorruptLog,
+    Forbidden,
     IllegalMove,
     LudologError,
     NotFound,
@@ -15,20 +16,23 @@ from ludolog.errors import (
 )
 from ludolog.events.moves import DEALER
 from ludolog.projections.diff import Diff, diff
-from ludolog.projections.position import Position, start
-from ludolog.store.game import Game
-from ludolog.store.reports import (
+from ludolog.projections.models import (
     BranchInfo,
     Change,
+    Ending,
     Event,
     Finding,
     GameInfo,
     LegalMove,
     Line,
+    Note,
     Result,
     Status,
+    Takeback,
     Verification,
 )
+from ludolog.projections.position import Position, start
+from ludolog.store.game import Game
 from ludolog.store.seat import Seat
 from ludolog.store.store import Store, open
 
@@ -44,8 +48,10 @@ __all__ = [
     "Conflict",
     "CorruptLog",
     "Diff",
+    "Ending",
     "Event",
     "Finding",
+    "Forbidden",
     "Game",
     "GameInfo",
     "IllegalMove",
@@ -53,12 +59,14 @@ __all__ = [
     "Line",
     "LudologError",
     "NotFound",
+    "Note",
     "Position",
     "Result",
     "Seat",
     "Status",
     "StorageError",
     "Store",
+    "Takeback",
     "UndoRefused",
     "UnknownRules",
     "Verification",

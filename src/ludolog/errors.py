@@ -58,6 +58,12 @@ class UndoRefused(LudologError):
     code = "undo-refused"
 
 
+class Forbidden(LudologError):
+    """A seat or a spectator may not see or do this, or not until the game is over."""
+
+    code = "host-only"
+
+
 class NotFound(LudologError):
     """No such file, game, branch, seat, ply or event."""
 

@@ -4,12 +4,17 @@ import sqlite3
 from contextlib import closing
 
 import ludolog
+from ludolog.store.store import catalogue_of
 from tests.toys import Counting, Secrets
 
 
 def open_store(path, **settings):
     settings.setdefault("synchronous", "normal")
     return ludolog.open(path, rules=[Counting(), Secrets()], **settings)
+
+
+def connections(store):
+    return catalogue_of(store).backend.connections
 
 
 def sql(path, statement, *values):

@@ -5,7 +5,7 @@ import pytest
 
 import ludolog
 from ludolog import CorruptLog
-from ludolog.store.log import Row
+from ludolog.storage.rows import Row
 from tests.playing import play_on
 from tests.store.files import open_store, sql, tamper
 
@@ -100,7 +100,7 @@ def test_a_branch_head_that_was_once_right_is_not_trusted(path, store, counting)
     (old,) = sql(path, "SELECT * FROM heads")
     counting.play("add 2")
     counting.branch("side").play("add 1")
-    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?)", *old)
+    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *old)
     with open_store(path) as again:
         assert again.game("count").position.scores == (2, 0)
 

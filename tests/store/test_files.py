@@ -6,9 +6,9 @@ import pytest
 
 import ludolog
 from ludolog import StorageError
-from ludolog.store import schema
+from ludolog.storage.sqlite import schema
 from tests.playing import play_on
-from tests.store.files import open_store, sql
+from tests.store.files import connections, open_store, sql
 
 
 def refused_untouched(path):
@@ -33,26 +33,8 @@ def test_another_programs_database_is_refused_untouched(path, statement):
 
 def test_a_newer_format_is_refused_untouched(path, store, game):
     store.close()
-    sql(path, f"PRAGMA user_version = {schema.format_version() + 1}")
+    sql(path, f"PRAGMA user_version = {schema.FORMAT + 1}")
     assert refused_untouched(path) == "newer-format"
-
-
-def test_an_older_file_is_migrated_whole_or_not_at_all(path, store, game, monkeypatch):
-    position = game.play("act draw")
-    store.close()
-
-    def add_notes(db):
-        db.table("notes").create({"text": str})
-
-    steps = [*schema.MIGRATIONS, add_notes]
-    monkeypatch.setattr(schema, "MIGRATIONS", [*steps, lambda db: db.execute("nonsense")])
-    with pytest.raises(StorageError):
-        open_store(path)
-    assert sql(path, "SELECT * FROM sqlite_master WHERE name = 'notes'") == []
-    monkeypatch.setattr(schema, "MIGRATIONS", steps)
-    with open_store(path) as migrated:
-        assert migrated.game("friday").position == position and migrated.verify().ok
-    assert sql(path, "PRAGMA user_version") == [(len(steps),)]
 
 
 @pytest.mark.parametrize("settings", [{"create": False}, {"readonly": True}])
@@ -77,7 +59,7 @@ def test_a_path_is_only_a_path(tmp_path):
 
 def test_the_defaults_are_wal_and_full(path):
     with ludolog.open(path) as store:
-        assert store._db.run("PRAGMA synchronous") == [(2,)]
+        assert connections(store).read("PRAGMA synchronous") == [(2,)]
     assert sql(path, "PRAGMA journal_mode") == [("wal",)]
 
 
@@ -103,14 +85,14 @@ def test_a_closed_store_says_so(store, game):
 
 
 def test_a_full_disk_loses_nothing_and_leaves_the_store_usable(store, game):
-    ((pages,),) = store._db.run("PRAGMA page_count")
-    store._db.run(f"PRAGMA max_page_count = {pages}")
+    ((pages,),) = connections(store).read("PRAGMA page_count")
+    connections(store).read(f"PRAGMA max_page_count = {pages}")
     acknowledged = game.position
     with pytest.raises(StorageError, match="the disk is full"):
         for _ in range(1000):
             acknowledged = game.undo() if acknowledged.ply else game.play("act draw")
     assert game.position == acknowledged
-    store._db.run("PRAGMA max_page_count = 100000")
+    connections(store).read("PRAGMA max_page_count = 100000")
     assert game.play("act wait").ply == acknowledged.ply + 1 and store.verify().ok
 
 

@@ -1,7 +1,7 @@
 """A game at one moment, playable with no database."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -11,6 +11,7 @@ from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.projections import drawing, states
+from ludolog.projections.models import Ending
 from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
 from ludolog.rules.piles import SEED_BYTES, Dealer, Draw
 from ludolog.rules.protocol import AnyRules, Options, Viewer
@@ -25,7 +26,7 @@ class Position:
     Get one from `ludolog.start`, `Game.position` or `Game.at`.
     """
 
-    __slots__ = ("_awaited", "_listed", "_ply", "_setup", "_state")
+    __slots__ = ("_awaited", "_ending", "_listed", "_ply", "_setup", "_state")
 
     def __init__(self, setup: Setup, state: Any, ply: int) -> None:
         self._setup = setup
@@ -33,6 +34,8 @@ class Position:
         self._ply = ply
         self._awaited: tuple[int, ...] | Draw | None = None
         self._listed: tuple[int, tuple[Move, ...]] | None = None
+        #: Why the game ended early, and who won.
+        self._ending: tuple[Ending, tuple[int, ...]] | None = None
 
     @property
     def rules(self) -> AnyRules:
@@ -74,12 +77,19 @@ class Position:
         return not awaited_by(self)
 
     @property
+    def ending(self) -> Ending | None:
+        """Why the game is over, if a seat resigned or the host ended it."""
+        return self._ending[0] if self._ending else None
+
+    @property
     def scores(self) -> tuple[int, ...]:
         return tuple(self._setup.rules.scores(self._state))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The winning seats. Empty until the game is over."""
+        if self._ending:
+            return self._ending[1]
         return tuple(self._setup.rules.winners(self._state)) if self.is_over else ()
 
     @property
@@ -124,7 +134,8 @@ class Position:
         random = Random(read_seed(seed))
         dealer = Dealer(random.getrandbits(8 * SEED_BYTES), setup.dealer.manual)
         state = setup.rules.resample(self._state, setup.check_seat(seat), random)
-        return Position(replace(setup, dealer=dealer), state, self._ply)
+        twin = Position(replace(setup, dealer=dealer), state, self._ply)
+        return ended(twin, *self._ending) if self._ending else twin
 
     def text(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as plain text, drawn from `view(seat)`."""
@@ -141,7 +152,7 @@ class Position:
         return f"<Position of {self.rules.name} at ply {self._ply}>"
 
     def _identity(self) -> tuple[object, ...]:
-        return self.rules.name, self.rules.version, self._ply, self._state
+        return self.rules.name, self.rules.version, self._ply, self._state, self._ending
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -150,6 +161,8 @@ class Position:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._ending:
+            return ended, (Position(self._setup, self._state, self._ply), *self._ending)
         return Position, (self._setup, self._state, self._ply)
 
 
@@ -159,6 +172,13 @@ class Position:
 
 def setup_of(position: Position) -> Setup:
     return position._setup
+
+
+def ended(position: Position, ending: Ending, winners: Iterable[int]) -> Position:
+    """The same position, with the game over before its rules ended it."""
+    final = Position(position._setup, position._state, position._ply)
+    final._ending, final._awaited = (ending, tuple(winners)), ()
+    return final
 
 
 def awaited_by(position: Position) -> tuple[int, ...] | Draw:

@@ -12,10 +12,10 @@ from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
 from ludolog.events.text import tidy
 from ludolog.events.values import frozen
+from ludolog.names import MAX_NAME_LENGTH
 from ludolog.rules.piles import SEED_BYTES, Dealer
 from ludolog.rules.protocol import AnyRules, Options
 
-MAX_NAME_LENGTH = 64
 MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
 
 DealerName = Literal["auto", "manual"]
@@ -42,11 +42,14 @@ class Setup:
         return self.rules.start(len(self.players), self.options)
 
     def check_seat(self, seat: object) -> int:
-        if type(seat) is not int or not 0 <= seat < len(self.players):
-            last = len(self.players) - 1
-            seats = f"the seats are 0 to {last}" if last else "the only seat is 0"
-            raise NotFound(f"There is no seat {quote(seat)}: {seats}.", code="no-such-seat")
-        return seat
+        return check_seat(seat, len(self.players))
+
+
+def check_seat(seat: object, seats: int) -> int:
+    if type(seat) is not int or not 0 <= seat < seats:
+        known = f"the seats are 0 to {seats - 1}" if seats > 1 else "the only seat is 0"
+        raise NotFound(f"There is no seat {quote(seat)}: {known}.", code="no-such-seat")
+    return seat
 
 
 def read_setup(

@@ -1,1 +1,1 @@
-"""The log: one SQLite file of games, and the handles that read and extend it."""
+"""Store, Game and Seat: the handles that callers hold."""

@@ -4,24 +4,21 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from ludolog.errors import BadOptions, CorruptLog, quote
-from ludolog.events.moves import DEALER, Actor
+from ludolog.errors import CorruptLog, LudologError
+from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
-from ludolog.events.values import replace
+from ludolog.history import exporting
+from ludolog.history.history import Latest, Point
+from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line
 from ludolog.projections.position import Position
-from ludolog.projections.setup import DealerName, is_manual, read_seed
-from ludolog.rules.piles import Dealer
-from ludolog.rules.protocol import AnyRules, Viewer
-from ludolog.store import commands, exporting, heads, keys, telling, tree
-from ludolog.store.commands import Pen
-from ludolog.store.history import Branch, History
-from ludolog.store.log import ROOT, Row
-from ludolog.store.names import check_name
-from ludolog.store.reports import BranchInfo, Change, Event, LegalMove, Line, Status
+from ludolog.projections.setup import DealerName, check_seat
+from ludolog.rules.protocol import AnyRules, Options, Viewer
+from ludolog.storage.rows import ROOT
+from ludolog.store import viewing
+from ludolog.store.branch import Branch, Terms
 from ludolog.store.seat import Seat
-from ludolog.store.shelf import Shelf
 from ludolog.store.subscriptions import Subscriber
-from ludolog.store.telling import HOST
+from ludolog.store.viewing import HOST
 
 T = TypeVar("T")
 
@@ -31,39 +28,67 @@ class Game:
 
     Every call sees the latest commit, whoever made it. Every write is one durable transaction,
     and takes `expect` (the revision that it was chosen on) and `key` (to take effect only once).
+
+    >>> import ludolog
+    >>> game = ludolog.open(":memory:").create("tikal", options={"mode": "auction"})
+    >>> game.play("bid 3").ply
+    1
+    >>> game.branch("what-if", at=0).play("pass") == game.position
+    False
+    >>> game.undo().ply
+    0
     """
 
-    def __init__(self, shelf: Shelf, history: History, branch: Branch) -> None:
-        self._shelf = shelf
-        self._number = history.log.game
-        self._name = history.log.name
+    def __init__(self, branch: Branch, latest: Latest) -> None:
         self._branch = branch
+        self._rules, self._options = latest.history.rules, latest.history.options
+        self._names = latest.header, latest.branch_name(branch.id)
 
     def __repr__(self) -> str:
-        return f"<Game {self._name}:{self._branch.name}>"
+        return f"<Game {self._names[0].name}:{self._names[1]}>"
+
+    def _refresh_names(self) -> None:
+        with suppress(LudologError):  # a closed store's handles keep their last names
+            latest = self._branch.latest()
+            self._names = latest.header, latest.branch_name(self._branch.id)
+
+    @property
+    def id(self) -> int:
+        """The game's number in its store: permanent, and never used again."""
+        return self._branch.game
 
     @property
     def name(self) -> str:
-        return self._name
+        self._refresh_names()
+        return self._names[0].name
 
     @property
     def branch_name(self) -> str:
-        return self._branch.name
-
-    @property
-    def rules(self) -> AnyRules:
-        return self._branch.table.rules
+        if self._branch.id != ROOT:
+            self._refresh_names()
+        return self._names[1]
 
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
-        return self._branch.table.players
+        self._refresh_names()
+        return self._names[0].players
+
+    @property
+    def rules(self) -> AnyRules:
+        return self._rules
+
+    @property
+    def options(self) -> Options:
+        return self._options
+
+    @property
+    def dealer(self) -> DealerName:
+        """Who deals on this branch."""
+        latest, opening = self._branch.locate(event=ROOT)
+        return latest.setup(opening.head).dealer.name
 
     # Reading
-
-    def _read(self, read: Callable[[History], T]) -> T:
-        with self._shelf.db.lock:
-            return read(self._shelf.history(self._number, self._name))
 
     @property
     def position(self) -> Position:
@@ -73,89 +98,111 @@ class Game:
     @property
     def revision(self) -> int:
         """Rises with every command on this branch, undo included."""
-        return self._read(lambda history: history.last(self._branch.id).id)
+        return self._branch.latest().head(self._branch.id).last.id
 
     def at(self, ply: int | None = None, *, event: int | None = None) -> Position:
         """The position after move `ply` and its deals, or straight after any event of the game."""
-        branch = self._branch
-        return self._read(lambda h: h.position(branch, h.point(branch, ply, event)))
+        return Latest.position(*self._branch.locate(ply, event))
 
-    def replay(self, start: int | None = None, stop: int | None = None) -> Iterator[Position]:
-        """The positions from ply `start` to ply `stop`, both included, in constant memory."""
+    def replay(
+        self, start: int | None = None, stop: int | None = None, *, event: int | None = None
+    ) -> Iterator[Position]:
+        """The positions from ply `start` to ply `stop`, both included, in constant memory.
+
+        With `event`, they are those of the line that leads to it.
+        """
         start = 0 if start is None else start
-        with suppress(CorruptLog):  # what lies before the damage is still good
-            self._read(lambda h: [h.point(self._branch, ply) for ply in (start, stop)])
-        return self._replay(start, stop)
-
-    def _replay(self, ply: int, stop: int | None) -> Iterator[Position]:
-        branch = self._branch
         try:
-            history, first, last = self._read(
-                lambda h: (h, h.point(branch, ply), h.point(branch, stop))
-            )
-            if first.ply <= last.ply:
-                for position in history.replay(branch, first, last):
-                    yield position
-                    ply += 1
+            latest, tip = self._branch.locate(event=event)
+            first = latest.earlier(tip, start)
+            last = tip if stop is None else latest.earlier(tip, stop)
         except CorruptLog:
-            while stop is None or ply <= stop:
-                yield self.at(ply)
-                ply += 1
+            if event is not None:
+                raise
+            return self._up_to_damage(start, stop)
+        return self._replay(latest, first, last, stop, event is None)
 
-    def events(self, at: int | None = None, *, event: int | None = None) -> list[Event]:
+    def _replay(
+        self, latest: Latest, first: Point, last: Point, stop: int | None, recover: bool
+    ) -> Iterator[Position]:
+        ply = first.row.ply
+        if ply > last.row.ply:
+            return
+        try:
+            for position in latest.history.plies(latest.setup(last.head), first.row, last.row):
+                yield position
+                ply += 1
+            yield latest.position(last)
+        except CorruptLog:
+            if not recover:
+                raise
+            yield from self._up_to_damage(ply, stop)
+
+    def _up_to_damage(self, ply: int, stop: int | None) -> Iterator[Position]:
+        while stop is None or ply <= stop:
+            yield self.at(ply)
+            ply += 1
+
+    def events(
+        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+    ) -> list[Event]:
         """The moves and deals that lead to the head, or to a ply or an event."""
-        return self._events(HOST, at, event)
+        return viewing.events(*self._branch.locate(at, event), HOST, labels=labels)
 
     def fold(self, reducer: Callable[[T, Event, Position], T], initial: T) -> T:
         """Project the current line: `reducer(total, event, position after it)` gives the next."""
-        branch, total = self._branch, initial
-        history, root, head = self._read(lambda h: (h, h.log.row(ROOT), h.head(branch)))
-        for row, state in history.states(history.opening_state(), history.log.line(root, head)):
-            position = Position(branch.table, state, row.ply)
-            total = reducer(total, telling.event(history, row, HOST), position)
+        (latest, tip), total = self._branch.locate(), initial
+        history, setup = latest.history, latest.setup(tip.head)
+        rows = latest.log.line(latest.log.row(ROOT), tip.row)
+        for row, state in history.states(history.opening_state(), rows):
+            position = Position(setup, state, row.ply)
+            total = reducer(total, viewing.event(history, row, HOST), position)
         return total
 
-    def changes(self, since: int = 0) -> list[Change]:
-        """Every command on this branch after a revision, whichever process made it."""
-        return self._changes(HOST, since)
+    def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:
+        """The commands on this branch that end after a revision, whichever process made them."""
+        return self._branch.changes(self._branch.latest(), HOST, since, limit)
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Call `subscriber(change)` after each commit on this branch through this Store.
 
         Returns a function that ends the subscription. `changes` sees other processes' writes.
         """
-        return self._subscribe(HOST, subscriber)
+        return self._branch.subscribe(HOST, subscriber)
 
     def branches(self) -> list[BranchInfo]:
         """All the named branches of this game, oldest first."""
-
-        def describe(branch: Branch, last: Row) -> BranchInfo:
-            dealer = branch.table.dealer.name
-            return BranchInfo(
-                name=branch.name, ply=last.ply, revision=last.id, event=last.head, dealer=dealer
-            )
-
-        return self._read(
-            lambda h: [describe(h.branch(b), last) for b, last in heads.last_rows(h.log).items()]
-        )
+        return viewing.branches(self._branch.latest())
 
     def tree(self) -> list[Line]:
         """Every line ever played in this game: the named branches, then those that were undone."""
-        return self._tree(HOST)
+        return viewing.lines(self._branch.latest(), HOST)
 
     def export(self, *, seeds: bool = False) -> str:
         """The game and all its named branches as a record. It shows every deal."""
-        return self._read(lambda history: exporting.export(history, seeds=seeds))
+        return exporting.export(self._branch.latest(), seeds=seeds)
+
+    # Other people's handles
 
     def seat(self, seat: int) -> Seat:
         """A handle that is safe to give to that player."""
-        return Seat(self, self._branch.table.check_seat(seat))
+        viewer = Viewer(check_seat(seat, len(self._names[0].players)))
+        return Seat(self._branch, viewer, (self._branch.id, viewer))
 
     def spectator(self) -> Seat:
         """A handle that sees only what is public, and cannot act."""
-        return Seat(self, None)
+        return Seat(self._branch, Viewer(), (self._branch.id, Viewer()))
 
-    # Writing
+    def view_as(self, seat: int | None = None, *, reveal: bool = False) -> Seat:
+        """The host's own handle, which shows what a seat or a spectator sees, or everything.
+
+        It may look anywhere. It writes as that seat, or with no seat as the host.
+        """
+        if seat is not None:
+            check_seat(seat, len(self._names[0].players))
+        return Seat(self._branch, Viewer(seat, bool(reveal)), None)
+
+    # Playing
 
     def play(
         self,
@@ -169,19 +216,27 @@ class Game:
 
         `seat` may be left out when one is awaited. Raises BadNotation, IllegalMove or Conflict.
         """
-        return self._play(move, seat, expect, key)[1]
+        return self._branch.play(move, Terms(seat, expect, key)).position
 
     def undo(
-        self, steps: int = 1, *, expect: int | None = None, key: str | None = None
+        self,
+        steps: int = 1,
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+        to: int | None = None,
     ) -> Position:
-        """Take back anyone's steps. Raises UndoRefused, and undoes none, if there are too few."""
-        return self._travel("undo", steps, None, expect, key)[1]
+        """Take back anyone's steps, or go back to the ply `to`.
+
+        Raises UndoRefused, and undoes none, if there are too few.
+        """
+        return self._branch.undo(steps, to, Terms(None, expect, key)).position
 
     def redo(
         self, steps: int = 1, *, expect: int | None = None, key: str | None = None
     ) -> Position:
         """Restore undone steps, unless something has been played since. Raises UndoRefused."""
-        return self._travel("redo", steps, None, expect, key)[1]
+        return self._branch.redo(steps, Terms(None, expect, key)).position
 
     def branch(
         self,
@@ -198,107 +253,5 @@ class Game:
 
         It draws the same pieces as this branch would, unless `reshuffle` gives it a new seed.
         """
-        return self._branch_for(None, name, at, event, reshuffle, dealer, expect, key)
-
-    def _branch_for(
-        self,
-        seat: int | None,
-        name: str,
-        at: int | None = None,
-        event: int | None = None,
-        reshuffle: bool = False,
-        dealer: DealerName | None = None,
-        expect: int | None = None,
-        key: str | None = None,
-    ) -> "Game":
-        """`branch`, with a key that belongs to a seat, or else to the host."""
-        check_name(name, "branch")
-        source = self._branch
-        manual = source.table.dealer.manual if dealer is None else is_manual(dealer)
-        own = replace(Dealer(read_seed(None)) if reshuffle else source.table.dealer, manual=manual)
-        command = ("branch", name, quote(at), quote(event), bool(reshuffle), manual)
-        receipt = self._receipt(key, seat, *command)
-
-        def run(history: History) -> Pen:
-            point = history.point(source, at, event)
-            history.log.refresh()
-            shuffle = None if reshuffle else source.shuffle
-            pen = commands.begin_branch(history, receipt, name, point, own, shuffle)
-            pen.deal_out()
-            return pen.finish()
-
-        last, _ = self._command(receipt, expect, run)
-        return self._read(lambda history: Game(self._shelf, history, history.branch(last.branch)))
-
-    # The same calls for any viewer, which Seat, the command line and the server build on.
-
-    def _status(self, viewer: Viewer, at: int | None = None, event: int | None = None) -> Status:
-        def read(history: History) -> tuple[int, Position]:
-            branch = self._branch
-            if at is None and event is None:
-                last = history.last(branch.id)
-                return last.id, history.position(branch, history.log.row(last.head))
-            position = history.position(branch, history.point(branch, at, event))
-            try:
-                return history.last(branch.id).id, position
-            except CorruptLog as error:  # the past is still readable
-                return error.event or 0, position
-
-        return self._status_of(viewer, *self._read(read))
-
-    def _status_of(self, viewer: Viewer, revision: int, position: Position) -> Status:
-        return telling.status(self._name, self._branch.name, revision, position, viewer)
-
-    def _events(
-        self, viewer: Viewer, at: int | None = None, event: int | None = None
-    ) -> list[Event]:
-        return self._read(lambda h: telling.events(h, h.point(self._branch, at, event), viewer))
-
-    def _changes(self, viewer: Viewer, since: int) -> list[Change]:
-        if type(since) is not int or since < 0:
-            raise BadOptions(
-                f"since is a revision number, not {quote(since)}.", code="bad-revision"
-            )
-
-        def read(history: History) -> list[Change]:
-            branch = self._branch.id
-            rows = history.log.rows(max(since + 1, branch), history.last(branch).id)
-            own = telling.commands(row for row in rows if row.branch == branch)
-            return [telling.change(history, command, viewer) for command in own]
-
-        return self._read(read)
-
-    def _tree(self, viewer: Viewer) -> list[Line]:
-        return self._read(lambda history: tree.lines(history, viewer))
-
-    def _subscribe(self, viewer: Viewer, subscriber: Subscriber) -> Callable[[], None]:
-        return self._shelf.subscriptions.add((self._number, self._branch.id), subscriber, viewer)
-
-    def _receipt(self, key: str | None, seat: Actor | None, *command: object) -> keys.Receipt:
-        owner = f"{self._number}:{'host' if seat is None or seat == DEALER else seat}"
-        return keys.receipt(key, owner, self._branch.name, *command)
-
-    def _command(
-        self, receipt: keys.Receipt, expect: int | None, run: Callable[[History], Pen]
-    ) -> tuple[Row, Position]:
-        return self._shelf.command(self._number, self._name, self._branch.id, receipt, expect, run)
-
-    def _play(
-        self, move: MoveLike | LegalMove, seat: Actor | None, expect: int | None, key: str | None
-    ) -> tuple[Row, Position]:
-        table = self._branch.table
-        if seat is not None and seat != DEALER:
-            table.check_seat(seat)
-        given = move.text if isinstance(move, LegalMove) else move
-        read = table.notation.read(given)
-        receipt = keys.NO_RECEIPT if key is None else self._receipt(key, seat, str(read).lower())
-        return self._command(
-            receipt, expect, lambda h: commands.play(h, self._branch, receipt, given, seat)
-        )
-
-    def _travel(
-        self, verb: str, steps: int, seat: int | None, expect: int | None, key: str | None
-    ) -> tuple[Row, Position]:
-        receipt = self._receipt(key, seat, verb, commands.check_steps(steps), "steps")
-        run = commands.undo if verb == "undo" else commands.redo
-        return self._command(receipt, expect, lambda h: run(h, self._branch, receipt, steps, seat))
+        made = self._branch.branch(name, at, event, reshuffle, dealer, Terms(None, expect, key))
+        return Game(self._branch._replace(id=made.head.branch), made.latest)

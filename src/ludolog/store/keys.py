@@ -2,19 +2,18 @@
 
 from hashlib import blake2b
 
-from ludolog.errors import BadOptions, Conflict, quote
-from ludolog.store.database import Database
+from ludolog.errors import BadOptions, Conflict, CorruptLog, quote
+from ludolog.history.log import Log
+from ludolog.history.transaction import Receipt
+from ludolog.storage.backend import Backend
+from ludolog.storage.rows import Row
 
 MAX_KEY_LENGTH = 200
 
-#: A key with its owner, and a digest of the command, as they stand on the command's first row.
-Receipt = tuple[str, bytes] | tuple[None, None]
-NO_RECEIPT: Receipt = (None, None)
 
-
-def receipt(key: object, owner: str, *command: object) -> Receipt:
+def receipt(key: object, owner: str, *command: object) -> Receipt | None:
     if key is None:
-        return NO_RECEIPT
+        return None
     if not isinstance(key, str) or not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
         message = f"A key is 1 to {MAX_KEY_LENGTH} printable characters, not {quote(key)}."
         raise BadOptions(message, code="bad-key")
@@ -23,14 +22,17 @@ def receipt(key: object, owner: str, *command: object) -> Receipt:
     return f"{owner}/{key}", blake2b(parts, digest_size=8).digest()
 
 
-def first_use(db: Database, given: Receipt) -> tuple[int, int] | None:
-    """The game and row of the command that this one repeats. Raises Conflict."""
-    key, request = given
-    if key is None:
-        return None
-    for game, row_id, first in db.run("SELECT game, id, request FROM events WHERE key = ?", (key,)):
-        if first != request:
-            message = f"The key {quote(key.partition('/')[2])} was used for another command."
-            raise Conflict(message, code="key-reused")
-        return game, row_id
+def first_use(backend: Backend, key: str) -> Row | None:
+    """The row that a key stands on."""
+    for game, row_id in backend.keyed(key):
+        is_sound = type(game) is int and type(row_id) is int and max(game, row_id) < 2**62
+        row = Log(backend, game).intact(row_id, row_id).get(row_id) if is_sound else None
+        if row is None or row.key != key:
+            raise CorruptLog("The command that used this key is damaged. Run 'ludolog verify'.")
+        return row
     return None
+
+
+def reused(key: str) -> Conflict:
+    message = f"The key {quote(key.partition('/')[2])} was used for another command."
+    return Conflict(message, code="key-reused")

@@ -1,88 +1,286 @@
-"""One player's, or a spectator's, handle on a game."""
+"""Somebody's handle on a game. Who may see and do what is decided here."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
-from ludolog.errors import IllegalMove, UndoRefused
+from ludolog.errors import (
+    CorruptLog,
+    Forbidden,
+    IllegalMove,
+    LudologError,
+    NotFound,
+    StorageError,
+    UndoRefused,
+)
 from ludolog.events.notation import MoveLike
+from ludolog.history import exporting, recovery
+from ludolog.history.history import Latest, Point
 from ludolog.projections.diff import Diff, diff
+from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Status
 from ludolog.projections.position import Position
+from ludolog.projections.setup import check_seat
 from ludolog.rules.protocol import Viewer
-from ludolog.store.log import Row
-from ludolog.store.reports import Change, Event, LegalMove, Status
+from ludolog.storage.rows import ROOT
+from ludolog.store import viewing
+from ludolog.store.branch import Branch, Outcome, Terms
 from ludolog.store.subscriptions import Subscriber
 
-if TYPE_CHECKING:
-    from ludolog.store.game import Game
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _discreet(method: Callable[Concatenate["Seat", P], T]) -> Callable[Concatenate["Seat", P], T]:
+    """Keep where the store is out of the errors that go to a player."""
+
+    @wraps(method)
+    def call(self: "Seat", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(self, *args, **kwargs)
+        except (StorageError, CorruptLog) as error:
+            self._hide_location(error)
+            raise
+
+    return call
 
 
 class Seat:
     """All that it returns or raises is safe to send to its person.
 
     Get one from `Game.seat` or `Game.spectator`. Its writes take `expect` and `key` as a Game's do.
+
+    >>> import ludolog
+    >>> ann = ludolog.open(":memory:").create("tikal", players=["Ann", "Bo"]).seat(0)
+    >>> seen = ann.status()
+    >>> ann.play(seen.moves[0], expect=seen.revision).can_undo
+    True
     """
 
-    def __init__(self, game: "Game", number: int | None) -> None:
-        self._game = game
-        self._viewer = Viewer(number)
+    def __init__(self, branch: Branch, viewer: Viewer, own: tuple[int, Viewer] | None) -> None:
+        self._branch = branch
+        self._viewer = viewer
+        #: The branch and the view that the host gave this person. None for the host.
+        self._own = own
 
     def __repr__(self) -> str:
         who = "spectator" if self.number is None else self.number
-        return f"<Seat {who} of {self._game.name}:{self._game.branch_name}>"
+        return f"<Seat {who} of game {self._branch.game}>"
 
     @property
     def number(self) -> int | None:
         """The seat, from 0, or None for a spectator."""
         return self._viewer.seat
 
-    def status(self, at: int | None = None) -> Status:
-        """The game as this seat sees it now, or as it saw it at an earlier ply."""
-        return self._game._status(self._viewer, at)
+    # Rights
 
-    def text(self, at: int | None = None) -> str:
+    @property
+    @_discreet
+    def is_open(self) -> bool:
+        """May this person see what would give away secrets or the future?
+
+        Only `main` counts as the game: a side line played to its end does not open it.
+        """
+        return self._is_open(self._branch.latest())
+
+    def _is_open(self, latest: Latest) -> bool:
+        return self._own is None or latest.position_of(ROOT).is_over
+
+    def _require_open(self, latest: Latest, doing: str) -> Latest:
+        if not self._is_open(latest):
+            raise Forbidden(f"Until the game is over, only the host may {doing}.")
+        return latest
+
+    def _latest(self, doing: str | None = None) -> Latest:
+        """The game now, if this person may still look at it so, and may do that."""
+        return self._admitted(self._branch.latest(), doing)
+
+    def _admitted(self, latest: Latest, doing: str | None = None) -> Latest:
+        if self._own is not None and self._own[1] != self._viewer:
+            doing = "see other seats' secrets"
+        elif self._own is not None and self._own[0] != self._branch.id:
+            doing = "see other branches"
+        return latest if doing is None else self._require_open(latest, doing)
+
+    def _locate(self, at: int | None, event: int | None = None) -> tuple[Latest, Point]:
+        latest = self._latest()
+        # Undone lines show the future as branches do. No refusal may tell which events exist.
+        if event is not None and self._own is not None and not self._is_on_line(latest, event):
+            self._require_open(latest, "see events off the current line")
+        return latest, recovery.locate(latest, self._branch.id, at, event)
+
+    def _is_on_line(self, latest: Latest, event: object) -> bool:
+        if type(event) is not int or event < ROOT:
+            return False
+        tip = latest.log.row(latest.head(self._branch.id).event)
+        return latest.log.at_or_before(tip, event).id == event
+
+    def _hide_location(self, error: LudologError) -> None:
+        if self._own is not None:
+            location = self._branch.catalogue.backend.location
+            error.args = (error.message.replace(location, "The store"),)
+
+    @property
+    def _acts(self) -> bool:
+        return self._own is None or (self.number is not None and self.number == self._own[1].seat)
+
+    def _terms(self, expect: int | None, key: str | None, refusal: Exception) -> Terms:
+        """`refusal` is for a spectator."""
+        if self._own is not None:
+            seat = self._own[1].seat
+            if seat is None:
+                raise refusal
+            if seat != self.number:
+                raise Forbidden(f"You play seat {seat}.", code="not-your-seat")
+            if self._own != (self._branch.id, self._viewer):
+                self._latest()
+        return Terms(self.number, expect, key)
+
+    @_discreet
+    def view_as(
+        self, seat: int | None, *, reveal: bool = False, branch: str | None = None
+    ) -> "Seat":
+        """The same person, looking as another seat or at another branch once the game is open."""
+        latest, place = self._branch.latest(), self._branch
+        if seat is not None:
+            check_seat(seat, latest.history.creation.seats)
+        viewer = Viewer(seat, bool(reveal))
+        if self._own is not None and viewer != self._own[1]:
+            self._require_open(latest, "see other seats' secrets")
+        if branch is not None:
+            # First, so that no refusal tells which branches exist.
+            if self._own is not None and latest.find_branch(branch) != self._own[0]:
+                self._require_open(latest, "see other branches")
+            place = place._replace(id=latest.branch_called(branch))
+        return Seat(place, viewer, self._own)
+
+    # Reading
+
+    @_discreet
+    def status(
+        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+    ) -> Status:
+        """The game as this seat sees it now, or as it saw it at an earlier ply or event."""
+        latest, point = self._locate(at, event)
+        return viewing.status(latest, point, self._viewer, acts=self._acts, labels=labels)
+
+    def _position(self, at: int | None, event: int | None = None) -> Position:
+        return Latest.position(*self._locate(at, event))
+
+    @_discreet
+    def text(self, at: int | None = None, *, event: int | None = None) -> str:
         """The table as plain text."""
-        return self._game.at(at).text(self.number)
+        return self._position(at, event).text(self.number, reveal=self._viewer.everything)
 
-    def svg(self, at: int | None = None) -> str:
+    @_discreet
+    def svg(self, at: int | None = None, *, event: int | None = None) -> str:
         """The table as an SVG document."""
-        return self._game.at(at).svg(self.number)
+        return self._position(at, event).svg(self.number, reveal=self._viewer.everything)
 
-    def events(self, at: int | None = None) -> list[Event]:
+    @_discreet
+    def events(
+        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+    ) -> list[Event]:
         """The moves and deals of the current line. Hidden ones read like `deal ?`."""
-        return self._game._events(self._viewer, at)
+        return viewing.events(*self._locate(at, event), self._viewer, labels=labels)
 
+    @_discreet
     def diff(self, before: int, after: int | None = None) -> Diff:
         """How this seat's view changed from one ply to another, or to now."""
-        return diff(self._game.at(before), self._game.at(after), self.number)
+        old, new = self._position(before), self._position(after)
+        return diff(old, new, self.number, reveal=self._viewer.everything)
 
-    def changes(self, since: int = 0) -> list[Change]:
-        """Every command on this branch after a revision."""
-        return self._game._changes(self._viewer, since)
+    @_discreet
+    def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:
+        """The commands on this branch that end after a revision."""
+        return self._branch.changes(self._latest(), self._viewer, since, limit)
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """As `Game.subscribe`, with each change as this seat may know it."""
-        return self._game._subscribe(self._viewer, subscriber)
 
+        def while_admitted(change: Change) -> None:
+            with suppress(NotFound):  # the news of a deletion is nobody's secret
+                try:
+                    self._latest()
+                except Forbidden:
+                    return
+            subscriber(change)
+
+        is_own = self._own in (None, (self._branch.id, self._viewer))
+        return self._branch.subscribe(self._viewer, subscriber if is_own else while_admitted)
+
+    @_discreet
+    def branches(self) -> list[BranchInfo]:
+        """As `Game.branches`, once the game is open."""
+        return viewing.branches(self._latest("see other branches"))
+
+    @_discreet
+    def tree(self) -> list[Line]:
+        """As `Game.tree`, once the game is open."""
+        return viewing.lines(self._latest("see other branches"), self._viewer)
+
+    @_discreet
+    def export(self, *, seeds: bool = False) -> str:
+        """As `Game.export`, once the game is open. Seeds stay the host's, who may use one again."""
+        latest = self._latest("export it")
+        if seeds and self._own is not None:
+            raise Forbidden("Only the host may export the seeds.")
+        return exporting.export(latest, seeds=seeds)
+
+    # Writing
+
+    def _answer(self, outcome: Outcome) -> Status:
+        point = outcome.latest.point(outcome.head)
+        return viewing.status(outcome.latest, point, self._viewer, acts=True, labels=False)
+
+    @_discreet
     def play(
         self, move: MoveLike | LegalMove, *, expect: int | None = None, key: str | None = None
     ) -> Status:
         """Make this seat's move. Raises BadNotation, IllegalMove or Conflict."""
-        if self.number is None:
-            raise IllegalMove("A spectator cannot move.", code="spectator")
-        return self._answer(*self._game._play(move, self.number, expect, key))
+        terms = self._terms(expect, key, IllegalMove("A spectator cannot move.", code="spectator"))
+        return self._answer(self._branch.play(move, terms))
 
-    def undo(self, steps: int = 1, *, expect: int | None = None, key: str | None = None) -> Status:
-        """Take back this seat's own last moves, but never across a draw or a revealed secret."""
-        return self._travel("undo", steps, expect, key)
+    @_discreet
+    def undo(
+        self,
+        steps: int = 1,
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+        to: int | None = None,
+    ) -> Status:
+        """Take back this seat's own last moves: never across a draw, a secret or the game's end."""
+        terms = self._terms(expect, key, UndoRefused("A spectator cannot undo.", code="spectator"))
+        return self._answer(self._branch.undo(steps, to, terms))
 
+    @_discreet
     def redo(self, steps: int = 1, *, expect: int | None = None, key: str | None = None) -> Status:
         """Restore moves that this seat itself undid."""
-        return self._travel("redo", steps, expect, key)
+        terms = self._terms(expect, key, UndoRefused("A spectator cannot redo.", code="spectator"))
+        return self._answer(self._branch.redo(steps, terms))
 
-    def _travel(self, verb: str, steps: int, expect: int | None, key: str | None) -> Status:
-        if self.number is None:
-            raise UndoRefused(f"A spectator cannot {verb}.", code="spectator")
-        return self._answer(*self._game._travel(verb, steps, self.number, expect, key))
+    @_discreet
+    def branch(
+        self,
+        name: str,
+        at: int | None = None,
+        *,
+        event: int | None = None,
+        reshuffle: bool = False,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Status:
+        """As `Game.branch`, once the game is open. Gives the new branch's status."""
+        if self._own is not None and self._own[1].seat is None:
+            raise Forbidden("A spectator cannot branch.", code="spectator")
 
-    def _answer(self, last: Row, position: Position) -> Status:
-        return self._game._status_of(self._viewer, last.id, position)
+        def must_reshuffle(latest: Latest) -> bool:
+            self._require_open(latest, "branch")
+            # The host may yet undo the ending, and then the future must still be unknown.
+            return self._own is not None and latest.head(ROOT).ending is not None
+
+        terms = Terms(None if self._own is None else self._own[1].seat, expect, key)
+        made = self._branch.branch(name, at, event, reshuffle, None, terms, must_reshuffle)
+        self._admitted(made.latest, "branch")
+        return self._answer(made)

@@ -1,26 +1,30 @@
-"""One SQLite file that holds many games."""
+"""A store of many games."""
 
-import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
+from datetime import datetime
+from itertools import islice
 from typing import Any, Literal, Self
 
-from ludolog.errors import BadOptions, CorruptLog, StorageError, UnknownRules, quote
+from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, quote
+from ludolog.history import caches, payloads
+from ludolog.names import MAIN, check_name
+from ludolog.projections.models import Change, GameInfo, Result, Verification
 from ludolog.projections.setup import DealerName, Players, read_setup
 from ludolog.rules.protocol import AnyRules, Options
 from ludolog.rules.registry import as_rules, find_rules
-from ludolog.store import keys, payloads, results, schema, telling
-from ludolog.store.commands import Pen
-from ludolog.store.database import Database
+from ludolog.storage import open_backend
+from ludolog.storage.rows import ROOT
+from ludolog.store import keys, listing
+from ludolog.store.branch import Branch, check_limit
+from ludolog.store.catalogue import Catalogue, NewGame
 from ludolog.store.game import Game
-from ludolog.store.history import History
-from ludolog.store.log import ROOT
-from ludolog.store.names import MAIN, check_name
-from ludolog.store.reports import GameInfo, Result, Verification
-from ludolog.store.shelf import Shelf
 
 FilePath = str | os.PathLike[str]
+
+_MOST_CHANGES = 10_000
+_STREAM_PAUSE = 0.025
 
 
 def open(
@@ -43,35 +47,56 @@ def open(
         raise BadOptions(f"synchronous is 'full' or 'normal', not {quote(synchronous)}.")
     if type(snapshot_every) is not int or snapshot_every < 1:
         raise BadOptions(f"snapshot_every is a whole number from 1, not {quote(snapshot_every)}.")
-    if not isinstance(timeout, int | float) or not 0 <= timeout <= 86_400:
-        raise BadOptions(f"timeout is from 0 to 86,400 seconds, not {quote(timeout)}.")
-    own_rules = as_rules(list(rules) if isinstance(rules, Iterable) else rules)
-    db = Database(
-        _file_name(path), create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
+    _check_seconds(timeout, "timeout")
+    own = as_rules(list(rules) if isinstance(rules, Iterable) else rules)
+    backend = open_backend(
+        file_name(path), create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
     )
     try:
-        return Store(Shelf(db, own_rules, snapshot_every))
+        catalogue = Catalogue(backend, own, snapshot_every, timeout)
+        with suppress(CorruptLog):  # the sound games still open
+            _fill_caches(catalogue)
+        return Store(catalogue)
     except BaseException:
-        db.close()
+        backend.close()
         raise
 
 
-def _file_name(path: object) -> str:
+def file_name(path: object) -> str:
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fsdecode(path):
         raise BadOptions(f"A file's path is needed, not {quote(path)}.", code="bad-path")
     return os.fsdecode(path)
 
 
-class Store:
-    """Get one from `ludolog.open`. Threads may share it; each process opens its own."""
+def _check_seconds(seconds: object, name: str) -> None:
+    if not isinstance(seconds, int | float) or not 0 <= seconds <= 86_400:
+        raise BadOptions(f"{name} is from 0 to 86,400 seconds, not {quote(seconds)}.")
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._db = shelf.db
-        self._restore_caches()
+
+def _fill_caches(catalogue: Catalogue) -> None:
+    if catalogue.backend.needs_rebuild():
+        with suppress(StorageError):  # the next program to open the store goes on with it
+            for game in catalogue.ids():
+                with suppress(CorruptLog, NotFound):
+                    caches.fill(catalogue.read_afresh(game).latest())
+            catalogue.backend.rebuilt()
+
+
+class Store:
+    """Get one from `ludolog.open`. Threads may share it; each process opens its own.
+
+    >>> import ludolog
+    >>> with ludolog.open(":memory:") as store:
+    ...     game = store.create("rune", "friday", ["Ann", "Bo"])
+    ...     [info.name for info in store.games(awaiting="Ann")]
+    ['friday']
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
 
     def __repr__(self) -> str:
-        return f"<Store {self._db.path!r}>"
+        return f"<Store {self._catalogue.backend.location}>"
 
     def __enter__(self) -> Self:
         return self
@@ -80,27 +105,13 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        self._catalogue.backend.close()
 
-    def _restore_caches(self) -> None:
-        """Make the cache tables that are missing: in the file, or aside if it is read-only."""
-        db = self._db
-        present = {name for (name,) in db.run("SELECT name FROM sqlite_master")}
-        if missing := [name for name in schema.CACHES if name not in present]:
-            try:
-                with db:
-                    self._make_caches(missing, temporary=False)
-            except StorageError as error:
-                if error.code != "read-only":
-                    raise
-                self._make_caches(missing, temporary=True)
+    # Starting games
 
-    def _make_caches(self, names: list[str], *, temporary: bool) -> None:
-        for statement in schema.cache_statements(names, temporary=temporary):
-            self._db.run(statement)
-        for game, name in self._shelf.names().items() if "results" in names else ():
-            with suppress(CorruptLog, UnknownRules):
-                results.rebuild(self._shelf.read_afresh(game, name))
+    def rules(self) -> list[AnyRules]:
+        """The games that can be started, each in its newest version."""
+        return self._catalogue.rules.newest()
 
     def create(
         self,
@@ -118,21 +129,20 @@ class Store:
         Without a `name` it gets one like `rune-3`, and without a `seed` a secret random one.
         Raises UnknownRules, BadOptions, or Conflict if the name is taken.
         """
-        shelf = self._shelf
-        table = read_setup(find_rules(rules, None, shelf.own_rules), players, seed, options, dealer)
-        table.opening_state()  # the rules may yet refuse these options
+        catalogue, known = self._catalogue, self._catalogue.rules
+        setup = read_setup(find_rules(rules, None, known.own), players, seed, options, dealer)
+        setup.opening_state()  # the rules may yet refuse these options
         if name is not None:
             check_name(name, "game")
+        made = (setup.rules.name, name, *setup.players, seed, payloads.options_json(setup))
+        receipt = keys.receipt(key, "store", "create", *made, setup.dealer.manual)
         if not isinstance(rules, str):
-            shelf.adopt(table.rules)
-        made = (table.rules.name, name, *table.players, seed, payloads.options_json(table))
-        receipt = keys.receipt(key, "store", "create", *made, table.dealer.manual)
-
-        def deal(pen: Pen) -> None:
-            pen.deal_out()
-            pen.finish()
-
-        return self._handle(shelf.create(table, name, receipt, deal), MAIN)
+            known.check(setup.rules)
+        new = NewGame(setup, name, lambda transaction: transaction.deal_out(ROOT))
+        (game,) = catalogue.create([new], [receipt])
+        if not isinstance(rules, str):
+            known.adopt(setup.rules, game)
+        return self._handle(game, MAIN)
 
     def import_record(
         self, text: str | bytes, name: str | None = None, *, key: str | None = None
@@ -141,46 +151,93 @@ class Store:
 
         Every move is checked, and the error names the line.
         """
-        from ludolog.store import importing
+        from ludolog.history import importing
 
         if name is not None:
             check_name(name, "game")
         receipt = keys.receipt(key, "store", "import", name, text)
-        if made := self._shelf.made_by(receipt):
+        if made := self._catalogue.made_by(receipt):
             return self._handle(made, MAIN)
-        plans = importing.check_record(text, self._shelf.own_rules)
-        history = self._shelf.create(
-            plans[0].table, name, receipt, lambda pen: importing.store_plans(pen, plans)
-        )
-        return self._handle(history, MAIN)
+        plans = importing.check_record(text, self._catalogue.rules.own)
+        new = NewGame(plans[0].setup, name, lambda t: importing.store_plans(t, plans))
+        return self._handle(self._catalogue.create([new], [receipt])[0], MAIN)
 
-    def game(self, name: str, branch: str = MAIN) -> Game:
-        """A handle on a stored game. Raises NotFound, or UnknownRules."""
-        with self._db.lock:
-            return self._handle(self._shelf.named(name), branch)
+    # Finding games
 
-    def _handle(self, history: History, branch: str) -> Game:
-        with self._db.lock:
-            return Game(self._shelf, history, history.named(branch))
+    def game(self, name: str | int, branch: str = MAIN) -> Game:
+        """A handle on a stored game, by its name or its id. Raises NotFound, or UnknownRules."""
+        return self._handle(self._catalogue.id_of(name), branch)
 
-    def games(self) -> list[GameInfo]:
-        """Every game, oldest first, even one that is damaged or whose rules are not installed."""
-        with self._db.lock:
-            sql = "SELECT DISTINCT game FROM results WHERE branch = ?"
-            over = {name for (name,) in self._db.run(sql, (MAIN,))}
-            return [
-                _describe(self._shelf.read_afresh(game, name), name in over)
-                for game, name in self._shelf.names().items()
-            ]
+    def _handle(self, game: int, branch: str) -> Game:
+        latest = self._catalogue.history(game).latest()
+        return Game(Branch(self._catalogue, game, latest.branch_called(branch)), latest)
 
-    def results(self) -> list[Result]:
+    def games(
+        self,
+        *,
+        player: str | None = None,
+        awaiting: str | None = None,
+        over: bool | None = None,
+        rules: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        updated_before: datetime | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+    ) -> list[GameInfo]:
+        """Games, oldest first, even those that are damaged or whose rules are not installed.
+
+        `player` and `awaiting` are players' names, and `after` is the last `id` seen.
+        """
+        catalogue, limit = self._catalogue, check_limit(limit)
+        only = listing.read_filter(catalogue, player, awaiting, over, rules, tags, updated_before)
+        if after is not None and (type(after) is not int or not 0 <= after < 2**62):
+            raise BadOptions(f"after is a game's id, not {quote(after)}.", code="bad-filter")
+        return list(islice(listing.games(catalogue, only, after or 0, limit or 2**31), limit))
+
+    def results(self, *, player: str | None = None, rules: str | None = None) -> list[Result]:
         """The `results` table: each seat's outcome on each branch whose game is over."""
-        try:
-            rows = results.stored(self._db)
-            return [Result(**{**row, "options": json.loads(row["options"])}) for row in rows]
-        except (ValueError, TypeError) as error:
-            message = "The results table is damaged. Verify the store, and rebuild its caches."
-            raise CorruptLog(message, code="bad-cache") from error
+        only = listing.read_filter(self._catalogue, player=player, rules=rules)
+        return listing.results(self._catalogue, only)
+
+    # Following all games
+
+    @property
+    def cursor(self) -> str | None:
+        """Pass it as `after` to follow the feed from now on."""
+        from ludolog.store import feed
+
+        newest = self._catalogue.backend.feed_end()
+        return None if newest is None else feed.cursor_of(newest)
+
+    def changes(self, after: str | None = None, limit: int = 1000, wait: float = 0) -> list[Change]:
+        """The next commands of all games, after a change's `cursor`. They show every secret.
+
+        It waits up to `wait` seconds for a first one. Raises Conflict for another store's cursor.
+        """
+        from ludolog.store import feed
+
+        if (check_limit(limit) or _MOST_CHANGES + 1) > _MOST_CHANGES:
+            message = f"The limit is at most {_MOST_CHANGES:,} changes, not {quote(limit)}."
+            raise BadOptions(message, code="bad-limit")
+        _check_seconds(wait, "wait")
+        number = feed.number_of(self._catalogue.backend, after)
+        return feed.read(self._catalogue, number, limit, wait)[0]
+
+    async def stream(self, after: str | None = None) -> AsyncIterator[Change]:
+        """As `changes`, without end and without blocking the event loop."""
+        import asyncio
+
+        from ludolog.store import feed
+
+        number = await asyncio.to_thread(feed.number_of, self._catalogue.backend, after)
+        while True:
+            changes, number = await asyncio.to_thread(feed.read, self._catalogue, number, 256, 0)
+            for change in changes:
+                yield change
+            if not changes:
+                await asyncio.sleep(_STREAM_PAUSE)
+
+    # Care
 
     def verify(
         self, *, rebuild: bool = False, progress: Callable[[int, int], object] | None = None
@@ -189,25 +246,15 @@ class Store:
 
         `rebuild` writes the caches anew. `progress(done, total)` is called with counts of events.
         """
-        from ludolog.store.verifying import verify
+        from ludolog.store.care import verify
 
-        if rebuild:
-            self._restore_caches()
-        return verify(self._shelf, progress or (lambda done, total: None), rebuild=rebuild)
+        return verify(self._catalogue, progress or (lambda done, total: None), rebuild=rebuild)
 
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""
-        from ludolog.store.backup import back_up
-
-        back_up(self._db, _file_name(path))
+        self._catalogue.backend.backup(file_name(path))
 
 
-def _describe(history: History, is_over: bool) -> GameInfo:
-    known: dict[str, Any] = {"name": history.log.name, "is_over": is_over}
-    try:
-        made, created = history.creation, telling.moment(history.log.row(ROOT))
-        known.update(rules=made.rules, version=made.version, players=made.players, created=created)
-        known.update(branches=len(history.branch_names()), ply=history.last(ROOT).ply)
-    except CorruptLog:
-        known["damaged"] = True
-    return GameInfo(**known)
+def catalogue_of(store: Store) -> Catalogue:
+    """For the other modules of this package."""
+    return store._catalogue

@@ -1,48 +1,61 @@
-"""Telling subscribers of commits, in order, with no lock on the database held."""
+"""Telling subscribers of commits, in order, with no lock held."""
 
 import threading
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
+from ludolog.projections.models import Change
 from ludolog.rules.protocol import Viewer
-from ludolog.store.reports import Change
 
 Subscriber = Callable[[Change], object]
-#: A game's number and a branch's id.
-Topic = tuple[int, int]
+
+
+class Subscription(NamedTuple):
+    branch: int
+    viewer: Viewer
+    subscriber: Subscriber
 
 
 class Subscriptions:
     def __init__(self) -> None:
-        self._topics: dict[Topic, dict[object, tuple[Subscriber, Viewer]]] = {}
+        self._by_game: dict[int, dict[object, Subscription]] = {}
         self._queue: deque[tuple[Subscriber, Change]] = deque()
-        self._delivering = threading.Lock()
+        self._changing = threading.Lock()
+        self._delivering = threading.RLock()
+        self._is_delivering = False
 
-    def add(self, topic: Topic, subscriber: Subscriber, viewer: Viewer) -> Callable[[], None]:
+    def add(self, game: int, subscription: Subscription) -> Callable[[], None]:
         ticket = object()
-        listeners = self._topics.setdefault(topic, {})
-        listeners[ticket] = subscriber, viewer
+        with self._changing:
+            self._by_game[game] = {**self._by_game.get(game, {}), ticket: subscription}
 
         def unsubscribe() -> None:
-            listeners.pop(ticket, None)
+            with self._changing:
+                kept = {t: one for t, one in self._by_game.pop(game, {}).items() if t is not ticket}
+                if kept:
+                    self._by_game[game] = kept
 
         return unsubscribe
 
-    def listeners(self, topic: Topic) -> list[tuple[Subscriber, Viewer]]:
-        return list(self._topics[topic].values()) if topic in self._topics else []
+    def of(self, game: int) -> list[Subscription]:
+        with self._changing:
+            return list(self._by_game[game].values()) if game in self._by_game else []
 
     def post(self, news: list[tuple[Subscriber, Change]]) -> None:
-        """Queue a commit's news. The database's lock, which the caller holds, keeps the order."""
+        """Queue a commit's news. The caller holds the game's write lock, which keeps the order."""
         self._queue.extend(news)
 
     def deliver(self) -> None:
         # One thread delivers at a time. A subscriber that writes only lengthens the queue.
-        while self._queue and self._delivering.acquire(blocking=False):
-            try:
-                while self._queue:
-                    _tell(*self._queue.popleft())
-            finally:
-                self._delivering.release()
+        while self._queue and not self._is_delivering:
+            with self._delivering:
+                try:
+                    self._is_delivering = True
+                    while self._queue:
+                        _tell(*self._queue.popleft())
+                finally:
+                    self._is_delivering = False
 
 
 def _tell(subscriber: Subscriber, change: Change) -> None:

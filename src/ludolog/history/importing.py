@@ -21,6 +21,9 @@ from ludolog.errors import (
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Played
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
+from ludolog.history import payloads
+from ludolog.history.transaction import Transaction
+from ludolog.names import check_name
 from ludolog.projections.position import Position, admit, advance, awaited_by, deal_out
 from ludolog.projections.setup import (
     Setup,
@@ -35,11 +38,7 @@ from ludolog.records.reader import Entry, Origin, Record, Section, Typed
 from ludolog.rules.piles import Dealer, Draw, pile_key
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
-from ludolog.store import commands
-from ludolog.store.commands import Pen
-from ludolog.store.keys import NO_RECEIPT
-from ludolog.store.log import AUTO, DEAL, MOVE
-from ludolog.store.names import check_name
+from ludolog.storage.rows import AUTO, DEAL, MOVE
 
 T = TypeVar("T")
 
@@ -65,7 +64,7 @@ class Plan:
     """A branch of the record, ready to be stored."""
 
     name: str
-    table: Setup
+    setup: Setup
     #: The branch whose seed it uses, if not its own, and whether the record gives that seed.
     shuffle: "Plan | None"
     seeded: bool
@@ -91,11 +90,11 @@ def _on(typed: Typed, read: Callable[[str], T]) -> T:
 def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Plan]:
     """Play a record through. Every error names its line."""
     record = reader.read_record(text)
-    table = _read_table(record, own_rules)
-    _check_title(record, table)
-    opening = _on(record.header["players"], lambda _: Position(table, table.opening_state(), 0))
+    setup = _read_setup(record, own_rules)
+    _check_title(record, setup)
+    opening = _on(record.header["players"], lambda _: Position(setup, setup.opening_state(), 0))
     root = Step(None, None, "", 0, 0, opening)
-    plans = {"main": Plan("main", table, None, "seed" in record.header, None, root)}
+    plans = {"main": Plan("main", setup, None, "seed" in record.header, None, root)}
     folded = dict(plans)
     _play(plans["main"], record.sections[0])
     for section in record.sections[1:]:
@@ -108,7 +107,7 @@ def check_record(text: str | bytes, own_rules: tuple[AnyRules, ...]) -> list[Pla
     return list(plans.values())
 
 
-def _read_table(record: Record, own_rules: tuple[AnyRules, ...]) -> Setup:
+def _read_setup(record: Record, own_rules: tuple[AnyRules, ...]) -> Setup:
     header = record.header
     rules = _on(header["rules"], lambda text: find_rules(*reader.read_rules_line(text), own_rules))
     players = _on(header["players"], lambda t: read_players(rules, reader.read_players_line(t)))
@@ -142,16 +141,16 @@ def _is_true(text: str) -> bool:
     return text.lower() == "true"
 
 
-def _check_title(record: Record, table: Setup) -> None:
+def _check_title(record: Record, setup: Setup) -> None:
     """A title is passed over, so it must not be a setting or a move gone astray."""
-    options = [re.sub("_", "[ _-]", name) + " ?[:=]" for name in type(table.options).model_fields]
+    options = [re.sub("_", "[ _-]", name) + " ?[:=]" for name in type(setup.options).model_fields]
     setting = "|".join([r"options?[ :=]", r"seed \d+$", "dealer (manual|auto)", *options])
     for line, text in record.title:
         if re.match(setting, text, re.IGNORECASE):
             message = "Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'."
             raise at_line(BadRecord(message), line)
         try:
-            table.notation.parse(re.sub(r"^[0-9.:) ]+", "", text))
+            setup.notation.parse(re.sub(r"^[0-9.:) ]+", "", text))
         except BadNotation:
             continue
         raise at_line(BadRecord("A move stands above the header. Move it below."), line)
@@ -165,12 +164,12 @@ def _attach(section: Section, plans: dict[str, Plan], folded: dict[str, Plan]) -
     source = plans.get(name) or folded.get(name.casefold())
     if source is None:
         raise BadRecord(f"No branch {quote(name)} comes before this line.{suggest(name, plans)}")
-    dealer = _read_dealer(section.settings, source.table.dealer)
-    inherits = dealer.recorded is source.table.dealer.recorded
+    dealer = _read_dealer(section.settings, source.setup.dealer)
+    inherits = dealer.recorded is source.setup.dealer.recorded
     shuffle = (source.shuffle or source) if inherits else None
     seeded = source.seeded if inherits else "seed" in section.settings
-    table = replace(source.table, dealer=dealer)
-    return Plan(section.name, table, shuffle, seeded, source, _fork(source, section.origin))
+    setup = replace(source.setup, dealer=dealer)
+    return Plan(section.name, setup, shuffle, seeded, source, _fork(source, section.origin))
 
 
 def _fork(source: Plan, origin: Origin) -> Step:
@@ -190,20 +189,20 @@ def _fork(source: Plan, origin: Origin) -> Step:
     return line[-1 - origin.deals]
 
 
-def _position(step: Step, table: Setup) -> Position:
+def _position(step: Step, setup: Setup) -> Position:
     events = []
     while step.position is None:
         assert step.parent is not None and step.event is not None
         events.append(step.event)
         step = step.parent
-    position = Position(table, step.position.state, step.ply)
+    position = Position(setup, step.position.state, step.ply)
     for event in reversed(events):
         position = advance(position, event)
     return position
 
 
 def _play(plan: Plan, section: Section) -> None:
-    position, dealer = _position(plan.fork, plan.table), plan.table.dealer
+    position, dealer = _position(plan.fork, plan.setup), plan.setup.dealer
 
     def take(event: Played | Dealt, kind: str) -> None:
         nonlocal position
@@ -216,15 +215,15 @@ def _play(plan: Plan, section: Section) -> None:
 
     def deal_automatically() -> None:
         dealt: list[Dealt] = []
-        table = replace(plan.table, dealer=replace(dealer, manual=False))
-        deal_out(Position(table, position.state, position.ply), dealt)
+        setup = replace(plan.setup, dealer=replace(dealer, manual=False))
+        deal_out(Position(setup, position.state, position.ply), dealt)
         for event in dealt:
             take(event, AUTO)
 
     for entry in section.entries:
         try:
-            actor = _actor(entry, plan.table.players)
-            move = plan.table.notation.parse(entry.text)
+            actor = _actor(entry, plan.setup.players)
+            move = plan.setup.notation.parse(entry.text)
             if not isinstance(move, Deal) and isinstance(draw := awaited_by(position), Draw):
                 if not plan.seeded:
                     raise _missing_deal(draw)
@@ -242,7 +241,7 @@ def _play(plan: Plan, section: Section) -> None:
 
 def _note_deal(plan: Plan, draw: Draw, event: Dealt) -> None:
     """Teach the dealer a deal that its seed would not give. The first line to make it decides."""
-    dealer, decided = plan.table.dealer, (plan.shuffle or plan).decided
+    dealer, decided = plan.setup.dealer, (plan.shuffle or plan).decided
     place = pile_key(draw.pile)
     if place not in decided and dealer.pick(draw.pile) != event.piece:
         dealer.recorded[place] = event.piece
@@ -275,18 +274,14 @@ def _actor(entry: Entry, players: tuple[str, ...]) -> Actor | None:
     return seats[0] if seats else DEALER
 
 
-def store_plans(pen: Pen, plans: list[Plan]) -> None:
-    """Write a checked record, given the pen of its newly created game."""
-    history = pen.history
+def store_plans(transaction: Transaction, plans: list[Plan]) -> None:
+    """Write a checked record into a game that has just been created."""
     for plan in plans:
         if plan.source is not None:
-            fork = history.log.row(plan.fork.row_id)
             shuffle = plan.shuffle.branch_id if plan.shuffle else None
-            dealer = plan.table.dealer
-            pen = commands.begin_branch(history, NO_RECEIPT, plan.name, fork, dealer, shuffle)
-            plan.branch_id = pen.branch.id
+            payload = payloads.branch(plan.setup.dealer, shuffle)
+            fork, position = transaction.row(plan.fork.row_id), _position(plan.fork, plan.setup)
+            plan.branch_id = transaction.begin_branch(plan.name, fork, payload, position)
         for step in plan.steps:
             assert step.event is not None
-            pen.write(step.event, step.kind)
-            step.row_id = pen.head.id
-        pen.finish()
+            step.row_id = transaction.add_event(plan.branch_id, step.event, step.kind).id

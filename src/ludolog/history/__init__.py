@@ -1,0 +1,1 @@
+"""One stored game: its log, its branches, and the commands that add to them."""

@@ -1,0 +1,160 @@
+"""Reading one game's rows, never without checking them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from ludolog.errors import CorruptLog, LudologError, NotFound, quote
+from ludolog.storage.backend import Backend
+from ludolog.storage.rows import CONTINUING, DELETE, NAME, Row, Tail, intact
+
+_CHUNK = 512
+_REMEMBERED_ROWS = 256
+
+
+def jump_depth(depth: int) -> int:
+    """The depth that a row's jump lands on: its own, less its smallest skew-binary digit."""
+    rest = digit = depth
+    while rest:
+        digit = (1 << (rest + 1).bit_length() - 1) - 1
+        rest -= digit
+    return depth - digit
+
+
+def commands(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Rows by command: each is one row, and the deals that came with it."""
+    command: list[Row] = []
+    for row in rows:
+        if command and row.kind not in CONTINUING:
+            yield command
+            command = []
+        command.append(row)
+    if command:
+        yield command
+
+
+class Log:
+    """The rows of one game. They never change, so threads share it with no lock."""
+
+    def __init__(self, backend: Backend, game: int) -> None:
+        self.backend = backend
+        self.game = game
+        self._rows: dict[int, Row] = {}
+
+    @property
+    def name(self) -> str:
+        """The game's name for a message, or its id if the name is lost."""
+        found = self.backend.metadata(self.game, [NAME])
+        return found[0].value if found and found[0].is_intact else f"#{self.game}"
+
+    def tail(self) -> Tail:
+        """The newest row, now. Raises NotFound once the game is deleted."""
+        tail = self.backend.tail(self.game)
+        if tail is None or (tail.kind == DELETE and self.intact(tail.id, tail.id)):
+            raise NotFound("This game has been deleted.", code="no-such-game")
+        if type(tail.id) is not int:
+            raise CorruptLog(f"The newest event of the game {quote(self.name)} is damaged.")
+        return tail
+
+    def damaged(self, row_id: int | None, why: str = "is damaged or missing") -> LudologError:
+        """The error for a row that is not as it should be, or with no id for the metadata."""
+        try:
+            self.tail()
+        except NotFound as deleted:  # while it was being read
+            return deleted
+        what = "The metadata" if row_id is None else f"Event {row_id}"
+        return CorruptLog(f"{what} of the game {quote(self.name)} {why}.", event=row_id)
+
+    def intact(self, first: int, last: int) -> dict[int, Row]:
+        """The rows in a range of ids whose checksums hold."""
+        found = intact(self.backend.rows(self.game, first - 1, last))
+        return found if all(row.game == self.game for row in found.values()) else {}
+
+    def row(self, row_id: int) -> Row:
+        row = self._rows.get(row_id)
+        if row is None:
+            row = self.intact(row_id, row_id).get(row_id)
+            if row is None or not (row.parent < row_id and row.jump < row_id):
+                raise self.damaged(row_id)
+            self.remember(row)
+        return row
+
+    def remember(self, row: Row) -> None:
+        """Keep a committed row at hand."""
+        if len(self._rows) >= _REMEMBERED_ROWS:
+            self._rows.clear()
+        self._rows[row.id] = row
+
+    def rows(self, first: int, last: int) -> Iterator[Row]:
+        """Every row in a range of ids, whatever its branch."""
+        start, size = first, 8  # many callers stop after a few
+        while start <= last:
+            stop = min(last, start + size - 1)
+            found = self.intact(start, stop)
+            for row_id in range(start, stop + 1):
+                if row_id not in found:
+                    raise self.damaged(row_id)
+                yield found[row_id]
+            start, size = stop + 1, min(8 * size, _CHUNK)
+
+    def sound_rows(self, first: int, last: int) -> Iterator[Row]:
+        """As `rows`, passing over those that are damaged."""
+        for start in range(first, last + 1, _CHUNK):
+            found = self.intact(start, min(last, start + _CHUNK - 1))
+            yield from (row for row in found.values() if row.id >= start)
+
+    def command_start(self, row_id: int) -> int:
+        """The id of the first row of the command that a row belongs to."""
+        while self.row(row_id).kind in CONTINUING:
+            row_id -= 1
+        return row_id
+
+    # Lines of play
+
+    def _climb(self, row: Row, past: Callable[[Row], bool], leap: Callable[[Row], bool]) -> Row:
+        while past(row):
+            row = self.row(row.jump if leap(row) else row.parent)
+        return row
+
+    def at_depth(self, row: Row, depth: int) -> Row:
+        """The ancestor at a depth."""
+        return self._climb(row, lambda r: r.depth > depth, lambda r: jump_depth(r.depth) >= depth)
+
+    def at_or_before(self, row: Row, row_id: int) -> Row:
+        """The latest ancestor whose id is no greater than this."""
+        return self._climb(row, lambda r: r.id > row_id, lambda r: r.jump >= row_id)
+
+    def at_ply(self, row: Row, ply: int) -> Row:
+        """The last event of a ply, on the line that leads to a row."""
+
+        def leap(row: Row) -> bool:
+            # A jump over no more events than there are moves to go back cannot land too early.
+            if row.depth - jump_depth(row.depth) < row.ply - ply:
+                return True
+            return jump_depth(row.depth) > ply and self.row(row.jump).ply > ply
+
+        return self._climb(row, lambda r: r.ply > ply, leap)
+
+    def line(self, after: Row, upto: Row) -> Iterator[Row]:
+        """The events that lead from an ancestor to a row, read in ranges."""
+        while after.depth < upto.depth:
+            stop = self.at_depth(upto, after.depth + _CHUNK)
+            yield from self._stretch(after, stop)
+            after = stop
+
+    def _stretch(self, after: Row, upto: Row) -> list[Row]:
+        rows: list[Row] = []
+        wanted, window = upto.id, 2 * (upto.depth - after.depth)
+        while wanted > after.id:
+            first, count = max(after.id + 1, wanted - window + 1), len(rows)
+            found = self.intact(first, wanted)
+            while wanted >= first:
+                row = found.get(wanted)
+                if row is None or row.parent >= wanted:
+                    raise self.damaged(wanted)
+                rows.append(row)
+                wanted = row.parent
+            # Where other branches' rows lie between, read little more than what was of use.
+            window = min(3 * (len(rows) - count), 2 * _CHUNK)
+        if wanted != after.id:
+            raise self.damaged(rows[-1].id, "does not follow from the events before it")
+        rows.reverse()
+        return rows

@@ -1,0 +1,33 @@
+"""The `results` table: a row for each seat of each branch whose game is over."""
+
+from ludolog.history import payloads
+from ludolog.history.heads import Head
+from ludolog.projections.position import Position, setup_of
+from ludolog.storage.rows import ResultRow
+
+
+def expected(game: str, branch: str, head: Head, position: Position) -> list[ResultRow]:
+    if not position.is_over:
+        return []
+    setup, ending = setup_of(position), position.ending
+    return [
+        ResultRow(
+            game=game,
+            branch=branch,
+            seat=seat,
+            player=player,
+            score=score,
+            won=int(seat in position.winners),
+            rules=setup.rules.name,
+            version=setup.rules.version,
+            players=len(setup.players),
+            options=payloads.options_json(setup),
+            plies=position.ply,
+            reason="finished" if ending is None else ending.reason,
+            ended=head.played.time,
+            game_id=head.last.game,
+            branch_id=head.branch,
+            seal=b"",
+        ).sealed()
+        for seat, (player, score) in enumerate(zip(setup.players, position.scores, strict=True))
+    ]

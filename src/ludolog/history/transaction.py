@@ -1,0 +1,241 @@
+"""What a command adds to a game, gathered in memory and then handed to the backend whole."""
+
+import time
+from collections.abc import Iterable
+
+from ludolog.events.codec import encode_event
+from ludolog.events.moves import Dealt, Played
+from ludolog.history import payloads, results
+from ludolog.history.heads import ASIDE, Head
+from ludolog.history.history import Latest
+from ludolog.history.log import jump_depth
+from ludolog.projections.position import Position, advance, next_deal
+from ludolog.projections.setup import Setup
+from ludolog.storage.backend import Write
+from ludolog.storage.rows import (
+    AUTO,
+    BRANCH,
+    BRANCH_NAME,
+    CONTINUING,
+    CREATE,
+    EVENTS,
+    MOVE,
+    NAME,
+    PLAYER,
+    ROOT,
+    RULES,
+    Entry,
+    FeedRow,
+    ResultRow,
+    Row,
+    Tail,
+    digest,
+    feed_tag,
+    link,
+    write_actors,
+)
+
+#: A key with its owner, and a digest of the command.
+Receipt = tuple[str, bytes]
+
+
+class Transaction:
+    """Nothing here touches the store, so a refusal or an interrupt leaves no trace."""
+
+    def __init__(self, latest: Latest) -> None:
+        self.latest = latest
+        self.history = latest.history
+        #: Its rows, which get their game's id and their checksums from `finish`.
+        self.rows: list[Row] = []
+        #: By kind and key. None erases the entry.
+        self.metadata: dict[tuple[str, str], str | None] = {}
+        self.deleted_branches: set[int] = set()
+        self._time = time.time_ns() // 1_000_000
+        self._heads: dict[int, Head] = {}
+        self._positions: dict[int, Position] = {}
+        #: The last row of each command, and who is to act after it.
+        self._commands: list[tuple[int, str | None]] = []
+        self._snapshots: list[tuple[int, bytes]] = []
+
+    # The game as it will be
+
+    def row(self, row_id: int) -> Row:
+        stored = self.latest.tail.id
+        is_new = stored < row_id <= stored + len(self.rows)
+        return self.rows[row_id - stored - 1] if is_new else self.latest.log.row(row_id)
+
+    def head(self, branch: int) -> Head:
+        return self._heads.get(branch) or self.latest.head(branch)
+
+    def position(self, branch: int) -> Position:
+        return self._positions.get(branch) or self.latest.position_of(branch)
+
+    @property
+    def next_id(self) -> int:
+        return self.latest.tail.id + len(self.rows) + 1
+
+    # Adding rows
+
+    def create(self, setup: Setup) -> None:
+        """Begin a new game. Its name is left to the caller."""
+        self.history.begin(setup)
+        row = self._append(ROOT, CREATE, (0, 0, 0, 0), None, payloads.creation(setup))
+        self._played(row, ROOT, Position(setup, setup.opening_state(), 0))
+        self.metadata[RULES, str(setup.rules.version)] = setup.rules.name
+        for seat, player in enumerate(setup.players):
+            self.metadata[PLAYER, str(seat)] = player
+
+    def begin_branch(self, name: str, at: Row, payload: bytes, position: Position) -> int:
+        branch = self.next_id
+        self._played(self._append(branch, BRANCH, _at(at), None, payload), branch, position)
+        self.metadata[BRANCH_NAME, str(branch)] = name
+        return branch
+
+    def add_event(self, branch: int, event: Played | Dealt, kind: str) -> Row:
+        """Append a legal move or deal."""
+        head, history = self.head(branch), self.history
+        parent, position = self.row(head.event), advance(self.position(branch), event)
+        depth = parent.depth + 1
+        jump = parent.id if jump_depth(depth) == parent.depth else self.row(parent.jump).jump
+        place = (parent.id, jump, depth, parent.ply + (kind == MOVE))
+        seat = event.seat if isinstance(event, Played) else None
+        row = self._append(branch, kind, place, seat, encode_event(event))
+        self._played(row, head.dealing, position)
+        if depth % history.snapshot_every == 0 or history.wants_snapshot:
+            history.wants_snapshot = False
+            if data := history.snapshots.encode(position.state):
+                self._snapshots.append((row.id, data))
+        return row
+
+    def deal_out(self, branch: int) -> None:
+        """Let the automatic dealer answer the draws that are waiting."""
+        dealt = 0
+        while event := next_deal(self.position(branch), dealt):
+            self.add_event(branch, event, AUTO)
+            dealt += 1
+
+    def move_head(
+        self,
+        branch: int,
+        kind: str,
+        to: Row,
+        payload: bytes,
+        position: Position,
+        seat: int | None = None,
+        dealing: int | None = None,
+    ) -> None:
+        """Append a write of play that adds no event, and leads to this position."""
+        row = self._append(branch, kind, _at(to), seat, payload)
+        self._played(row, dealing or self.head(branch).dealing, position)
+
+    def add_aside(self, branch: int, kind: str, seat: int | None = None, **fields: object) -> None:
+        """Raise a branch's revision, and leave its line of play as it is. It needs no rules."""
+        head = self.head(branch)
+        payload = payloads.write(played=head.played.id, **head.requests | fields)
+        place = (head.event, 0, head.last.depth, head.last.ply)
+        row = self._append(branch, kind, place, seat, payload)
+        self._heads[branch] = head._replace(last=row)
+        self._commands.append((row.id, head.to_act))
+
+    def _append(
+        self, branch: int, kind: str, place: tuple[int, ...], seat: int | None, payload: bytes
+    ) -> Row:
+        columns = (0, self.next_id, branch, kind, *place, seat, payload, self._time)
+        self.rows.append(row := Row._make((*columns, None, None, None, b"")))
+        return row
+
+    def _played(self, row: Row, dealing: int, position: Position) -> None:
+        to_act = write_actors(position.to_act)
+        self._heads[row.branch] = Head(row, row, dealing, to_act)
+        self._positions[row.branch] = position
+        if row.kind in CONTINUING:
+            self._commands.pop()
+        self._commands.append((row.id, to_act))
+
+    # Committing
+
+    def finish(self, game: int, receipt: Receipt | None) -> Write:
+        """The write, with its checksums. The key stands on a creation, or on the last command."""
+        tail, rows = self.latest.tail, []
+        keyed = tail.id + 1 if not tail.id or len(self._commands) < 2 else self._commands[-2][0] + 1
+        previous = link(tail.checksum)
+        for row in self.rows:
+            key = receipt if receipt and row.id == keyed else (None, None)
+            columns = (game, *row[1:-3], *key)
+            previous = digest((previous, columns))
+            rows.append(Row._make((*columns, previous)))
+        self.rows = rows
+        for branch, head in self._heads.items():
+            last = self.row(head.last.id)
+            played = self.row(head.played.id) if last.kind in ASIDE else last
+            self._heads[branch] = Head(last, played, head.dealing, head.to_act)
+        write = Write(game, tail, rows)
+        write.feed = [
+            FeedRow(game, last, to_act, feed_tag(self.row(last).checksum, to_act))
+            for last, to_act in self._commands
+        ]
+        write.heads = {
+            branch: None if branch in self.deleted_branches else head.stored()
+            for branch, head in self._heads.items()
+        }
+        write.results = dict(self._results(game))
+        if self.metadata:
+            write.metadata = {
+                place: None if value is None else Entry.of(game, *place, value)
+                for place, value in self.metadata.items()
+            }
+        if self._snapshots:
+            sealed = self.history.snapshots.sealed
+            write.snapshots = [sealed(self.row(event), data) for event, data in self._snapshots]
+        return write
+
+    def _results(self, game: int) -> Iterable[tuple[int, list[ResultRow]]]:
+        latest, renamed = self.latest, self.metadata
+        if latest.tail.id and any(kind in (NAME, PLAYER, BRANCH_NAME) for kind, _ in renamed):
+            yield from self._renamed_results(game).items()
+        for branch, position in self._positions.items():
+            is_new = branch > latest.tail.id
+            if is_new or position.is_over or not latest.head(branch).to_act:
+                name = renamed.get((NAME, "")) or latest.header.name
+                own = renamed.get((BRANCH_NAME, str(branch))) or latest.branch_name(branch)
+                yield branch, results.expected(name, own, self._heads[branch], position)
+        yield from ((branch, []) for branch in self.deleted_branches)
+
+    def _renamed_results(self, game: int) -> dict[int, list[ResultRow]]:
+        """From the stored rows, so that a game whose rules are not installed can be renamed."""
+        new, by_branch = self.metadata, dict[int, list[ResultRow]]()
+        changed = set()
+        for old in self.latest.log.backend.results(game):
+            row = old._replace(
+                game=new.get((NAME, "")) or old.game,
+                branch=new.get((BRANCH_NAME, str(old.branch_id))) or old.branch,
+                player=new.get((PLAYER, str(old.seat))) or old.player,
+            )
+            by_branch.setdefault(old.branch_id, []).append(row.sealed() if old.is_intact else row)
+            if row != old:
+                changed.add(old.branch_id)
+        return {branch: by_branch[branch] for branch in changed}
+
+    def committed(self) -> Latest:
+        """Note that the write is stored, and give the game as it now is."""
+        latest, history = self.latest, self.history
+        if not self.rows:
+            return latest
+        for row in self.rows[-64:]:
+            history.log.remember(row)
+        for branch, position in self._positions.items():
+            if position.ending is None:
+                history.remember(self.row(self._heads[branch].event), position)
+        last = self.rows[-1]
+        tail = Tail(last.id, last.checksum, last.kind)
+        later = latest.then(tail, self._heads, same_metadata=not self.metadata)
+        for branch in self.deleted_branches:
+            del later.heads[branch]
+        history.seen = later
+        return later
+
+
+def _at(event: Row) -> tuple[int, int, int, int]:
+    """The place of a row that puts its branch's head on an event."""
+    assert event.kind in EVENTS
+    return event.id, 0, event.depth, event.ply

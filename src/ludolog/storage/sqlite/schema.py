@@ -1,0 +1,87 @@
+"""The tables of a store. `migration` leads to them."""
+
+APPLICATION_ID = int.from_bytes(b"ludo", "big")
+FORMAT = 2
+
+EVENTS = """CREATE TABLE events (
+    game INTEGER NOT NULL, id INTEGER NOT NULL, branch INTEGER NOT NULL,
+    kind TEXT NOT NULL, parent INTEGER NOT NULL, jump INTEGER NOT NULL,
+    depth INTEGER NOT NULL, ply INTEGER NOT NULL, seat INTEGER, payload BLOB NOT NULL,
+    time INTEGER NOT NULL, name TEXT, key TEXT, request BLOB, checksum BLOB NOT NULL,
+    PRIMARY KEY (game, id)
+) WITHOUT ROWID"""
+
+# Neither is unique: REPLACE would delete the rival row without firing a trigger.
+EVENT_INDEXES = (
+    "CREATE INDEX IF NOT EXISTS commands_by_key ON events (key) WHERE key IS NOT NULL",
+    "CREATE INDEX IF NOT EXISTS events_by_branch ON events (game, branch, id) WHERE branch > 1",
+)
+
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+TRIGGERS = {
+    "guard_update": f"BEFORE UPDATE ON events {_REFUSE}",
+    # A game's rows may go once its newest row says that it is deleted.
+    "guard_delete": f"""BEFORE DELETE ON events WHEN OLD.kind = 'delete' OR 'delete' IS NOT
+        (SELECT kind FROM events WHERE game = OLD.game AND id < 1 << 62 ORDER BY id DESC LIMIT 1)
+        {_REFUSE}""",
+    # The second check stops a process of the first release, which knows nothing of the feed.
+    "guard_insert": """BEFORE INSERT ON events BEGIN
+        SELECT RAISE(ABORT, 'the log is append-only')
+        FROM events WHERE game = NEW.game AND id = NEW.id;
+        SELECT RAISE(ABORT, 'a newer ludolog has upgraded it, so upgrade this program too')
+        WHERE NOT EXISTS (SELECT 1 FROM feed WHERE number = (SELECT max(number) FROM feed)
+            AND game = NEW.game AND revision >= NEW.id);
+    END""",
+}
+
+TABLES = {
+    "metadata": """(
+        game INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
+        lookup TEXT, seal BLOB NOT NULL, PRIMARY KEY (game, kind, key)
+    ) WITHOUT ROWID""",
+    "feed": """(
+        number INTEGER PRIMARY KEY, game INTEGER NOT NULL, revision INTEGER NOT NULL,
+        to_act TEXT, tag INTEGER NOT NULL
+    )""",
+    "leases": "(game INTEGER PRIMARY KEY, owner TEXT NOT NULL, until REAL NOT NULL)",
+    # Work that must outlast a crash: REBUILD or SCRUB.
+    "pending": "(task TEXT PRIMARY KEY) WITHOUT ROWID",
+    # `tail` is the game's newest row as of which the head is known to be right.
+    "heads": """(
+        game INTEGER, branch INTEGER, last INTEGER, dealing INTEGER, to_act TEXT,
+        updated INTEGER, seal BLOB, tail INTEGER, PRIMARY KEY (game, branch)
+    ) WITHOUT ROWID""",
+    # The seats of unfinished branches, so that finished games cost a search nothing.
+    "playing": """(
+        game INTEGER, branch INTEGER, seat INTEGER, player TEXT, PRIMARY KEY (game, branch, seat)
+    ) WITHOUT ROWID""",
+    "snapshots": """(
+        game INTEGER, event INTEGER, code BLOB, state BLOB, seal BLOB, PRIMARY KEY (game, event)
+    )""",
+    "results": """(
+        game TEXT, branch TEXT, seat INTEGER, player TEXT, score INTEGER, won INTEGER,
+        rules TEXT, version INTEGER, players INTEGER, options TEXT, plies INTEGER,
+        reason TEXT, ended INTEGER, game_id INTEGER, branch_id INTEGER, seal BLOB,
+        PRIMARY KEY (game_id, branch_id, seat)
+    )""",
+}
+_INDEXES = {
+    "metadata": "metadata_by_lookup ON metadata (kind, lookup, game) WHERE lookup IS NOT NULL",
+    "playing": "playing_by_player ON playing (player, game) WHERE branch = 1",
+}
+#: These hold nothing that the log and the metadata do not, and may be dropped.
+CACHES = ("heads", "playing", "snapshots", "results")
+
+#: Caches are to be filled; erased text may linger in the file's unused bytes.
+REBUILD, SCRUB = "rebuild", "scrub"
+
+FILL_PLAYING = """INSERT OR REPLACE INTO playing
+    SELECT h.game, h.branch, m.key, m.lookup
+    FROM heads h CROSS JOIN metadata m ON m.game = h.game AND m.kind = 'player'
+    WHERE h.to_act IS NOT ''"""
+
+
+def creation(table: str, place: str) -> list[str]:
+    """The statements that make a table in `main`, or aside in `temp`."""
+    index = [f"CREATE INDEX {place}.{_INDEXES[table]}"] if table in _INDEXES else []
+    return [f"CREATE TABLE {place}.{table} {TABLES[table]}", *index]

@@ -1,0 +1,94 @@
+"""The statements of a `Write`. The caller holds a write transaction."""
+
+from collections.abc import Container, Sequence
+from sqlite3 import Connection
+
+from ludolog.storage.backend import Write
+from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, PLAYER, ROOT, ResultRow, Row
+from ludolog.storage.sqlite import schema
+
+# The bound passes over an id that damage has turned into text, which sorts after all numbers.
+TAIL = (
+    "SELECT id, checksum, kind FROM events WHERE game = ? AND id < 1 << 62 ORDER BY id DESC LIMIT 1"
+)
+_ADD_ROW = f"INSERT INTO events VALUES ({', '.join('?' * len(Row._fields))})"
+_ADD_RESULT = f"INSERT OR REPLACE INTO results VALUES ({', '.join('?' * len(ResultRow._fields))})"
+
+
+def append(db: Connection, writes: Sequence[Write]) -> bool:
+    for write in writes:
+        if not _is_current(db, write):
+            return False
+    for write in writes:
+        # The feed goes first: the trigger on the log looks for it.
+        db.executemany("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", write.feed)
+        db.executemany(_ADD_ROW, write.rows)
+        if write.rows and write.rows[-1].kind == DELETE:
+            _delete(db, write.game, write.rows[-1].id)
+            continue
+        if write.metadata:
+            _save_metadata(db, write)
+        save_caches(db, write, schema.CACHES)
+    return True
+
+
+def _is_current(db: Connection, write: Write) -> bool:
+    if (db.execute(TAIL, (write.game,)).fetchall() or [NO_TAIL])[0] != write.tail:
+        return False
+    if write.tail == NO_TAIL and (key := write.rows[0].key) is not None:
+        used = "SELECT 1 FROM events WHERE key = ?"
+        if db.execute(used, (key,)).fetchall():
+            return False
+    if write.metadata and (name := write.metadata.get((NAME, ""))):
+        taken = "SELECT 1 FROM metadata WHERE kind = ? AND lookup = ? AND game != ?"
+        return not db.execute(taken, (NAME, name.lookup, write.game)).fetchall()
+    return True
+
+
+def _save_metadata(db: Connection, write: Write) -> None:
+    for (kind, key), entry in write.metadata.items():
+        removal = "DELETE FROM metadata WHERE game = ? AND kind = ? AND key = ?"
+        if db.execute(removal, (write.game, kind, key)).rowcount and kind in ERASABLE:
+            _mark_erased(db)
+        if entry is not None:
+            db.execute("INSERT INTO metadata VALUES (?, ?, ?, ?, ?, ?)", entry)
+            if kind == PLAYER:
+                renaming = "UPDATE playing SET player = ? WHERE game = ? AND seat = ?"
+                db.execute(renaming, (entry.lookup, write.game, key))
+
+
+def save_caches(db: Connection, write: Write, tables: Container[str]) -> None:
+    game, tail = write.game, write.tail.id + len(write.rows)
+    if "heads" in tables:
+        for branch, head in write.heads.items():
+            if head is None:
+                db.execute("DELETE FROM heads WHERE game = ? AND branch = ?", (game, branch))
+            else:
+                db.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*head, tail))
+        if write.rows and ROOT not in write.heads:
+            still_right = "UPDATE heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
+            db.execute(still_right, (tail, game, write.tail.id))
+    for branch, results in write.results.items():
+        if "results" in tables:
+            db.execute("DELETE FROM results WHERE game_id = ? AND branch_id = ?", (game, branch))
+            db.executemany(_ADD_RESULT, results)
+        if "playing" in tables:
+            db.execute("DELETE FROM playing WHERE game = ? AND branch = ?", (game, branch))
+            db.execute(f"{schema.FILL_PLAYING} AND h.game = ? AND h.branch = ?", (game, branch))
+    if write.only_code is not None and "snapshots" in tables:
+        stale = "DELETE FROM snapshots WHERE game = ? AND code IS NOT ?"
+        db.execute(stale, (game, write.only_code))
+    if write.snapshots and "snapshots" in tables:
+        db.executemany("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", write.snapshots)
+
+
+def _delete(db: Connection, game: int, marker: int) -> None:
+    db.execute("DELETE FROM events WHERE game = ? AND id != ?", (game, marker))
+    db.execute("DELETE FROM results WHERE game_id = ?", (game,))
+    for table in ("metadata", "heads", "playing", "snapshots", "leases"):
+        db.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
+    _mark_erased(db)
+
+
+def _mark_erased(db: Connection) -> None:
+    db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (schema.SCRUB,))

@@ -1,0 +1,180 @@
+"""A stored game as one viewer may read it. Every secret that leaves a store passes through here."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from ludolog.errors import CorruptLog, UndoRefused, UnknownRules
+from ludolog.events.moves import DEALER, Deal, Dealt
+from ludolog.history import commands, heads, metadata, payloads, tree
+from ludolog.history.heads import Head
+from ludolog.history.history import History, Latest, Point
+from ludolog.names import MAIN
+from ludolog.projections import labels as words
+from ludolog.projections.models import BranchInfo, Change, Event, Line, Status, Takeback
+from ludolog.projections.position import Position
+from ludolog.rules.protocol import Viewer
+from ludolog.storage.rows import ALSO, AUTO, DEAL, EVENTS, FOLLOW, MOVE, ROOT, Row
+
+HOST = Viewer(everything=True)
+
+
+def moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC)
+
+
+def status(latest: Latest, point: Point, viewer: Viewer, *, acts: bool, labels: bool) -> Status:
+    """`acts` is whether the asker may write: as the viewer's seat, or with none as the host."""
+    position, head, seat = latest.position(point), point.head, viewer.seat
+    view = position.view(seat, reveal=viewer.everything)
+    request = head.requests["takeback"]
+    return Status(
+        game=latest.header.name,
+        branch=latest.branch_name(head.branch),
+        rules=position.rules.name,
+        players=list(position.players),
+        ply=position.ply,
+        revision=head.last.id,
+        to_act=position.to_act,
+        is_over=position.is_over,
+        scores=position.scores,
+        winners=position.winners,
+        view=view,
+        moves=[] if seat is None else words.legal_moves(position, seat, labels=labels, view=view),
+        event=point.row.id,
+        can_undo=acts and _can(commands.undo_target, latest, head, seat),
+        can_redo=acts
+        and head.undone is not None
+        and _can(commands.redo_target, latest, head, seat),
+        ending=position.ending,
+        takeback=request and Takeback(**request),
+        score_sheet=words.score_sheet(position, view) if labels else None,
+        dealing=words.dealing(position, view) if labels else None,
+    )
+
+
+def _can(target: Any, latest: Latest, head: Head, seat: int | None) -> bool:
+    try:
+        target(latest, head, seat)
+    except (UndoRefused, CorruptLog):
+        return False
+    return True
+
+
+def event(history: History, row: Row, viewer: Viewer, label: str | None = None) -> Event:
+    told = history.event(row)
+    fields: dict[str, Any] = {"id": row.id, "ply": row.ply, "label": label}
+    if isinstance(told, Dealt):
+        seen = words.is_seen(told, viewer)
+        text, move = (str(told), Deal(told.piece).to_json()) if seen else ("deal ?", None)
+        return Event(seat=DEALER, text=text, move=move, pile=told.pile, **fields)
+    secret = None if viewer.sees(told.seat) else history.rules.redact(told.move)
+    text, move = (str(told), told.move.to_json()) if secret is None else (secret, None)
+    return Event(seat=told.seat, text=text, move=move, pile=None, **fields)
+
+
+def events(latest: Latest, upto: Point, viewer: Viewer, *, labels: bool) -> list[Event]:
+    history, log = latest.history, latest.log
+    rows = log.line(log.row(ROOT), upto.row)
+    if not labels:
+        return [event(history, row, viewer) for row in rows]
+    setup, told = latest.setup(upto.head), []
+    before = Position(setup, history.opening_state(), 0)
+    for row, state in history.states(before.state, rows):
+        label = words.event_label(before, history.event(row), viewer)
+        told.append(event(history, row, viewer, label))
+        before = Position(setup, state, row.ply)
+    return told
+
+
+def changes(latest: Latest, given: Iterable[list[Row]], viewer: Viewer) -> Iterator[Change]:
+    """Commands of one branch. Who is to act after each is worked out by the rules."""
+    history, log = latest.history, latest.log
+    for command in given:
+        last, to_act = command[-1], None
+        with suppress(CorruptLog):  # the rules may have changed, and the events can still be told
+            if last.kind in EVENTS or not heads.as_of(log, last, ROOT).ending:
+                for row in command:
+                    log.remember(row)
+                setup = history.setup(ROOT, latest.header.players)
+                to_act = history.position(setup, log.row(last.head)).to_act
+            else:
+                to_act = ()
+        yield change(latest, command, viewer, to_act)
+
+
+def change(
+    latest: Latest, command: list[Row], viewer: Viewer, to_act: Any, cursor: str | None = None
+) -> Change:
+    history, log, first, last = latest.history, latest.log, command[0], command[-1]
+    rows = [row for row in command if row.kind in (MOVE, DEAL, ALSO, AUTO)]
+    kind: Any = first.kind
+    if kind == FOLLOW:
+        rows[:0] = log.line(log.row(payloads.read(first)["after"]), log.row(first.parent))
+        kind = MOVE if rows[0].kind == MOVE else DEAL
+    told = []
+    with suppress(UnknownRules):  # the feed goes on past a game whose rules are not installed
+        told = [event(history, row, viewer) for row in rows]
+    return Change(
+        revision=last.id,
+        kind=kind,
+        seat=first.seat,
+        ply=last.ply,
+        events=told,
+        time=moment(first.time),
+        game=latest.header.name,
+        game_id=log.game,
+        branch=metadata.branch_name(log, last.branch),
+        head=last.head,
+        to_act=to_act,
+        is_over=None if to_act is None else not to_act,
+        cursor=cursor,
+    )
+
+
+def deletion(row: Row, cursor: str | None = None) -> Change:
+    """All that is left of a deleted game."""
+    return Change(
+        revision=row.id,
+        kind="delete",
+        seat=None,
+        ply=row.ply,
+        events=[],
+        time=moment(row.time),
+        game_id=row.game,
+        cursor=cursor,
+    )
+
+
+def branches(latest: Latest) -> list[BranchInfo]:
+    def describe(name: str, head: Head) -> BranchInfo:
+        manual, _ = payloads.read_dealing(latest.log.row(head.dealing))
+        return BranchInfo(
+            name=name,
+            ply=head.last.ply,
+            revision=head.last.id,
+            event=head.event,
+            dealer="manual" if manual else "auto",
+        )
+
+    return [describe(name, head) for name, head in tree.named_heads(latest).items()]
+
+
+def lines(latest: Latest, viewer: Viewer) -> list[Line]:
+    named = tree.named_heads(latest)
+    names = {head.branch: name for name, head in named.items()}
+    redoable = {tree.redo_tip(latest, head) for head in named.values()}
+    return [
+        Line(
+            kind="branch" if run.is_named else "undone" if run.tip.id in redoable else "abandoned",
+            branch=names.get(run.branch, MAIN),
+            parent=run.parent,
+            fork_event=run.fork.id,
+            fork_ply=run.fork.ply,
+            event=run.tip.id,
+            ply=run.tip.ply,
+            first=event(latest.history, run.rows[0], viewer).text if run.rows else None,
+        )
+        for run in tree.runs(latest, list(named.values()))
+    ]
