@@ -38,6 +38,11 @@ def piece_name(position: Position, pile: str, piece: str) -> str:
     return piece if printed is None else printed.name
 
 
+def piece_picture(position: Position, pile: str, piece: str) -> str | None:
+    drawn = _hooks(position.rules).draw_piece(position.options, pile, piece)
+    return None if drawn is None else str(drawn)
+
+
 def _deal_label(position: Position, pile: str, piece: str) -> str:
     printed = _hooks(position.rules).piece(position.options, pile, piece)
     return piece if printed is None else ": ".join(filter(None, [printed.name, printed.text]))

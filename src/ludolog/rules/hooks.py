@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from ludolog.events.moves import Move
 from ludolog.rules.protocol import ViewT
+from ludolog.rules.svg import Svg
 
 
 class Teams(ABC):
@@ -78,6 +79,10 @@ class Labels(Generic[ViewT]):
         The pieces of one pile have different names, or different texts.
         """
         return next((k[piece] for k in self.components(options).values() if piece in k), None)
+
+    def draw_piece(self, options: Any, pile: str, piece: str) -> Svg | None:
+        """A piece of a pile as a small `Svg.page`, for someone who deals by hand."""
+        return None
 
     def score_sheet(self, view: ViewT, names: Sequence[str]) -> Sequence[ScoreColumn] | None:
         """A column for each seat, whose total is its score, and one for any rival."""

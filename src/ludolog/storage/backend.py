@@ -110,8 +110,13 @@ class Backend(Protocol):
 
     def results(self, game: int | None = None) -> list[ResultRow]: ...
 
-    def games(self, only: GameFilter, after: int, limit: int) -> list[int]:
-        """Ids in rising order. With no filter it is every game in the log, deleted ones aside."""
+    def games(
+        self, only: GameFilter, after: int, limit: int, *, falling: bool = False
+    ) -> list[int]:
+        """The ids that come after one, in rising or falling order.
+
+        With no filter it is every game in the log, deleted ones aside.
+        """
 
     def needs_rebuild(self) -> bool:
         """Has a migration or a dropped table left caches to be filled?"""

@@ -6,7 +6,7 @@ from ludolog.storage.backend import GameFilter
 from ludolog.storage.rows import BOT, PLAYER, RULES, TAG
 
 
-def games_query(only: GameFilter, after: int, limit: int) -> tuple[str, list[Any]]:
+def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tuple[str, list[Any]]:
     """It starts from the narrowest index, and checks the other conditions game by game."""
     # Each is a table and a condition on it, with the condition's values.
     sources: list[tuple[str, str, list[Any]]] = []
@@ -45,4 +45,5 @@ def games_query(only: GameFilter, after: int, limit: int) -> tuple[str, list[Any
             f" AND {condition.format('o')})"
         )
         values = [*values, *more]
-    return f"{sql} AND game > ? ORDER BY game LIMIT ?", [*values, after, limit]
+    order = "game < ? ORDER BY game DESC" if falling else "game > ? ORDER BY game"
+    return f"{sql} AND {order} LIMIT ?", [*values, after, limit]

@@ -76,13 +76,21 @@ class Catalogue:
             self._in_use.pop(game, None)
 
     def ids(
-        self, only: GameFilter = _EVERY_GAME, after: int = 0, page: int = _PAGE
+        self,
+        only: GameFilter = _EVERY_GAME,
+        after: int | None = None,
+        page: int | None = None,
+        *,
+        falling: bool = False,
     ) -> Iterator[int]:
-        while found := self.backend.games(only, after, min(page, _PAGE)):
-            yield from found
-            if type(found[-1]) is not int or found[-1] <= after:
-                return
+        size, seen = min(page or _PAGE, _PAGE), set[int]()
+        after = (2**62 if falling else 0) if after is None else after
+        while found := self.backend.games(only, after, size, falling=falling):
+            yield from (game for game in found if type(game) is int)
             after = found[-1]
+            if len(found) < size or after in seen:  # a damaged index may go round in a circle
+                return
+            seen.add(after)
 
     def find(self, name: object) -> int | None:
         entry = metadata.find(self.backend, NAME, name) if is_name(name) else None

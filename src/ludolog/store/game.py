@@ -144,10 +144,15 @@ class Game:
             ply += 1
 
     def events(
-        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+        self,
+        at: int | None = None,
+        *,
+        event: int | None = None,
+        start: int = 0,
+        labels: bool = False,
     ) -> list[Event]:
-        """The moves and deals that lead to the head, or to a ply or an event."""
-        return viewing.events(*self._branch.locate(at, event), HOST, labels=labels)
+        """The moves and deals from ply `start` that lead to the head, or to a ply or an event."""
+        return viewing.events(*self._branch.locate(at, event), HOST, start, labels=labels)
 
     def fold(self, reducer: Callable[[T, Event, Position], T], initial: T) -> T:
         """Project the current line: `reducer(total, event, position after it)` gives the next."""

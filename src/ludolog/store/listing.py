@@ -1,7 +1,7 @@
 """Lists of games and results: the index proposes, and each game's checksummed rows decide."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -69,8 +69,8 @@ def _text(value: object, what: str) -> str:
     return composed(value)
 
 
-def games(catalogue: Catalogue, only: GameFilter, after: int, page: int) -> Iterator[GameInfo]:
-    for game in catalogue.ids(only, after, page):
+def games(catalogue: Catalogue, only: GameFilter, ids: Iterable[int]) -> Iterator[GameInfo]:
+    for game in ids:
         with suppress(NotFound):  # deleted meanwhile
             info = _describe(catalogue.read_afresh(game))
             if info.damaged or _matches(info, only):

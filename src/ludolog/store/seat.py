@@ -15,7 +15,7 @@ from ludolog.errors import (
     UndoRefused,
 )
 from ludolog.events.notation import MoveLike
-from ludolog.history import exporting, recovery
+from ludolog.history import commands, exporting, recovery
 from ludolog.history.history import Latest, Point
 from ludolog.projections.diff import Diff, diff
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Status
@@ -179,10 +179,27 @@ class Seat:
 
     @_discreet
     def events(
-        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+        self,
+        at: int | None = None,
+        *,
+        event: int | None = None,
+        start: int = 0,
+        labels: bool = False,
     ) -> list[Event]:
-        """The moves and deals of the current line. Hidden ones read like `deal ?`."""
-        return viewing.events(*self._locate(at, event), self._viewer, labels=labels)
+        """As `Game.events`. Hidden ones read like `deal ?`."""
+        return viewing.events(*self._locate(at, event), self._viewer, start, labels=labels)
+
+    @_discreet
+    def why_no_undo(self) -> UndoRefused | None:
+        """What `undo()` would raise now, if anything."""
+        latest = self._latest()
+        if not self._acts:
+            return UndoRefused("A spectator cannot undo.", code="spectator")
+        try:
+            commands.undo_target(latest, latest.head(self._branch.id), self.number)
+        except UndoRefused as refusal:
+            return refusal
+        return None
 
     @_discreet
     def diff(self, before: int, after: int | None = None) -> Diff:

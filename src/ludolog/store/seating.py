@@ -1,11 +1,16 @@
 """The HTTP service's tokens and bots. They are kept with a game, and are no part of its history."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
+from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import metadata
 from ludolog.storage.backend import GameFilter, Write
 from ludolog.storage.rows import BOT, ROOT, TOKEN, Entry, link
+from ludolog.store import feed
 from ludolog.store.store import Store, catalogue_of
+
+_FEED_PAGE = 10_000
 
 
 class Seating:
@@ -45,9 +50,21 @@ class Seating:
     def set_bot(self, game: int, seat: int, bot: str | None) -> None:
         self._write(game, BOT, {seat: bot})
 
-    def bot_games(self) -> list[int]:
-        """The games that have a bot and an unfinished branch."""
-        return list(self._catalogue.ids(GameFilter(with_bots=True)))
+    def bot_games(self) -> dict[int, dict[int, str]]:
+        """The bots of each game that has one, and an unfinished branch."""
+        found = {}
+        for game in self._catalogue.ids(GameFilter(with_bots=True)):
+            with suppress(CorruptLog, NotFound):
+                found[game] = self.bots(game)
+        return found
+
+    def changed(self, after: str | None, wait: float = 0) -> tuple[str | None, set[int]]:
+        """The games written to after a cursor, and the cursor to go on from. It reads no game."""
+        first = feed.number_of(self._backend, after) + 1
+        if not (entries := self._backend.feed(first, _FEED_PAGE)) and wait:
+            self._backend.wait(wait)
+            entries = self._backend.feed(first, _FEED_PAGE)
+        return feed.cursor_of(entries[-1]) if entries else after, {row.game for _, row in entries}
 
     def claim(self, game: int, owner: str, seconds: float) -> bool:
         """Take or renew the lease on thinking for a game's bots. 0 seconds gives it up."""

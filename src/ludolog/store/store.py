@@ -183,6 +183,7 @@ class Store:
         updated_before: datetime | None = None,
         limit: int | None = None,
         after: int | None = None,
+        newest_first: bool = False,
     ) -> list[GameInfo]:
         """Games, oldest first, even those that are damaged or whose rules are not installed.
 
@@ -192,7 +193,8 @@ class Store:
         only = listing.read_filter(catalogue, player, awaiting, over, rules, tags, updated_before)
         if after is not None and (type(after) is not int or not 0 <= after < 2**62):
             raise BadOptions(f"after is a game's id, not {quote(after)}.", code="bad-filter")
-        return list(islice(listing.games(catalogue, only, after or 0, limit or 2**31), limit))
+        ids = catalogue.ids(only, after, limit, falling=bool(newest_first))
+        return list(islice(listing.games(catalogue, only, ids), limit))
 
     def results(self, *, player: str | None = None, rules: str | None = None) -> list[Result]:
         """The `results` table: each seat's outcome on each branch whose game is over."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from ludolog.errors import CorruptLog, UndoRefused, UnknownRules
+from ludolog.errors import BadOptions, CorruptLog, UndoRefused, UnknownRules, quote
 from ludolog.events.moves import DEALER, Deal, Dealt
 from ludolog.history import commands, heads, metadata, payloads, tree
 from ludolog.history.heads import Head
@@ -74,13 +74,16 @@ def event(history: History, row: Row, viewer: Viewer, label: str | None = None) 
     return Event(seat=told.seat, text=text, move=move, pile=None, **fields)
 
 
-def events(latest: Latest, upto: Point, viewer: Viewer, *, labels: bool) -> list[Event]:
+def events(latest: Latest, upto: Point, viewer: Viewer, start: int, *, labels: bool) -> list[Event]:
     history, log = latest.history, latest.log
-    rows = log.line(log.row(ROOT), upto.row)
+    if type(start) is not int or start < 0:
+        raise BadOptions(f"start is a ply, not {quote(start)}.")
+    after = log.at_ply(upto.row, start - 1) if start else log.row(ROOT)
+    rows = log.line(after, upto.row)
     if not labels:
         return [event(history, row, viewer) for row in rows]
     setup, told = latest.setup(upto.head), []
-    before = Position(setup, history.opening_state(), 0)
+    before = history.position(setup, after)
     for row, state in history.states(before.state, rows):
         label = words.event_label(before, history.event(row), viewer)
         told.append(event(history, row, viewer, label))

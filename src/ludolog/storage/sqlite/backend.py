@@ -147,15 +147,18 @@ class SQLiteBackend:
         found = self._read("SELECT * FROM results" + " WHERE game_id = ?" * len(games), games)
         return list(map(ResultRow._make, found))
 
-    def games(self, only: GameFilter, after: int, limit: int) -> list[int]:
+    def games(
+        self, only: GameFilter, after: int, limit: int, *, falling: bool = False
+    ) -> list[int]:
         if only != _EVERY_GAME:
-            return [game for (game,) in self._read(*games_query(only, after, limit))]
+            return [game for (game,) in self._read(*games_query(only, after, limit, falling))]
         # From the log itself, so that a game shows even if all else of it is lost.
-        sql = "SELECT game, kind FROM events WHERE game > ? ORDER BY game, id LIMIT 1"
+        order = "game < ? ORDER BY game DESC, id DESC" if falling else "game > ? ORDER BY game, id"
+        sql = f"SELECT game, kind FROM events WHERE {order} LIMIT 1"
         games: list[int] = []
         while len(games) < limit and (found := self._read(sql, (after,))):
             game, kind = found[0]
-            if type(game) is not int or game <= after:
+            if type(game) is not int or (game >= after if falling else game <= after):
                 break
             after = game
             if kind != DELETE:
