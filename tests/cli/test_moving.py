@@ -68,7 +68,8 @@ def test_show_writes_an_svg_picture(toys, folder):
 
 def test_moves_lists_the_awaited_seats_as_text_and_json():
     assert data("moves sums") == [
-        {"text": f"add {amount}", "move": {"type": "add", "amount": amount}} for amount in (1, 2, 3)
+        {"text": f"add {amount}", "move": {"type": "add", "amount": amount}, "label": None}
+        for amount in (1, 2, 3)
     ]
     assert run("moves sums@1").stdout == "3 moves for Bo:\n  add 1\n  add 2\n  add 3\n"
 

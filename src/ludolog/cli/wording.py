@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ludolog import Event, Game, Position, Status
+from ludolog import Change, Event, Game, Position, Seat, Status
 from ludolog.cli.output import Part, print_json, print_sheet, say
 from ludolog.cli.points import Point
 from ludolog.events.moves import Actor
@@ -31,6 +31,11 @@ def print_status(
         say(*news)
     place = Point(status.game, status.branch, status.ply, event)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
+
+
+def change_at(reader: Seat, revision: int) -> Change:
+    """The command that led to a revision."""
+    return reader.changes(revision - 1, limit=1)[0]
 
 
 def told(events: Sequence[Event], names: Sequence[str]) -> list[Part]:

@@ -18,7 +18,7 @@ from ludolog.cli.output import Part, flush, print_json, print_sheet, say
 from ludolog.cli.wording import standing, who
 from ludolog.names import is_name
 from ludolog.projections import drawing
-from ludolog.rules.protocol import AnyRules, Viewer
+from ludolog.rules.protocol import AnyRules
 
 _BRANCH = "what-if"
 _MAX_SENTENCES = 6
@@ -139,7 +139,7 @@ class _Tour:
 
         self._heading("Nothing is lost, not even the move that was taken back")
         self._command(f"tree {name}")
-        print_tree(main, Viewer())
+        print_tree(main, main.view_as().tree())
 
     def _in_brief(self, plan: DemoGame, main: Game, other: Game) -> None:
         name, end = main.name, main.position
@@ -149,7 +149,7 @@ class _Tour:
         self._command(f"diff {name}@{first} {name}@{last}")
         _print_some(ludolog.diff(main.at(first), main.at(last)), _BRIEF_SENTENCES)
         self._command(f"tree {name}")
-        print_tree(main, Viewer())
+        print_tree(main, main.view_as().tree())
 
     def _go_on(self, toured: list[Game]) -> None:
         first, last = toured[0], toured[-1]

@@ -12,7 +12,6 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumb
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
 from ludolog.cli.points import PointText, parse_point
 from ludolog.cli.wording import who
-from ludolog.rules.protocol import Viewer
 
 
 def log(
@@ -34,19 +33,18 @@ def log(
 
     What the reader may not know reads like 'deal ?'.
     """
-    where, viewer = parse_point(point), Viewer(seat, reveal)
+    where = parse_point(point)
     if changes and where != where.head:
         raise WrongUsage(f"--changes lists a whole branch: write {where.head}, not {where}.")
     tail = slice(-(last or 0), None)
     with open_store(db, own) as store:
         game = where.open(store)
-        if seat is not None:
-            game.seat(seat)
+        reader = game.view_as(seat, reveal=reveal)
         if changes:
-            commands = game._changes(viewer, 0)[tail]
+            commands = reader.changes()[tail]
             print_json(commands) if as_json else _print_changes(commands, game.players)
         else:
-            events = game._events(viewer, where.ply, where.event)[tail]
+            events = reader.events(where.ply, event=where.event)[tail]
             print_json(events) if as_json else _print_events(events, game.players)
 
 

@@ -12,12 +12,11 @@ from ludolog.cli.matching import beginning_with, nearest_hint, plain
 from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
 from ludolog.cli.output import Part, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.wording import REPEATED, listed, print_status, standing, told
+from ludolog.cli.wording import REPEATED, change_at, listed, print_status, standing, told
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
-from ludolog.rules.protocol import Viewer
-from ludolog.store.telling import legal_move
+from ludolog.projections.models import legal_move
 
 _LONG_LIST = 20
 
@@ -114,20 +113,22 @@ def move(
 
     For example: ludolog move friday lay 7 r1 -1,2
     """
-    text, where, viewer = _typed(ctx, name, words), parse_head(name), Viewer(seat, reveal)
+    text, where = _typed(ctx, name, words), parse_head(name)
     with open_store(db, own) as store:
         game = where.open(store)
-        before = game.revision
+        mover, before = game.view_as(seat, reveal=reveal), game.revision
         try:
-            last, position = game._play(_as_move(text), seat, expect, key)
+            status = mover.play(_as_move(text), expect=expect, key=key)
         except (BadNotation, IllegalMove) as error:
-            hint = _advice(text, game.position, viewer, where)
+            hint = _advice(text, game.position, where, seat, reveal=reveal)
             raise type(error)(error.message + hint, code=error.code) from None
         news: list[Part] = [REPEATED]
-        for change in game._changes(viewer, before):
-            if change.revision == last.id:
-                news = [("Played  ", "dim"), *told(change.events, game.players)]
-    print_status(game, game._status_of(viewer, last.id, position), as_json=as_json, news=news)
+        if status.revision > before:
+            news = [
+                ("Played  ", "dim"),
+                *told(change_at(mover, status.revision).events, game.players),
+            ]
+    print_status(game, status, as_json=as_json, news=news)
 
 
 def _as_move(text: str) -> MoveLike:
@@ -137,16 +138,19 @@ def _as_move(text: str) -> MoveLike:
     return text
 
 
-def _advice(typed: str, position: Position, viewer: Viewer, where: Point) -> str:
+def _advice(typed: str, position: Position, where: Point, seat: int | None, *, reveal: bool) -> str:
     """The legal moves that are most like a refused one, unless they could show a hand."""
-    seat = viewer.seat
     try:
         legal = [str(move) for move in position.legal_moves(seat)]
     except LudologError:
         return ""
     listing = f"ludolog moves {where}" + ("" if seat is None else f" --seat {seat}")
-    shown = viewer != Viewer() or all(
-        position.view(mover) == position.view() for mover in position.to_act if mover != DEALER
+    shown = (
+        seat is not None
+        or reveal
+        or all(
+            position.view(mover) == position.view() for mover in position.to_act if mover != DEALER
+        )
     )
     hint = nearest_hint(typed, legal) if shown else ""
     return hint or (f" For the legal moves: {listing}" if legal else "")

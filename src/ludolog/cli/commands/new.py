@@ -26,7 +26,6 @@ from ludolog.cli.options import (
 from ludolog.cli.output import say
 from ludolog.cli.plugins import load_rules
 from ludolog.cli.wording import print_status
-from ludolog.rules.protocol import Viewer
 
 
 def new(
@@ -55,7 +54,7 @@ def new(
         return store.create(rules, name, seats, seed=seed, options=options, dealer=dealer, key=key)
 
     with make_game(db, own, create, seat) as game:
-        status = game._status(Viewer(seat, reveal))
+        status = game.view_as(seat, reveal=reveal).status()
     print_status(game, status, as_json=as_json)
     if not as_json:
         say((f"Started {game.name}. For its moves: ludolog moves {game.name}", "dim"))

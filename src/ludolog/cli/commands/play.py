@@ -1,9 +1,9 @@
 """`play`: finding or starting the game, and seating its bots."""
 
-import os
 import re
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -76,12 +76,12 @@ def play(
 
     search, bot_seed = Search(iterations=iterations, seconds=seconds), read_seed(seed)
     starts_game = any(given is not None for given in (name, players, player, option, dealer))
-    stored, flags = _stored_games(db, own), bot or []
-    if _game_in(target) in stored and not starts_game:
+    flags = bot or []
+    if not starts_game and _is_stored(_game_in(target), db, own):
         point = parse_head(target)
     else:
-        rules = _rules(target, own, stored)
-        if name in stored:
+        rules = _rules(target, db, own)
+        if name is not None and _is_stored(name, db, own):
             message = (
                 f"There is already a game called {quote(name)}. Resume it: ludolog play {name}"
             )
@@ -116,25 +116,33 @@ def play(
                 say("Every move is saved. To resume: ", (again, "bold"))
 
 
-def _stored_games(db: str, own: list[str] | None) -> list[str]:
-    if not os.path.exists(os.path.expanduser(db)):
-        return []
-    with open_store(db, own) as store:
-        return list(store._shelf.names().values())
+def _is_stored(name: str, db: str, own: list[str] | None) -> bool:
+    try:
+        with open_store(db, own) as store:
+            store.game(name)
+    except (ludolog.NotFound, ludolog.BadOptions):
+        return False
+    return True
+
+
+def _some_games(db: str, own: list[str] | None) -> list[str]:
+    with suppress(ludolog.NotFound), open_store(db, own) as store:
+        return [game.name for game in store.games()]
+    return []
 
 
 def _game_in(target: str) -> str:
     return re.split("[:@]", target.strip())[0]
 
 
-def _rules(target: str, own: list[str] | None, stored: list[str]) -> AnyRules:
+def _rules(target: str, db: str, own: list[str] | None) -> AnyRules:
     try:
         return load_rules(target, own)
     except ludolog.UnknownRules as error:
-        if _game_in(target) in stored:
+        if _is_stored(_game_in(target), db, own):
             message = f"{quote(target)} has begun: its name, players, options and dealer are set."
             raise WrongUsage(message) from None
-        hint = suggest(_game_in(target), stored)
+        hint = suggest(_game_in(target), _some_games(db, own))
         message = f"{error.message} No stored game has that name either.{hint}"
         raise ludolog.UnknownRules(message, code=error.code) from None
 

@@ -21,7 +21,6 @@ from ludolog.cli.options import (
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.points import Point, parse_point
 from ludolog.cli.wording import print_status
-from ludolog.rules.protocol import Viewer
 
 
 def export(
@@ -69,7 +68,7 @@ def import_record(
     """
     data = files.read_bytes(file)
     with make_game(db, own, lambda store: store.import_record(data, name, key=key), seat) as game:
-        print_status(game, game._status(Viewer(seat, reveal)), as_json=as_json)
+        print_status(game, game.view_as(seat, reveal=reveal).status(), as_json=as_json)
         if not as_json:
             branches = count(len(game.branches()), "branch", "branches")
             say((f"Imported {game.name}, with {branches}.", "dim"))

@@ -48,7 +48,7 @@ def replay(
     On a terminal, Left and Right step, Home and End jump, Up and Down scroll, Space plays or
     pauses, and Q quits. In a pipe it prints every ply. With --json it is a list of Status.
     """
-    where, viewer = parse_point(point), Viewer(seat, reveal)
+    where = parse_point(point)
     if speed is not None and not _SLOWEST <= speed <= _FASTEST:
         raise WrongUsage(f"--speed is from {_SLOWEST} to {_FASTEST} moves a second, not {speed}.")
     if start is not None and stop is not None and start > stop:
@@ -57,16 +57,14 @@ def replay(
         raise WrongUsage("A page has its own timeline, so --html takes no --from or --speed.")
     with open_store(db, own) as store:
         game = where.open(store)
-        if seat is not None:
-            game.seat(seat)
-        replayed = Replay(game, where, viewer, start, stop)
+        replayed = Replay(game, where, start, stop, seat=seat, reveal=reveal)
         if html is None:
             _screen(replayed, speed, as_json=as_json)
             return
         from ludolog.page import replay_html
 
         end = where if stop is None else replayed.end
-        page = replay_html(game, viewer, end.ply, end.event)
+        page = replay_html(game, Viewer(seat, reveal), end.ply, end.event)
     files.save(html, page, as_json=as_json)
     if as_json:
         print_json({"file": html})

@@ -9,7 +9,6 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumb
 from ludolog.cli.points import PointText, parse_point
 from ludolog.cli.wording import print_status
 from ludolog.projections import drawing
-from ludolog.rules.protocol import Viewer
 
 
 def show(
@@ -28,7 +27,7 @@ def show(
     where = parse_point(point)
     with open_store(db, own) as store:
         game = where.open(store)
-        status = game._status(Viewer(seat, reveal), where.ply, where.event)
+        status = game.view_as(seat, reveal=reveal).status(where.ply, event=where.event)
     if svg is not None:
         picture = drawing.svg(game.rules, status.view, status.players)
         files.save(svg, f"{picture}\n", as_json=as_json)

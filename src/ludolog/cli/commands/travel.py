@@ -1,9 +1,11 @@
 """`undo`, `redo` and `branch`."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 import typer
 
+from ludolog import Game, Seat, Status
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -17,9 +19,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import Part, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.wording import REPEATED, print_status, told
-from ludolog.rules.protocol import Viewer
-from ludolog.store.game import Game
+from ludolog.cli.wording import REPEATED, change_at, print_status, told
 
 Steps = Annotated[
     int, typer.Option(metavar="N", help="How many steps: moves with their deals, or manual deals.")
@@ -46,7 +46,9 @@ def undo(
     """
     where = parse_head(name)
     with open_store(db, own) as store:
-        _travel(where.open(store), "undo", steps, Viewer(seat, reveal), expect, key, as_json)
+        game = where.open(store)
+        actor = game.view_as(seat, reveal=reveal)
+        _travel(game, actor, "Undone", lambda: actor.undo(steps, expect=expect, key=key), as_json)
 
 
 def redo(
@@ -66,29 +68,22 @@ def redo(
     """
     where = parse_head(name)
     with open_store(db, own) as store:
-        _travel(where.open(store), "redo", steps, Viewer(seat, reveal), expect, key, as_json)
+        game = where.open(store)
+        actor = game.view_as(seat, reveal=reveal)
+        _travel(game, actor, "Redone", lambda: actor.redo(steps, expect=expect, key=key), as_json)
 
 
-def _travel(
-    game: Game,
-    verb: str,
-    steps: int,
-    viewer: Viewer,
-    expect: int | None,
-    key: str | None,
-    as_json: bool,
-) -> None:
-    if viewer.seat is not None:
-        game.seat(viewer.seat)
-    before = game._read(lambda history: history.last(game._branch.id))
-    last, position = game._travel(verb, steps, viewer.seat, expect, key)
+def _travel(game: Game, actor: Seat, done: str, write: Callable[[], Status], as_json: bool) -> None:
+    """Undo or redo, and print the table with the events that were crossed."""
+    before = change_at(actor, game.revision)
+    status = write()
     news: list[Part] = [REPEATED]
-    if last.id > before.id and not as_json:
+    if status.revision > before.revision and not as_json:
         # An event's id is higher than those of all that lead to it.
-        earlier, later = sorted([before.head, last.head])
-        crossed = [event for event in game._events(viewer, event=later) if event.id > earlier]
-        news = [(f"{verb.capitalize()}ne  ", "dim"), *told(crossed, game.players)]
-    print_status(game, game._status_of(viewer, last.id, position), as_json=as_json, news=news)
+        earlier, later = sorted([before.head or 0, status.event])
+        crossed = [event for event in actor.events(event=later) if event.id > earlier]
+        news = [(f"{done}  ", "dim"), *told(crossed, game.players)]
+    print_status(game, status, as_json=as_json, news=news)
 
 
 def branch(
@@ -117,8 +112,7 @@ def branch(
     where = parse_point(point)
     with open_store(db, own) as store:
         source = where.open(store)
-        if seat is not None:
-            source.seat(seat)
+        source.view_as(seat)  # a seat that does not exist must leave no branch behind
         game = source.branch(
             name,
             where.ply,
@@ -128,7 +122,7 @@ def branch(
             expect=expect,
             key=key,
         )
-        print_status(game, game._status(Viewer(seat, reveal)), as_json=as_json)
+        print_status(game, game.view_as(seat, reveal=reveal).status(), as_json=as_json)
     if not as_json:
         made = Point(game.name, game.branch_name)
         say((f"Started {made}. For its moves: ludolog moves {made}", "dim"))

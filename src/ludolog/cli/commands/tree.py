@@ -11,7 +11,6 @@ from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumb
 from ludolog.cli.output import Part, print_json, print_table
 from ludolog.cli.points import parse_point
 from ludolog.cli.wording import standing
-from ludolog.rules.protocol import Viewer
 
 # Deeper lines are indented no further. The From column still says where each one hangs.
 _MAX_INDENT = 8
@@ -33,17 +32,11 @@ def tree(
     where = parse_point(name)
     with open_store(db, own) as store:
         game = where.open(store)
-        if seat is not None:
-            game.seat(seat)
-        if as_json:
-            print_json(game._tree(Viewer(seat, reveal)))
-        else:
-            print_tree(game, Viewer(seat, reveal))
+        lines = game.view_as(seat, reveal=reveal).tree()
+        print_json(lines) if as_json else print_tree(game, lines)
 
 
-def print_tree(game: Game, viewer: Viewer) -> None:
-    lines = game._tree(viewer)
-
+def print_tree(game: Game, lines: Sequence[Line]) -> None:
     def row(indent: str, line: Line) -> list[Part]:
         named = line.kind == "branch"
         end = standing(game.at(event=line.event)) if named else [line.kind]

@@ -9,8 +9,6 @@ from ludolog.cli.play.menu import Menu
 from ludolog.cli.points import Point
 from ludolog.cli.wording import listed, standing, who
 from ludolog.projections import drawing
-from ludolog.projections.position import awaited_by
-from ludolog.rules.piles import Draw
 
 
 class Screen:
@@ -41,7 +39,7 @@ class Screen:
         say()
         self._news(game)
         say((f"{Point(game.name, game.branch_name, position.ply)}  ", "dim"), *standing(position))
-        if isinstance(draw := awaited_by(position), Draw):
+        if (draw := position.draw) is not None:
             eyes = [" for ", *listed(draw.seen_by, game.players)] if draw.seen_by else []
             say("Type the piece that is drawn", *eyes, f" from the pile '{draw.pile.name}'.")
         elif not position.is_over:
@@ -59,7 +57,7 @@ class Screen:
 
 
 def _has_secrets(position: Position, seat: int | None) -> bool:
-    if isinstance(draw := awaited_by(position), Draw) and draw.seen_by is not None:
+    if (draw := position.draw) is not None and draw.seen_by is not None:
         return True
     if position.view(seat) != position.view():
         return True

@@ -16,8 +16,6 @@ from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
-from ludolog.projections.position import awaited_by
-from ludolog.rules.piles import Draw
 
 #: Each command, which the Session's method `_NAME` runs: what may follow it, and what it does.
 COMMANDS = {
@@ -93,7 +91,7 @@ class Session:
     def _hand_over(self) -> bool:
         """Get the right person to the keyboard. False if a move was taken back instead."""
         screen, coming = self._screen, self._actor
-        if isinstance(draw := awaited_by(self._position), Draw):
+        if (draw := self._position.draw) is not None:
             coming = next((seat for seat in draw.seen_by or () if seat in self._people), None)
         if not isinstance(coming, int) or coming == screen.viewer:
             return True
@@ -179,7 +177,7 @@ class Session:
             raise _usage("undo")
         steps = _number(numbers[0], "undo") if numbers else 1
         # With a manual dealer the real table has the last word, and the log only follows it.
-        if "anyway" in words or undo.deals_by_hand(self.game):
+        if "anyway" in words or self.game.dealer == "manual":
             undo.undo_anyway(self.game, steps, self._people)
         else:
             undo.undo_fairly(self.game, steps, seat)

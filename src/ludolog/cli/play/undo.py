@@ -4,7 +4,6 @@ from collections.abc import Container
 from contextlib import suppress
 
 from ludolog import DEALER, Game, UndoRefused
-from ludolog.projections.position import setup_of
 
 
 def undo_fairly(game: Game, steps: int, seat: int | None) -> None:
@@ -26,7 +25,7 @@ def undo_anyway(game: Game, steps: int, people: Container[int]) -> None:
     typed = [
         index
         for index, event in enumerate(game.events())
-        if (deals_by_hand(game) if event.seat == DEALER else event.seat in people)
+        if (game.dealer == "manual" if event.seat == DEALER else event.seat in people)
     ]
     if len(typed) < steps:
         message = f"Only {len(typed)} can be undone." if typed else "There is nothing to undo."
@@ -41,7 +40,3 @@ def redo(game: Game, steps: int, bots: Container[object]) -> None:
     with suppress(UndoRefused):
         while (replying := any(actor in bots for actor in position.to_act)) or done < steps:
             position, done = game.redo(), done + (not replying)
-
-
-def deals_by_hand(game: Game) -> bool:
-    return setup_of(game.position).dealer.manual
