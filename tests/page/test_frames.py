@@ -4,15 +4,23 @@ import pytest
 
 import ludolog
 from ludolog import page
-from ludolog.rules import Viewer
 from tests.playing import play_on
+
+
+def reader(game, seat=None):
+    handle = game.spectator() if seat is None else game.seat(seat)
+    return page.Reader(game, handle, reveal=False, is_host=False)
+
+
+def host(game):
+    return page.Reader(game, game.view_as(), reveal=False, is_host=True)
 
 
 def test_a_step_is_a_move_with_its_deals_and_the_scores_after_them(store):
     game = store.create("secrets", dealer="manual")
     for move in ("deal card-10", "deal card-11", "hide card-10", "act draw", "deal card-12"):
         game.play(move)
-    steps = page.timeline(game, Viewer(1)).steps
+    steps = page.timeline(reader(game, 1)).steps
     assert [(step.ply, list(map(str, step.events)), step.scores) for step in steps] == [
         (0, ["deal ?", "deal card-11"], (0, 0)),
         (1, ["hide ?"], (1, 0)),
@@ -23,25 +31,25 @@ def test_a_step_is_a_move_with_its_deals_and_the_scores_after_them(store):
 
 def test_a_game_with_no_event_yet_has_one_step(store):
     game = store.create("counting")
-    (step,) = page.timeline(game, Viewer()).steps
+    (step,) = page.timeline(reader(game)).steps
     assert (step.ply, step.events) == (0, [])
-    assert page.frame(game, Viewer(), event=step.event).changes == []
+    assert page.frame(reader(game), event=step.event).changes == []
 
 
 def test_only_the_awaited_seat_has_choices_and_only_at_the_head(store):
     game = store.create("counting")
     game.play("add 2")
-    head = page.frame(game, Viewer(1))
+    head = page.frame(reader(game, 1))
     assert [choice.text for choice in head.choices] == ["add 1", "add 2", "add 3"]
     assert head.changes == ["totals 0: 0 -> 2", "turn: 0 -> 1"]
-    for viewer, at in [(Viewer(0), None), (Viewer(), None), (Viewer(0), 0)]:
-        assert page.frame(game, viewer, at).choices == []
+    for seat, at in [(0, None), (None, None), (0, 0)]:
+        assert page.frame(reader(game, seat), at).choices == []
 
 
 def test_only_a_dealer_is_told_what_a_pile_holds(store):
     game = store.create("secrets", dealer="manual")
-    assert len(page.frame(game, Viewer(), dealer=True).choices) == 40
-    waiting = page.frame(game, Viewer(0))
+    assert len(page.frame(host(game)).choices) == 40
+    waiting = page.frame(reader(game, 0))
     assert (waiting.pile, waiting.choices) == ("deck", [])
 
 
@@ -62,7 +70,7 @@ def test_undo_and_redo_are_offered_exactly_when_they_would_be_allowed(store, dea
         for seat in (0, 1, None):
             handle = game if seat is None else game.seat(seat)
             for verb in ("undo", "redo"):
-                line = page.timeline(game, Viewer(seat), host=seat is None)
+                line = page.timeline(host(game) if seat is None else reader(game, seat))
                 attempt(handle, verb, getattr(line, f"can_{verb}"))
         play_on(game, 1, seed=turn)
     assert outcomes == {(verb, can, can) for verb in ("undo", "redo") for can in (True, False)}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ludolog.store.seating import Seating
 from tests.server.sites import HOST, headers_of, refusal
 
 ROLES = ("host", "seat 0", "seat 1", "spectator")
@@ -96,18 +97,19 @@ def test_the_table_has_every_route(site):
 @pytest.mark.parametrize("is_over", [False, True], ids=["on", "over"])
 @pytest.mark.parametrize("row", TABLE, ids=row_id)
 def test_each_role_gets_what_it_may_and_a_refusal_writes_nothing(site, unchanged, row, is_over):
+    seating = Seating(site.store)
     for role, expected in zip(ROLES, row[4 + is_over], strict=True):
         writes = row[0] != "GET" and expected < 300
         table = set_table(site, is_over) if writes else unchanged[is_over]
         token = dict(zip(ROLES, [HOST, *table.tokens, None], strict=True))[role]
-        written = site.store._db.run("SELECT total_changes()")
+        written = site.store.cursor, seating.tokens(table.game.id)
         response = ask(site, table, row, headers_of(token))
         assert (role, response.status_code) == (role, expected)
         assert response.headers["cache-control"] == "no-store"
         if expected >= 400:
             refusal(response)
         if not writes:
-            assert site.store._db.run("SELECT total_changes()") == written
+            assert (site.store.cursor, seating.tokens(table.game.id)) == written
 
 
 @pytest.mark.parametrize("row", [row for row in TABLE[2:] if not row[2]], ids=row_id)

@@ -2,7 +2,17 @@
 
 from ludolog.page.document import live_html, live_policy
 from ludolog.page.frames import Frame, frame
+from ludolog.page.reader import Reader
 from ludolog.page.replay import replay_html
 from ludolog.page.timelines import Timeline, timeline
 
-__all__ = ["Frame", "Timeline", "frame", "live_html", "live_policy", "replay_html", "timeline"]
+__all__ = [
+    "Frame",
+    "Reader",
+    "Timeline",
+    "frame",
+    "live_html",
+    "live_policy",
+    "replay_html",
+    "timeline",
+]

@@ -1,19 +1,14 @@
-"""One moment of a game, drawn for one viewer."""
+"""One moment of a game, drawn for one reader."""
 
 from pydantic import Field
 
-from ludolog.events.moves import DEALER, Actor
-from ludolog.page.plies import before_ply
-from ludolog.projections.diff import diff
-from ludolog.projections.position import Position, awaited_by
-from ludolog.rules.piles import Draw
-from ludolog.rules.protocol import Viewer
-from ludolog.store.game import Game
-from ludolog.store.history import History
-from ludolog.store.reports import Report
+from ludolog import DEALER, Position, diff
+from ludolog.events.moves import Actor
+from ludolog.page.reader import Reader
+from ludolog.projections.models import Model
 
 
-class Choice(Report):
+class Choice(Model):
     """A legal move, and how to pick it on the drawing."""
 
     text: str
@@ -21,7 +16,7 @@ class Choice(Report):
     preview: str | None = Field(description="An SVG group to lay over the drawing.")
 
 
-class Frame(Report):
+class Frame(Model):
     """A position, drawn for one viewer."""
 
     ply: int
@@ -37,40 +32,24 @@ class Frame(Report):
     choices: list[Choice] = Field(description="The viewer's legal moves. The past has none.")
 
 
-def frame(
-    game: Game,
-    viewer: Viewer,
-    at: int | None = None,
-    event: int | None = None,
-    *,
-    dealer: bool = False,
-) -> Frame:
-    """The head of a branch, with the viewer's moves (and a `dealer`'s deals), or a past point."""
-    branch = game._branch
-
-    def read(history: History) -> tuple[int, int, Position | None, Position]:
-        last = history.last(branch.id)
-        row = history.log.row(last.head) if is_head else history.point(branch, at, event)
-        earlier = before_ply(history.log, row)
-        before = None if earlier is None else history.position(branch, earlier)
-        return last.id, row.id, before, history.position(branch, row)
-
-    is_head = at is None and event is None
-    revision, reached, before, position = game._read(read)
-    choices = _choices(position, viewer, dealer) if is_head else []
-    return draw(before, position, viewer, reached, revision, choices)
+def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Frame:
+    """The head of a branch, with the reader's moves (and the host's deals), or a past point."""
+    status = reader.seat.status(at, event=event)
+    position = reader.game.at(event=status.event)
+    choices = _choices(reader, position) if at is None and event is None else []
+    before = reader.before(status.ply, status.event)
+    return draw(reader, before, position, status.event, status.revision, choices)
 
 
 def draw(
+    reader: Reader,
     before: Position | None,
     position: Position,
-    viewer: Viewer,
     event: int,
     revision: int,
     choices: list[Choice],
 ) -> Frame:
-    seat, reveal = viewer.seat, viewer.everything
-    awaited = awaited_by(position)
+    seat, reveal = reader.seat.number, reader.reveal
     return Frame(
         ply=position.ply,
         event=event,
@@ -81,22 +60,23 @@ def draw(
         is_over=position.is_over,
         winners=position.winners,
         changes=list(diff(before, position, seat, reveal=reveal).sentences) if before else [],
-        pile=awaited.pile.name if isinstance(awaited, Draw) else None,
+        pile=position.draw.pile.name if position.draw else None,
         choices=choices,
     )
 
 
-def _choices(position: Position, viewer: Viewer, dealer: bool) -> list[Choice]:
-    if dealer and (deals := position.legal_moves(DEALER)):
+def _choices(reader: Reader, position: Position) -> list[Choice]:
+    seat = reader.seat.number
+    if reader.is_host and (deals := position.legal_moves(DEALER)):
         return [Choice(text=str(deal), spots=[], preview=None) for deal in deals]
-    if viewer.seat is None:
+    if seat is None:
         return []
-    rules, view = position.rules, position.view(viewer.seat, reveal=viewer.everything)
+    rules, view = position.rules, position.view(seat, reveal=reader.reveal)
     return [
         Choice(
             text=str(move),
             spots=list(rules.spots(view, move)),
             preview=None if (preview := rules.preview(view, move)) is None else str(preview),
         )
-        for move in position.legal_moves(viewer.seat)
+        for move in position.legal_moves(seat)
     ]

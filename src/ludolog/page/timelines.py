@@ -1,22 +1,16 @@
-"""A line of play as one viewer may read it: its events and its scores, ply by ply."""
-
-from collections.abc import Callable
+"""A line of play as one reader may know it: its events and its scores, ply by ply."""
 
 from pydantic import Field
 
-from ludolog.errors import UndoRefused
-from ludolog.page.plies import plies
-from ludolog.projections.position import Position
-from ludolog.rules.protocol import Viewer
-from ludolog.store import telling
-from ludolog.store.commands import back_from, forward_from
-from ludolog.store.game import Game
-from ludolog.store.history import History
-from ludolog.store.log import ROOT, Row
-from ludolog.store.reports import Event, Report
+from ludolog import Event, Position
+from ludolog.page.reader import Reader
+from ludolog.projections.models import Model
+
+#: The id of a game's creation, which stands for a line with no event yet.
+OPENING = 1
 
 
-class Step(Report):
+class Step(Model):
     """One ply: a move and the deals that follow it. Ply 0 has the opening deals."""
 
     ply: int
@@ -25,7 +19,7 @@ class Step(Report):
     scores: tuple[int, ...]
 
 
-class Timeline(Report):
+class Timeline(Model):
     """A line of play from the start of the game."""
 
     game: str
@@ -40,45 +34,29 @@ class Timeline(Report):
     steps: list[Step]
 
 
-def timeline(
-    game: Game, viewer: Viewer, event: int | None = None, *, host: bool = False
-) -> Timeline:
-    """The line to a branch's head or to any event. A `host` is not held to fair undo."""
-    branch = game._branch
-
-    def read(history: History) -> tuple[History, Row, Row, bool, bool]:
-        last = history.last(branch.id)
-        head = history.log.row(last.head)
-        tip = head if event is None else history.point(branch, None, event)
-        can_undo = _allowed(back_from, history, branch, head, seat=viewer.seat, host=host)
-        can_redo = _allowed(forward_from, history, branch, last, seat=viewer.seat, host=host)
-        return history, last, tip, can_undo, can_redo
-
-    history, last, tip, can_undo, can_redo = game._read(read)
+def timeline(reader: Reader, event: int | None = None) -> Timeline:
+    """The line to a branch's head, or to any event."""
+    game, status = reader.game, reader.seat.status(event=event)
+    # Whoever's eyes the host looks through, it is not held to fair undo.
+    rights = game.view_as().status() if reader.is_host else status
+    plies = zip(reader.events_by_ply(status.event), game.replay(event=status.event), strict=True)
     return Timeline(
-        game=game.name,
-        branch=game.branch_name,
+        game=status.game,
+        branch=status.branch,
         title=game.rules.title or game.rules.name,
-        players=list(game.players),
-        revision=last.id,
-        seat=viewer.seat,
-        reveal=viewer.everything,
-        can_undo=can_undo,
-        can_redo=can_redo,
-        steps=[step(history, *ply, viewer) for ply in plies(history, branch, None, tip)],
+        players=status.players,
+        revision=status.revision,
+        seat=reader.seat.number,
+        reveal=reader.reveal,
+        can_undo=rights.can_undo,
+        can_redo=rights.can_redo,
+        steps=[step(*ply) for ply in plies],
     )
 
 
-def step(history: History, rows: list[Row], position: Position, viewer: Viewer) -> Step:
-    events = [telling.event(history, row, viewer) for row in rows if row.id != ROOT]
-    return Step(ply=position.ply, event=rows[-1].id, events=events, scores=position.scores)
+def last_event(ply: list[Event]) -> int:
+    return ply[-1].id if ply else OPENING
 
 
-def _allowed(travel: Callable[..., object], *start: object, seat: int | None, host: bool) -> bool:
-    if seat is None and not host:
-        return False
-    try:
-        travel(*start, 1, None if host else seat)
-    except UndoRefused:
-        return False
-    return True
+def step(events: list[Event], position: Position) -> Step:
+    return Step(ply=position.ply, event=last_event(events), events=events, scores=position.scores)

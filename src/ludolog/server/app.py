@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 import ludolog
+from ludolog import BadOptions, Store
 from ludolog.bots import Bot
-from ludolog.errors import BadOptions, quote
-from ludolog.server import browsing, hosting, playing, reading
-from ludolog.server.guard import Guard
+from ludolog.errors import quote
 from ludolog.server.limits import Limits
+from ludolog.server.middleware import Middleware
 from ludolog.server.refusals import RESPONSES, handle_errors
+from ludolog.server.routes import hosting, page, playing, reading
 from ludolog.server.service import Service
 from ludolog.server.tokens import new_token, token_from_environment
-from ludolog.store.store import Store
 
 _DESCRIPTION = """\
 Play, watch and travel through the games in one store.
@@ -62,9 +62,9 @@ def create_app(
         redoc_url=None,
     )
     app.state.service = service
-    app.add_middleware(Guard, body_bytes=service.limits.body_bytes)
+    app.add_middleware(Middleware, body_bytes=service.limits.body_bytes)
     handle_errors(app)
-    for routes in (hosting, reading, playing, browsing):
+    for routes in (hosting, reading, playing, page):
         app.include_router(routes.router)
     service.start()
     return app

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ludolog.store.reports import Report
+from ludolog.projections.models import Model
 
 Expect = Annotated[
     int | None,
@@ -53,7 +53,7 @@ class NewBot(Body):
     bot: str = Field(description="One of the names that `GET /bots` gives.", examples=["greedy"])
 
 
-class RulesInfo(Report):
+class RulesInfo(Model):
     """A game that can be started."""
 
     name: str
@@ -64,7 +64,7 @@ class RulesInfo(Report):
     options: dict[str, Any] = Field(description="The JSON Schema of its options.")
 
 
-class Identity(Report):
+class Identity(Model):
     """Whose token it is."""
 
     role: Literal["host", "seat", "spectator"]
@@ -72,14 +72,14 @@ class Identity(Report):
     seat: int | None
 
 
-class Seating(Report):
+class Seating(Model):
     """A game's tokens. The server cannot show them again."""
 
     name: str
     tokens: list[str] = Field(description="One for each seat, in order.")
 
 
-class TableInfo(Report):
+class TableInfo(Model):
     """Who plays a game, and how it was set up."""
 
     name: str
@@ -91,7 +91,7 @@ class TableInfo(Report):
     open: bool = Field(description="Whether the caller may see other branches, reveal and export.")
 
 
-class Difference(Report):
+class Difference(Model):
     """How the caller's view changed."""
 
     patch: list[dict[str, Any]] = Field(description="A JSON Patch (RFC 6902).")

@@ -1,145 +1,178 @@
-"""Seats that bots play: kept in the store, and moved in the background."""
+"""Moving in the background for the seats that bots play."""
 
 import random
+import secrets
 import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from typing import NamedTuple
 
-from ludolog.bots import NAMES, Bot, named
-from ludolog.errors import BadOptions, Conflict, LudologError, StorageError, quote
-from ludolog.projections.position import Position
+from ludolog import Conflict, Game, LudologError, NotFound, Position, Status, StorageError, Store
+from ludolog.bots import Bot, choose
+from ludolog.errors import quote
+from ludolog.server.game_queue import GameQueue
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import log
-from ludolog.server.rota import Rota
-from ludolog.server.thinker import BotFailed, Thinker
-from ludolog.server.watch import Wake, Watch
-from ludolog.store import payloads
-from ludolog.store.game import Game
-from ludolog.store.history import History
-from ludolog.store.store import Store
+from ludolog.server.watcher import Watcher
+from ludolog.store.seating import Seating
+from ludolog.workers import WorkerPool
 
-_RETRY_SECONDS = 5
+#: How long a dead server's games wait for another. A live one renews its claims well within it.
+CLAIM_SECONDS = 4.0
+_RETRY_SECONDS = 2.0
+
+
+class _Turn(NamedTuple):
+    game: Game
+    status: Status
+    seat: int
+    bot: str
 
 
 class BotSeats:
-    """A game whose log has grown joins the rota, and gets one move each time that it comes up."""
+    """A game that has changed joins a queue, and gets one bot's move each time that it comes up.
 
-    def __init__(self, store: Store, watch: Watch, limits: Limits, own: Mapping[str, Bot]) -> None:
+    A server claims a game in the store before it thinks, so that no other thinks for it too.
+    """
+
+    def __init__(
+        self, store: Store, watcher: Watcher, limits: Limits, bots: Mapping[str, Bot]
+    ) -> None:
         self._store = store
-        self._db = store._db
-        self._watch = watch
+        self._seating = Seating(store)
+        self._watcher = watcher
         self._limits = limits
-        self._bots = {name: named(name) for name in NAMES} | dict(own)
-        self._lock = threading.Lock()
-        self._followed: dict[str, Wake] = {}
-        self._seatings: set[tuple[str, int, str]] = set()
-        self._rota = Rota()
-        self._thinkers: list[Thinker] = []
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._bots)
-
-    def seated(self, game: str) -> dict[int, str]:
-        return dict(self._db.run("SELECT seat, bot FROM bots WHERE game = ?", (game,)))
-
-    def seat(self, game: str, seat: int, bot: str) -> None:
-        if bot not in self._bots:
-            message = f"There is no bot called {quote(bot)}. The bots are: {', '.join(self._bots)}."
-            raise BadOptions(message, code="unknown-bot")
-        with self._db:
-            sql = "INSERT OR REPLACE INTO bots (game, seat, bot) VALUES (?, ?, ?)"
-            self._db.run(sql, (game, seat, bot))
-        self.follow_games()
-
-    def unseat(self, game: str, seat: int) -> None:
-        with self._db:
-            self._db.run("DELETE FROM bots WHERE game = ? AND seat = ?", (game, seat))
-        self.follow_games()
-
-    def follow_games(self) -> None:
-        """Catch up with the `bots` table, which another server on the file may have changed."""
-        with self._lock:
-            seatings = set(self._db.run("SELECT game, seat, bot FROM bots"))
-            games = {game for game, _, _ in seatings}
-            for game in self._followed.keys() - games:
-                self._watch.unfollow(game, self._followed.pop(game))
-            for game in games - self._followed.keys():
-                self._followed[game] = partial(self._look_at, game)
-                self._watch.follow(game, self._followed[game])
-            for game, _, _ in seatings - self._seatings:
-                self._look_at(game)
-            self._seatings = seatings
-
-    def _look_at(self, game: str) -> None:
-        self._rota.add(game)
+        self._bots = bots
+        self._owner = secrets.token_hex(8)
+        self._queue = GameQueue()
+        self._stopped = threading.Event()
+        self._workers = WorkerPool(
+            limits.bot_workers, seconds=limits.bot_seconds, thread_fallback=True, nice=5
+        )
+        #: Games whose bots may move again; those that we have claimed; those that we think for.
+        self._playing: set[int] = set()
+        self._claimed: set[int] = set()
+        self._thinking: set[int] = set()
 
     def start(self) -> None:
-        if self._db.readonly:
+        if self._seating.readonly:
+            self.stop()
             return
-        self._rota, self._seatings = Rota(), set()
-        limits = self._limits
-        self._thinkers = [Thinker(limits.bot_seconds) for _ in range(limits.bot_workers)]
-        self.follow_games()
-        for thinker in self._thinkers:
-            work = partial(self._work, self._rota, thinker)
+        for game in self._seating.bot_games():
+            self.check(game)
+        for work in (self._renew_claims, *[self._work] * self._limits.bot_workers):
             threading.Thread(target=work, name="ludolog-bots", daemon=True).start()
 
     def stop(self) -> None:
-        self._rota.close()
-        for thinker in self._thinkers:
-            thinker.interrupt()
+        """For good. Our claims are released, so that another server can take over at once."""
+        self._stopped.set()
+        self._queue.close()
+        self._workers.shutdown()
+        with suppress(LudologError):
+            for game in self._claimed.copy():
+                self._release(game)
 
-    def _work(self, rota: Rota, thinker: Thinker) -> None:
-        for game in rota:
-            try:
-                self._move_once(rota, thinker, game)
-            except LudologError as error:
-                if error.code != "closed":
-                    log.error("The bots of %s cannot move. %s", game, error.message)
-                if isinstance(error, StorageError) and error.code != "read-only":
-                    rota.add(game, _RETRY_SECONDS)
-            except Exception:
-                log.exception("The bots of %s cannot move.", game)
-        thinker.close()
+    def check(self, game: int) -> None:
+        """See soon whether the game has a bot with something to do."""
+        self._queue.add(game)
 
-    def _move_once(self, rota: Rota, thinker: Thinker, name: str) -> None:
-        seated = self.seated(name)
-        for branch in self._store.game(name)._read(History.branch_names):
-            game = self._store.game(name, branch)
-            revision, position, pause = game._read(partial(self._standing, game))
-            seat = next((seat for seat in seated if seat in position.to_act), None)
-            if seat is None or position.ply >= self._limits.bot_plies:
-                continue
-            if pause > 0:
-                rota.add(name, pause)
-                continue
+    def check_if_playing(self, game: int) -> None:
+        if game in self._playing:
+            self.check(game)
+
+    def _work(self) -> None:
+        for game in self._queue:
             try:
-                move = thinker.choose(self._bot(seated[seat]), position, seat)
-            except BotFailed as failure:
-                if rota.is_closed:
-                    return
-                log.warning("The bot in seat %d of %s moves at random. %s", seat, name, failure)
-                move = str(random.choice(position.legal_moves(seat)))
-            # While it thought, its seat may have been taken back, or the game may have moved on.
-            with suppress(Conflict), self._db.lock:
-                if not rota.is_closed and self.seated(name).get(seat) == seated[seat]:
-                    game.play(move, seat, expect=revision)
-            self._watch.check(name)
-            rota.add(name)
+                self._attend(game)
+            except NotFound:  # the game, or one of its branches, has just been deleted
+                self._playing.discard(game)
+                self._claimed.discard(game)
+            except Exception as error:
+                self._report(game, error)
+
+    def _report(self, game: int, error: Exception) -> None:
+        if self._stopped.is_set() or getattr(error, "code", None) == "closed":
             return
+        is_bug = not isinstance(error, LudologError)
+        log.error("The bots of game %d cannot move. %s", game, error, exc_info=is_bug)
+        if isinstance(error, StorageError) and error.code != "read-only":
+            self._queue.add(game, _RETRY_SECONDS)
 
-    def _standing(self, game: Game, history: History) -> tuple[int, Position, float]:
-        """A branch's revision, its position, and how much longer bots should leave it alone."""
-        last = history.last(game._branch.id)
-        pause, age = self._limits.bot_pause_seconds, time.time() - last.time / 1000
-        can_redo = payloads.pending_undo(history.log, last) is not None
-        position = history.position(game._branch, history.log.row(last.head))
-        return last.id, position, pause - abs(age) if can_redo else 0
+    def _attend(self, game: int) -> None:
+        turn = self._next_turn(game)
+        if turn is None:
+            self._release(game)
+        elif self._seating.claim(game, self._owner, CLAIM_SECONDS):
+            self._claimed.add(game)
+            # Another server may have moved and released its claim since we looked.
+            if turn.game.revision == turn.status.revision:
+                self._move(turn)
+            self.check(game)
+        else:
+            self._claimed.discard(game)
+            self._queue.add(game, CLAIM_SECONDS / 4)
 
-    def _bot(self, name: str) -> Bot:
-        if name not in self._bots:
-            raise BotFailed(f"This server has no bot called {quote(name)}.")
-        return self._bots[name]
+    def _release(self, game: int) -> None:
+        if game in self._claimed:
+            self._claimed.discard(game)
+            self._seating.claim(game, self._owner, 0)
+
+    def _renew_claims(self) -> None:
+        while not self._stopped.wait(CLAIM_SECONDS / 4):
+            for game in self._thinking.copy():
+                with suppress(LudologError):  # at worst two servers think, and one move is dropped
+                    self._seating.claim(game, self._owner, CLAIM_SECONDS)
+
+    def _next_turn(self, game_id: int) -> _Turn | None:
+        """The first branch on which a bot is to move now."""
+        seated, is_playing = self._seating.bots(game_id), False
+        for branch in self._store.game(game_id).branches() if seated else ():
+            game = self._store.game(game_id, branch.name)
+            status = game.view_as().status()
+            if status.is_over:
+                continue
+            is_playing = True
+            self._playing.add(game_id)
+            seat = next((seat for seat in seated if seat in status.to_act), None)
+            if seat is None or status.ply >= self._limits.bot_plies:
+                continue
+            if (pause := self._pause(game, status)) <= 0:
+                return _Turn(game, status, seat, seated[seat])
+            self._queue.add(game_id, pause)
+        if not is_playing:
+            self._playing.discard(game_id)
+        return None
+
+    def _pause(self, game: Game, status: Status) -> float:
+        """How many more seconds bots leave a branch alone after an undo."""
+        if not status.can_redo:
+            return 0
+        (latest,) = game.view_as().changes(status.revision - 1, limit=1)
+        return self._limits.bot_pause_seconds - abs(time.time() - latest.time.timestamp())
+
+    def _move(self, turn: _Turn) -> None:
+        game = turn.game
+        self._thinking.add(game.id)
+        try:
+            move = self._think(turn, game.at(event=turn.status.event))
+        finally:
+            self._thinking.discard(game.id)
+        # While it thought, its seat may have been taken back, or the game may have moved on.
+        if self._stopped.is_set() or self._seating.bots(game.id).get(turn.seat) != turn.bot:
+            return
+        with suppress(Conflict):
+            game.play(move, turn.seat, expect=turn.status.revision)
+        self._watcher.notify(game.id)
+
+    def _think(self, turn: _Turn, position: Position) -> str:
+        failure = f"This server has no bot called {quote(turn.bot)}."
+        if bot := self._bots.get(turn.bot):
+            try:
+                return str(self._workers.submit(choose, bot, position, turn.seat).result())
+            except Exception as error:
+                failure = f"{type(error).__name__}: {error}"
+        if not self._stopped.is_set():
+            name = turn.status.game
+            log.warning("The bot in seat %d of %s moves at random. %s", turn.seat, name, failure)
+        return str(random.choice(position.legal_moves(turn.seat)))

@@ -1,15 +1,17 @@
-"""The parameters that routes share. Those that touch the store run off the event loop."""
+"""The parameters that routes share."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPBearer
 
-from ludolog.server.access import Visit, admit
+from ludolog.names import MAIN
+from ludolog.server.access import Access, GameAccess, admit, admit_to_game
 from ludolog.server.service import Service
-from ludolog.server.tokens import Caller
-from ludolog.store.names import MAIN
 
 #: Tells the OpenAPI document that a route also answers without a token.
 PUBLIC: dict[str, Any] = {"security": [{}]}
@@ -34,24 +36,34 @@ Key = Annotated[
 ]
 
 
-async def _service(request: Request) -> Service:
+@dataclass
+class PendingAccess:
+    """Checking a token reads the store, so it is left for the thread that runs the route."""
+
+    service: Service
+    game: str | None
+    admit: Callable[[], Access]
+
+
+def _pending(
+    request: Request, check: Callable[..., Access], authorization: str | None, *place: Any
+) -> PendingAccess:
     service: Service = request.app.state.service
-    return service
+    checking = partial(check, service, authorization, *place)
+    request.state.access = pending = PendingAccess(service, next(iter(place), None), checking)
+    return pending
 
 
-Serving = Annotated[Service, Depends(_service)]
+async def _service(request: Request, authorization: Authorization) -> PendingAccess:
+    return _pending(request, admit, authorization)
 
 
-def _caller(service: Serving, authorization: Authorization) -> Caller:
-    return service.tokens.identify(authorization)
+async def _game(request: Request, authorization: Authorization, name: Name) -> PendingAccess:
+    return _pending(request, admit_to_game, authorization, name)
 
 
-def _game(service: Serving, authorization: Authorization, name: Name) -> Visit:
-    return admit(service.store, _caller(service, authorization), name)
-
-
-def _branch(
-    service: Serving,
+async def _branch(
+    request: Request,
     authorization: Authorization,
     name: Name,
     branch: Annotated[str, Query(description="Others are the host's until the end.")] = MAIN,
@@ -60,14 +72,15 @@ def _branch(
         Query(description="See, or as the host act, as this seat. The host's until the end."),
     ] = None,
     reveal: Annotated[bool, Query(description="See all. The host's until the end.")] = False,
-) -> Visit:
-    return admit(service.store, _caller(service, authorization), name, branch, seat, reveal)
+) -> PendingAccess:
+    return _pending(request, admit_to_game, authorization, name, branch, seat, reveal)
 
 
-Calling = Annotated[Caller, Depends(_caller)]
-#: A visit to a game as a whole, and to one branch of it through someone's eyes.
-AtGame = Annotated[Visit, Depends(_game)]
-AtBranch = Annotated[Visit, Depends(_branch)]
+# A route takes one of these as `access`. The Router admits it before the route runs.
+AtService = Annotated[Access, Depends(_service)]
+AtGame = Annotated[GameAccess, Depends(_game)]
+#: One branch of a game, through someone's eyes.
+AtBranch = Annotated[GameAccess, Depends(_branch)]
 
 Ply = Annotated[int | None, Query(description="A ply of the branch. By default, its head.")]
 EventId = Annotated[

@@ -20,10 +20,6 @@ class BadToken(LudologError):
     code = "bad-token"
 
 
-class Forbidden(LudologError):
-    code = "host-only"
-
-
 class TooMany(LudologError):
     code = "limit"
 
@@ -41,13 +37,14 @@ class Refusal(BaseModel):
 
 _STATUSES: dict[type[LudologError], int] = {
     BadToken: 401,
-    Forbidden: 403,
+    errors.Forbidden: 403,
     errors.UndoRefused: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
     TooMany: 429,
     Unavailable: 503,
 }
+_STATUSES_OF_CODES = {"spectator": 403, "nothing-to-undo": 409, "nothing-to-redo": 409}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
 
 _MEANINGS = {
@@ -78,9 +75,9 @@ def explain(error: LudologError) -> tuple[int, Refusal]:
         log.error("%s", error.message)
         return 503, Refusal(code=error.code, message=trouble)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
-    if error.code in ("nothing-to-undo", "nothing-to-redo"):
-        status = 409
-    return status, Refusal(code=error.code, message=error.message)
+    return _STATUSES_OF_CODES.get(error.code, status), Refusal(
+        code=error.code, message=error.message
+    )
 
 
 def _trouble(error: LudologError) -> str | None:
@@ -123,6 +120,12 @@ async def _handle(request: Request, error: Exception) -> Response:
     if isinstance(error, LudologError):
         return refuse(*explain(error))
     if isinstance(error, RequestValidationError):
+        # A wrong token, or a game that is missing, matters more than a bad parameter.
+        if access := getattr(request.state, "access", None):
+            try:
+                await access.service.threads.run(access.admit)
+            except LudologError as refusal:
+                return refuse(*explain(refusal))
         return refuse(422, Refusal(code="bad-request", message=_invalid(error)))
     if not isinstance(error, HTTPException):  # the framework goes on to log it
         return refuse(500, Refusal(code="internal", message="The server failed. See its log."))

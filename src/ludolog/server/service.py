@@ -3,15 +3,19 @@
 import threading
 from collections.abc import Mapping
 
-from ludolog.bots import Bot
-from ludolog.errors import LudologError
+from ludolog import BadOptions, Game, LudologError, Store
+from ludolog.bots import NAMES, Bot, named
+from ludolog.errors import quote
 from ludolog.server.bot_seats import BotSeats
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import log
 from ludolog.server.streams import Streams
+from ludolog.server.threads import Threads
 from ludolog.server.tokens import Tokens
-from ludolog.server.watch import Watch
-from ludolog.store.store import Store
+from ludolog.server.watcher import Watcher
+from ludolog.store.seating import Seating
+
+_THREADS = 16
 
 
 class Service:
@@ -21,35 +25,55 @@ class Service:
         self, store: Store, host_token: str, limits: Limits, bots: Mapping[str, Bot]
     ) -> None:
         self.store = store
+        self.seating = Seating(store)
         self.limits = limits
-        self.tokens = Tokens(store._db, host_token)
-        self.watch = Watch(store._db)
-        self.streams = Streams(self.watch, limits)
-        self.bots = BotSeats(store, self.watch, limits, bots)
+        self.threads = Threads(_THREADS)
+        self.tokens = Tokens(self.seating, host_token)
+        self.watcher = Watcher(store)
+        self.streams = Streams(self.watcher, self.threads, limits)
+        self.bots = {name: named(name) for name in NAMES} | dict(bots)
+        self._bot_seats: BotSeats
         self._stopped = threading.Event()
         self._stopped.set()
 
     def start(self) -> None:
         if self._stopped.is_set():
+            self.watcher.start()  # before the bots list their games, so that no move is missed
             self._stopped = threading.Event()
             self.streams.is_closed = False
-            self.bots.start()
+            self._bot_seats = BotSeats(self.store, self.watcher, self.limits, self.bots)
+            self._bot_seats.start()
             threading.Thread(
-                target=self._poll, args=(self._stopped,), name="ludolog-watch", daemon=True
+                target=self._poll, args=(self._stopped,), name="ludolog-watcher", daemon=True
             ).start()
 
     def stop(self) -> None:
         """End the streams and stop the bots. Closing the store does the same."""
         self._stopped.set()
         self.streams.close()
-        self.bots.stop()
+        self._bot_seats.stop()
+
+    def wrote(self, game: int) -> None:
+        """Tell this server's streams and bots of a write now, ahead of the feed."""
+        self.watcher.notify(game)
+        self._bot_seats.check_if_playing(game)
+
+    def set_bot(self, game: Game, seat: int, bot: str | None) -> None:
+        """Give a seat to a bot, or take it back. Raises NotFound or BadOptions."""
+        game.seat(seat)
+        if bot is not None and bot not in self.bots:
+            message = f"There is no bot called {quote(bot)}. The bots are: {', '.join(self.bots)}."
+            raise BadOptions(message, code="unknown-bot")
+        self.seating.set_bot(game.id, seat, bot)
+        self.watcher.notify(game.id)
+        self._bot_seats.check(game.id)
 
     def _poll(self, stopped: threading.Event) -> None:
         trouble = None
         while not stopped.wait(self.limits.poll_seconds):
             try:
-                if self.watch.poll():
-                    self.bots.follow_games()
+                for game in self.watcher.poll():
+                    self._bot_seats.check(game)
                 trouble = None
             except LudologError as error:
                 if error.code == "closed":

@@ -1,20 +1,22 @@
-"""Server-sent events: one message for each command on a branch."""
+"""Server-sent events: one message for each command."""
 
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from ludolog.errors import LudologError
+from ludolog import Change, LudologError
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import TooMany, Unavailable, explain
+from ludolog.server.threads import Threads
 from ludolog.server.tokens import HOST, SPECTATOR, Caller
-from ludolog.server.watch import Wake, Watch
-from ludolog.store.reports import Change
+from ludolog.server.watcher import Listener, Watcher
+
+#: A backlog is read and sent this many commands at a time, so that it holds up no one else.
+PIECE = 100
 
 _HEARTBEAT = ": heartbeat\n\n"
 
@@ -22,15 +24,35 @@ _HEARTBEAT = ": heartbeat\n\n"
 class Streams:
     """The streams that are open."""
 
-    def __init__(self, watch: Watch, limits: Limits) -> None:
+    def __init__(self, watcher: Watcher, threads: Threads, limits: Limits) -> None:
         self.limits = limits
+        self.threads = threads
         self.is_closed = False
-        self._watch = watch
-        self._open: dict[Wake, Caller] = {}
+        self._watcher = watcher
+        self._open: dict[Listener, Caller] = {}
 
     @contextmanager
-    def place(self, caller: Caller, game: str, wake: Wake) -> Iterator[None]:
-        """Hold one of the limited places, and be woken when the game changes. Raises TooMany."""
+    def listening(self, caller: Caller, game: int | None) -> Iterator[asyncio.Event]:
+        """Count as one stream, and get an event that is set when the game changes.
+
+        Raises TooMany.
+        """
+        self._check_limits(caller)
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def listener(_: int) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(changed.set)
+
+        self._open[listener] = caller
+        self._watcher.add(game, listener)
+        try:
+            yield changed
+        finally:
+            self._watcher.remove(game, listener)
+            del self._open[listener]
+
+    def _check_limits(self, caller: Caller) -> None:
         limits = self.limits
         if len(self._open) >= limits.streams:
             raise TooMany(f"The server is at its limit of {limits.streams} streams.")
@@ -38,25 +60,19 @@ class Streams:
         if caller != HOST and Counter(self._open.values())[caller] >= own:
             who = "Spectators are at their" if caller == SPECTATOR else "This seat is at its"
             raise TooMany(f"{who} limit of {own} streams.")
-        self._open[wake] = caller
-        self._watch.follow(game, wake)
-        try:
-            yield
-        finally:
-            self._watch.unfollow(game, wake)
-            del self._open[wake]
 
     def close(self) -> None:
         """End them all, from any thread."""
         self.is_closed = True
-        for wake in list(self._open):
-            wake()
+        for listener in list(self._open):
+            listener(0)
 
 
 class ChangeStream(StreamingResponse):
-    """It only ever sends what it has read from the log, so it neither loses nor repeats.
+    """It only ever sends what it has read from the store, so it neither loses nor repeats.
 
-    `read(since)` gives the changes after a revision, and raises once the caller may not see them.
+    `read(last)` gives the next piece after the last change sent, or the first piece after None.
+    It raises once the caller may not see it.
     """
 
     media_type = "text/event-stream"
@@ -65,44 +81,44 @@ class ChangeStream(StreamingResponse):
         self,
         streams: Streams,
         caller: Caller,
-        game: str,
-        read: Callable[[int], list[Change]],
-        since: int,
+        game: int | None,
+        read: Callable[[Change | None], list[Change]],
     ) -> None:
+        super().__init__((), headers={"X-Accel-Buffering": "no"})
         self._streams = streams
         self._caller = caller
         self._game = game
-        self._news = asyncio.Event()
-        super().__init__(self._messages(read, since), headers={"X-Accel-Buffering": "no"})
+        self._read = read
+        self._last: Change | None = None
 
-    async def _messages(
-        self, read: Callable[[int], list[Change]], since: int
-    ) -> AsyncIterator[str]:
+    def _next_piece(self) -> list[str]:
+        changes = self._read(self._last)
+        if changes:
+            self._last = changes[-1]
+        return [f"id: {one.revision}\ndata: {one.model_dump_json()}\n\n" for one in changes]
+
+    async def _messages(self, changed: asyncio.Event) -> AsyncIterator[str]:
+        streams = self._streams
         yield _HEARTBEAT
         try:
-            while not self._streams.is_closed:
-                self._news.clear()
-                if changes := await run_in_threadpool(read, since):
-                    since = changes[-1].revision
-                    yield "".join(map(_message, changes))
-                try:
-                    async with asyncio.timeout(self._streams.limits.heartbeat_seconds):
-                        await self._news.wait()
-                except TimeoutError:
-                    yield _HEARTBEAT
+            while not streams.is_closed:
+                changed.clear()
+                if piece := await streams.threads.run_in_turn(self._game, self._next_piece):
+                    yield "".join(piece)
+                if len(piece) < PIECE:
+                    try:
+                        async with asyncio.timeout(streams.limits.heartbeat_seconds):
+                            await changed.wait()
+                    except TimeoutError:
+                        yield _HEARTBEAT
             raise Unavailable("The server is shutting down.")
         except LudologError as error:
             yield f"event: end\ndata: {explain(error)[1].model_dump_json()}\n\n"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        loop = asyncio.get_running_loop()
-
-        def wake() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._news.set)
-
-        # The base class may notice a lost client only at the next heartbeat, and hold its place.
-        with self._streams.place(self._caller, self._game, wake):
+        # The base class may notice a lost client only at the next heartbeat, and go on counting it.
+        with self._streams.listening(self._caller, self._game) as changed:
+            self.body_iterator = self._messages(changed)
             sending = asyncio.create_task(self.stream_response(send))
             listening = asyncio.create_task(self.listen_for_disconnect(receive))
             try:
@@ -113,7 +129,3 @@ class ChangeStream(StreamingResponse):
             if sending.done():
                 with suppress(OSError):  # the client has gone
                     sending.result()
-
-
-def _message(change: Change) -> str:
-    return f"id: {change.revision}\ndata: {change.model_dump_json()}\n\n"

@@ -8,11 +8,10 @@ import re
 import secrets
 from typing import NamedTuple
 
-from ludolog.errors import BadOptions, Conflict, quote
+from ludolog import BadOptions, Conflict, Game
+from ludolog.errors import quote
 from ludolog.server.refusals import BadToken
-from ludolog.store.database import Database
-from ludolog.store.game import Game
-from ludolog.store.log import ROOT
+from ludolog.store.seating import Seating
 
 _TOKEN_BYTES = 24
 
@@ -21,7 +20,8 @@ class Caller(NamedTuple):
     """The host, one seat of one game, or else a spectator."""
 
     is_host: bool = False
-    game: str | None = None
+    #: The id of the game, which outlasts a change of its name.
+    game: int | None = None
     seat: int | None = None
 
 
@@ -48,9 +48,13 @@ def _hash(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
+def _hashes(tokens: list[str]) -> dict[int, bytes]:
+    return dict(enumerate(map(_hash, tokens)))
+
+
 class Tokens:
-    def __init__(self, db: Database, host_token: str) -> None:
-        self._db = db
+    def __init__(self, seating: Seating, host_token: str) -> None:
+        self._seating = seating
         self._host_hash = _hash(check_host_token(host_token))
 
     def identify(self, authorization: str | None) -> Caller:
@@ -63,45 +67,33 @@ class Tokens:
         hashed = _hash(token.strip())
         if hmac.compare_digest(hashed, self._host_hash):
             return HOST
-        for game, seat in self._db.run("SELECT game, seat FROM tokens WHERE hash = ?", (hashed,)):
-            return Caller(game=game, seat=seat)
+        if holder := self._seating.holder(hashed):
+            return Caller(False, *holder)
         raise BadToken("This token is wrong or has been revoked. Ask the host for a new one.")
 
     def issue(self, game: Game) -> list[str]:
         """A new token for each seat, in place of the old ones."""
         tokens = [new_token() for _ in game.players]
-        with self._db:
-            self._db.run("DELETE FROM tokens WHERE game = ?", (game.name,))
-            self._keep(game, tokens)
+        self._seating.set_tokens(game.id, _hashes(tokens))
         return tokens
 
     def issue_once(self, game: Game, key: str) -> list[str]:
         """The first tokens of the game that a key made: the same ones on every retry.
 
-        They are not stored, so they are derived, from the host's token and from the checksum of
-        the game's creation, which covers its seed. Raises Conflict if they no longer hold.
+        They are not stored, so they are derived, from the host's token and from a salt that
+        depends on the game's seed. Raises Conflict if they no longer hold.
         """
-        salt = game._read(lambda history: history.log.row(ROOT).checksum)
+        salt = self._seating.salt(game.id)
         digests = (
             hmac.digest(self._host_hash, salt + f"{seat}/{key}".encode(), "sha256")
             for seat in range(len(game.players))
         )
         tokens = [base64.urlsafe_b64encode(digest[:_TOKEN_BYTES]).decode() for digest in digests]
-        with self._db:
-            kept = self._db.run("SELECT hash FROM tokens WHERE game = ?", (game.name,))
-            if not kept:
-                self._keep(game, tokens)
-            elif (_hash(tokens[0]),) not in kept:
-                raise Conflict(
-                    f"This key made the game {quote(game.name)}, but its tokens or the host's "
-                    "have changed since. Issue new tokens for it.",
-                    code="tokens-replaced",
-                )
-        return tokens
-
-    def _keep(self, game: Game, tokens: list[str]) -> None:
-        for seat, token in enumerate(tokens):
-            self._db.run(
-                "INSERT INTO tokens (hash, game, seat) VALUES (?, ?, ?)",
-                (_hash(token), game.name, seat),
+        self._seating.set_tokens(game.id, _hashes(tokens), only_first=True)
+        if self._seating.tokens(game.id) != _hashes(tokens):
+            raise Conflict(
+                f"This key made the game {quote(game.name)}, but its tokens or the host's "
+                "have changed since. Issue new tokens for it.",
+                code="tokens-replaced",
             )
+        return tokens

@@ -14,7 +14,7 @@ _PRIVATE = [
 ]
 
 
-class Guard:
+class Middleware:
     def __init__(self, app: ASGIApp, body_bytes: int) -> None:
         self._app = app
         self._body_bytes = body_bytes

@@ -1,0 +1,58 @@
+"""Following the store's feed, to learn which games were written to by any process."""
+
+import threading
+from collections.abc import Callable
+from typing import Final
+
+from ludolog import Conflict, Store
+
+#: Called from any thread, with the id of a game that has changed.
+Listener = Callable[[int], None]
+EVERY_GAME: Final = None
+
+_BATCH = 200
+
+
+class Watcher:
+    """It only says that a game has changed. Listeners read the game to learn how."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._listeners: dict[int | None, set[Listener]] = {}
+        self._cursor: str | None = None
+
+    def start(self) -> None:
+        self._cursor = self._store.cursor
+
+    def add(self, game: int | None, listener: Listener) -> None:
+        with self._lock:
+            self._listeners.setdefault(game, set()).add(listener)
+
+    def remove(self, game: int | None, listener: Listener) -> None:
+        with self._lock:
+            self._listeners[game].discard(listener)
+            if not self._listeners[game]:
+                del self._listeners[game]
+
+    def notify(self, game: int) -> None:
+        """Call this after a write, so that listeners need not wait for the next poll."""
+        with self._lock:
+            listeners = [*self._listeners.get(game, ()), *self._listeners.get(EVERY_GAME, ())]
+        for listener in listeners:
+            listener(game)
+
+    def poll(self) -> set[int]:
+        """Notify the listeners of all that is new in the feed, and give those games' ids."""
+        games: set[int] = set()
+        try:
+            while changes := self._store.changes(self._cursor, limit=_BATCH):
+                games |= {change.game_id for change in changes if change.game_id is not None}
+                self._cursor = changes[-1].cursor
+        except Conflict:  # the database was restored from a backup, so any game may differ
+            self.start()
+            with self._lock:
+                games |= {game for game in self._listeners if game is not None}
+        for game in games:
+            self.notify(game)
+        return games
