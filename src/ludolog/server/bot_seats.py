@@ -54,14 +54,14 @@ class BotSeats:
         self._playing: set[int] = set()
         self._claimed: set[int] = set()
         self._thinking: set[int] = set()
+        self._found: Mapping[int, Mapping[int, str]] = {}
 
     def start(self) -> None:
         if self._seating.readonly:
             self.stop()
             return
-        for game in self._seating.bot_games():
-            self.check(game)
-        for work in (self._renew_claims, *[self._work] * self._limits.bot_workers):
+        self._find_games()
+        for work in (self._keep_up, *[self._work] * self._limits.bot_workers):
             threading.Thread(target=work, name="ludolog-bots", daemon=True).start()
 
     def stop(self) -> None:
@@ -118,11 +118,20 @@ class BotSeats:
             self._claimed.discard(game)
             self._seating.claim(game, self._owner, 0)
 
-    def _renew_claims(self) -> None:
+    def _keep_up(self) -> None:
         while not self._stopped.wait(CLAIM_SECONDS / 4):
-            for game in self._thinking.copy():
-                with suppress(LudologError):  # at worst two servers think, and one move is dropped
+            with suppress(LudologError):  # the watcher logs a failing store
+                for game in self._thinking.copy():
                     self._seating.claim(game, self._owner, CLAIM_SECONDS)
+                self._find_games()
+
+    def _find_games(self) -> None:
+        """Seating a bot is not in the feed, and may have been done through another server."""
+        found = self._seating.bot_games()
+        for game in found:
+            if found[game] != self._found.get(game):
+                self.check(game)
+        self._found = found
 
     def _next_turn(self, game_id: int) -> _Turn | None:
         """The first branch on which a bot is to move now."""

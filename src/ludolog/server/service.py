@@ -65,7 +65,6 @@ class Service:
             message = f"There is no bot called {quote(bot)}. The bots are: {', '.join(self.bots)}."
             raise BadOptions(message, code="unknown-bot")
         self.seating.set_bot(game.id, seat, bot)
-        self.watcher.notify(game.id)
         self._bot_seats.check(game.id)
 
     def _poll(self, stopped: threading.Event) -> None:
