@@ -149,7 +149,7 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(start, 
         site = start(path)
         table = site.table("counting")
         raw.execute("BEGIN IMMEDIATE")
-        busy = site.play(table, 0, "add 1")
+        busy = site.post(f"{table.path}/moves", HOST, {"move": "add 1"})
         raw.execute("ROLLBACK")
     assert refusal(busy) == (503, "busy")
     assert "club.db" not in busy.text and "club.db" in caplog.text

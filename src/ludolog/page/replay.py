@@ -18,7 +18,10 @@ def replay_html(game: Game, viewer: Viewer, at: int | None = None, event: int | 
     viewer sees everything or the main branch is over: until then they would show the future.
     """
     seat = game.view_as(viewer.seat, reveal=viewer.everything)
-    reader, tip = Reader(game, seat, viewer.everything, is_host=False), seat.status(at, event=event).event
+    reader, tip = (
+        Reader(game, seat, viewer.everything, is_host=False),
+        seat.status(at, event=event).event,
+    )
     line = timelines.timeline(reader, tip)
     is_open = viewer.everything or game.spectator().is_open
     tree = seat.tree() if is_open and at is None and event is None else []

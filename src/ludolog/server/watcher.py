@@ -5,12 +5,11 @@ from collections.abc import Callable
 from typing import Final
 
 from ludolog import Conflict, Store
+from ludolog.store.seating import Seating
 
 #: Called from any thread, with the id of a game that has changed.
 Listener = Callable[[int], None]
 EVERY_GAME: Final = None
-
-_BATCH = 200
 
 
 class Watcher:
@@ -18,6 +17,7 @@ class Watcher:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._seating = Seating(store)
         self._lock = threading.Lock()
         self._listeners: dict[int | None, set[Listener]] = {}
         self._cursor: str | None = None
@@ -43,16 +43,13 @@ class Watcher:
             listener(game)
 
     def poll(self) -> set[int]:
-        """Notify the listeners of all that is new in the feed, and give those games' ids."""
-        games: set[int] = set()
+        """Notify the listeners of the next page of the feed, and give those games' ids."""
         try:
-            while changes := self._store.changes(self._cursor, limit=_BATCH):
-                games |= {change.game_id for change in changes if change.game_id is not None}
-                self._cursor = changes[-1].cursor
+            self._cursor, games = self._seating.changed(self._cursor)
         except Conflict:  # the database was restored from a backup, so any game may differ
             self.start()
             with self._lock:
-                games |= {game for game in self._listeners if game is not None}
+                games = {game for game in self._listeners if game is not None}
         for game in games:
             self.notify(game)
         return games
