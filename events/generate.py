@@ -4,43 +4,24 @@ import json
 from pathlib import Path
 
 import ludolog
-from ludolog.events.moves import Deal, form_of
+from ludolog.projections import schemas as of_games
 from ludolog.rules.registry import find_rules
 
 ROOT = Path(__file__).parent.parent
 GAMES = ("arnak", "rune", "tikal")
 
 
-def _one_of(move_types):
-    return [form_of(move_type).schema() for move_type in move_types]
-
-
-def _event(rules):
-    schema = ludolog.Event.model_json_schema(mode="serialization")
-    move = schema["properties"]["move"]
-    del move["anyOf"]
-    move["oneOf"] = [*_one_of((*rules.move_types, Deal)), {"type": "null"}]
-    return schema
-
-
 def schemas():
     """Each schema by its path from the root of the repository."""
+    models = {"events/change.json": ludolog.Change, "projections/status.json": ludolog.Status}
     found = {
-        "events/change.json": ludolog.Change.model_json_schema(mode="serialization"),
-        "projections/status.json": ludolog.Status.model_json_schema(mode="serialization"),
+        path: of_games.DIALECT | model.model_json_schema(mode="serialization")
+        for path, model in models.items()
     }
-    for name in GAMES:
-        rules = find_rules(name)
-        found |= {
-            f"events/{name}/options.json": rules.options_type.model_json_schema(),
-            f"events/{name}/move.json": {"title": "Move", "oneOf": _one_of(rules.move_types)},
-            f"events/{name}/event.json": _event(rules),
-            f"projections/{name}/view.json": rules.view_type.model_json_schema(
-                mode="serialization"
-            ),
-        }
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return {path: dialect | schema for path, schema in found.items()}
+    for game in GAMES:
+        for name, schema in of_games.schemas(find_rules(game)).items():
+            found[f"{'projections' if name == 'view' else 'events'}/{game}/{name}.json"] = schema
+    return found
 
 
 if __name__ == "__main__":

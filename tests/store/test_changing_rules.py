@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
@@ -95,3 +97,89 @@ def test_rules_with_no_source_file_never_reuse_a_snapshot(path):
             if not store.games():
                 store.create("counting", name="g", players=1).play("add 1")
             assert store.game("g").position.scores == (cell["bonus"],)
+
+
+def test_another_class_cannot_take_the_place_of_rules_that_have_games(store, counting):
+    class House(Counting):
+        def scores(self, state):
+            return (99, 99)
+
+    counting.play("add 2")
+    with pytest.raises(ludolog.Conflict, match="a name or a version of its own"):
+        store.create(House())
+    assert len(store.games()) == 1
+    assert store.game("count").position.scores == list(counting.replay())[-1].scores == (2, 0)
+
+
+def test_a_class_defined_again_plays_new_games_and_leaves_the_old_ones_alone(path):
+    def notebook_cell(factor):
+        class Scaled(Counting):
+            def scores(self, state):
+                return tuple(factor * total for total in state.totals)
+
+        return Scaled()
+
+    with ludolog.open(path) as store:
+        for factor in (1, 10, 100):
+            store.create(notebook_cell(factor), f"times-{factor}").play("add 2")
+        assert store.verify().ok  # which also reads every game afresh
+        for factor in (1, 10, 100):
+            game = store.game(f"times-{factor}")
+            assert game.position.scores == list(game.replay())[-1].scores == (2 * factor, 0)
+
+
+PLUG_IN = """
+import json, pathlib
+from tests.toys import Counting, replace
+BONUS = json.loads((pathlib.Path(__file__).parent / "cards.json").read_text())
+
+class WithBonus(Counting):
+    def apply(self, state, event):
+        return replace(state, totals=(state.totals[0] + BONUS * 1,))
+"""
+HOST = """
+import pathlib, sys
+sys.dont_write_bytecode = True
+sys.path.append({folder!r})
+import ludolog, plug_in
+{meanwhile}
+with ludolog.open({path!r}, rules=[plug_in.WithBonus], snapshot_every=1) as store:
+    if not store.games():
+        store.create("counting", name="g", players=1).play("add 1")
+    print(*store.game("g").position.scores)
+"""
+
+
+@pytest.mark.parametrize("file", ["plug_in.py", "plug_in/__init__.py"])
+@pytest.mark.parametrize("edited", ["its data", "its source, after the import"])
+def test_a_snapshot_is_ignored_once_a_plug_in_has_changed(path, tmp_path, file, edited):
+    def score(meanwhile=""):
+        script = HOST.format(folder=str(tmp_path), path=str(path), meanwhile=meanwhile)
+        return int(subprocess.check_output([sys.executable, "-c", script]))
+
+    (source := tmp_path / file).parent.mkdir(exist_ok=True)
+    source.write_text(PLUG_IN)
+    (cards := source.with_name("cards.json")).write_text("1")
+    if edited == "its data":
+        assert score() == 1
+        cards.write_text("7")
+    else:
+        upgrade = PLUG_IN.replace("* 1", "* 7")
+        assert score(f"pathlib.Path(plug_in.__file__).write_text({upgrade!r})") == 1
+    assert score() == 7
+
+
+def test_memory_is_flat_in_the_number_of_games(store):
+    def held_after(games):
+        for _ in range(games // 2):
+            store.create("counting")
+            store.import_record("rules: counting\nplayers: 1\nadd 1")
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        few, many = held_after(300), held_after(600)
+    finally:
+        tracemalloc.stop()
+    assert many < 1.2 * few

@@ -123,3 +123,46 @@ def test_in_rune_a_seat_is_told_the_same_whatever_the_rival_holds():
             return [*so_far, all_that_is_told(game.seat(0), 6, [])]
 
     assert told(1, (5, 6), (7, 8, 9)) == told(2, (10, 11), (7, 12, 9))
+
+
+def test_no_seat_can_undo_the_end_of_the_game(store):
+    game = store.create("counting", options={"goal": 3})
+    game.seat(0).play("add 1")
+    assert not game.seat(1).play("add 3", key="last").can_undo
+    for seat in (game.seat(1), game.view_as(1)):
+        assert refused(seat.undo) == seat.why_no_undo().code == "game-over"
+    assert [result.won for result in store.results()] == [False, True]
+    assert game.view_as().status().can_undo and game.undo().ply == 1
+
+
+def test_a_seat_sees_other_eyes_lines_and_the_future_only_while_main_is_over(game):
+    game.play("act draw")
+    undone = game.events()[-1].id
+    game.undo()
+    play_on(game.branch("side"))
+    red = game.seat(0)
+    looks = [
+        lambda: red.view_as(1),
+        lambda: red.view_as(0, reveal=True),
+        lambda: red.view_as(0, branch="side"),
+        lambda: red.status(event=undone),
+        red.tree,
+        red.branches,
+        red.export,
+    ]
+    hidden = [lambda: red.view_as(0, branch="none"), lambda: red.events(event=10**6)]
+    assert {refused(look) for look in [*looks, *hidden, lambda: red.branch("b")]} == {"host-only"}
+    play_on(game)
+    assert all(look() for look in looks)
+    borrowed = red.view_as(1)
+    assert refused(lambda: borrowed.play("act wait")) == "not-your-seat"
+    assert refused(lambda: red.export(seeds=True)) == "host-only"
+    game.undo()
+    assert {refused(look) for look in [*looks, borrowed.status, borrowed.changes]} == {"host-only"}
+
+
+def test_a_seats_error_does_not_say_where_the_store_is(store, game):
+    red = game.seat(0)
+    store.close()
+    with pytest.raises(ludolog.StorageError, match=r"^The store has been closed"):
+        red.status()

@@ -11,7 +11,7 @@ from ludolog import BadOptions, Position, UnknownRules
 from ludolog.cli.plugins import load_object
 from ludolog.errors import quote
 from ludolog.events.notation import MoveLike
-from ludolog.projections.setup import MAX_NAME_LENGTH
+from ludolog.names import MAX_NAME_LENGTH
 
 if TYPE_CHECKING:
     from ludolog.bots import Bot, Search

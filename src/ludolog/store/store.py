@@ -259,4 +259,4 @@ class Store:
 
 def catalogue_of(store: Store) -> Catalogue:
     """For the other modules of this package."""
-    return store._catalogue
+    return store._catalogue  # noqa: SLF001
