@@ -8,11 +8,6 @@ import sys
 import time
 
 from ludolog import bots
-from ludolog.bots.matches import Entrant, Match
-from ludolog.bots.tally import Tally
-from ludolog.projections.setup import read_setup
-from ludolog.rules.registry import find_rules
-from ludolog.workers import open_executor
 
 #: For each game and rival: search's iterations, and the number of games.
 PLAN = {
@@ -37,12 +32,8 @@ class Timed:
 def measure(game, rival, iterations, games, seed):
     """Print one row, and say whether it meets the targets."""
     search = Timed(bots.Search(iterations=iterations))
-    entrants = [Entrant("search", search), Entrant(rival, bots.named(rival))]
-    match, tally = Match(read_setup(find_rules(game), 2, seed), entrants, games), Tally()
-    with open_executor(1) as executor:
-        for finished in match.run(executor):
-            tally.add(finished.outcome)
-    standings = {one.name: one for one in tally.summary().by_player}
+    played = bots.simulate(game, [("search", search), rival], games=games, seed=seed)
+    standings = {one.name: one for one in played.by_bot}
     ours, theirs = standings["search"], standings[rival]
     low, high = ours.interval
     print(

@@ -1,11 +1,13 @@
-"""Finding a bot, and asking it for a move without showing it a secret."""
+"""Finding a bot, and asking for a move or a ranking without showing it a secret."""
 
+import math
 from collections.abc import Callable
 from random import Random
 
 from ludolog.bots import simple
-from ludolog.bots.lookahead import resampled
-from ludolog.bots.searching import search
+from ludolog.bots.lookahead import points, resampled
+from ludolog.bots.playouts import Budget
+from ludolog.bots.searching import DEFAULT_ITERATIONS, MoveSearch, check_iterations, search
 from ludolog.errors import BadNotation, BadOptions, IllegalMove, quote, suggest
 from ludolog.events.moves import Move, Played
 from ludolog.events.notation import MoveLike
@@ -47,6 +49,29 @@ def choose(
         raise IllegalMove(message, code="bad-bot-move") from error
     assert isinstance(event, Played)
     return event.move
+
+
+def rank(
+    position: Position,
+    seat: int | None = None,
+    *,
+    seed: int | None = 0,
+    iterations: int | None = None,
+) -> list[tuple[Move, float]]:
+    """Every legal move of an awaited seat as `(move, points)`, best first.
+
+    The points are a bot's estimate of the seat's lead after that move. They depend only on the
+    seed, the budget and what the seat may know.
+    """
+    check_iterations(iterations)
+    seat = _awaited_seat(position, seat)
+    random = Random(f"rank {read_seed(seed)} {seat} {position.ply}")
+    budget = Budget(iterations or DEFAULT_ITERATIONS, math.inf)
+    moves = MoveSearch(resampled(position, seat, random), seat, random, budget, points)
+    moves.run()
+    # Among equals, the sort leaves first the move that was studied longest.
+    ranked = sorted(moves.estimates().items(), key=lambda pair: -round(pair[1], 2))
+    return [(move, round(value, 2) + 0.0) for move, value in ranked]
 
 
 def _awaited_seat(position: Position, seat: int | None) -> int:

@@ -10,6 +10,8 @@ from ludolog.projections.position import Position, setup_of
 
 #: What winning adds to the game's own evaluation, which may know nothing of tie-breaks.
 _WIN = 10.0
+#: The lead that a win counts as at least, in points that people read.
+_NARROWEST_WIN = 0.5
 
 
 class TriedMove(NamedTuple):
@@ -29,12 +31,22 @@ def resampled(position: Position, seat: int, random: Random) -> Position:
 
 
 def worth(position: Position, seat: int) -> float:
-    """How well a seat stands, in points."""
-    points = position.rules.evaluate(position.state, seat)
+    """How well a seat stands, for a bot that plays to win."""
+    return position.rules.evaluate(position.state, seat) + _WIN * _result(position, seat)
+
+
+def points(position: Position, seat: int) -> float:
+    """How well a seat stands, for people to read: no bonus, but a win is above 0, a loss below."""
+    lead, result = position.rules.evaluate(position.state, seat), _result(position, seat)
+    return result * max(result * lead, _NARROWEST_WIN) if result else lead
+
+
+def _result(position: Position, seat: int) -> int:
+    """1 if the seat has won, -1 if it has lost, and otherwise 0."""
     winners = position.winners
     if not winners or len(winners) == len(position.players) > 1:
-        return points
-    return points + (_WIN if seat in winners else -_WIN)
+        return 0
+    return 1 if seat in winners else -1
 
 
 def try_moves(world: Position, seat: int, random: Random) -> Iterator[TriedMove]:
