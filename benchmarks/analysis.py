@@ -20,7 +20,7 @@ from ludolog import bots
 
 #: For each game: how many to play, and the last share of its moves in which to plant. The games
 #: of Arnak and Tikal are long, and from an early move their final scores are too noisy to measure.
-PLAN = {"rune": (17, 1.0), "arnak": (17, 0.5), "tikal": (16, 0.25)}
+PLAN = {"rune": (20, 1.0), "arnak": (18, 0.35), "tikal": (12, 0.2)}
 LEAST_LOSS, SCREENING_PAIRS, MEASURING_PAIRS = 8, 4, 12
 TRIES_IN_A_GAME = 60
 TOP, LEAST_SHARE_FOUND = 3, 0.8
