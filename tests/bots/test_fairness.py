@@ -8,7 +8,7 @@ from tests.bots.puzzles import Haggle
 from tests.toys import Secrets
 
 BOTS = {"random": bots.random, "greedy": bots.greedy, "search": bots.Search(iterations=12)}
-TABLES = [("rune", 2), ("rune", 4), ("tikal", 2), ("arnak", 2), (Haggle(), 3), (Secrets(), 2)]
+SETUPS = [("rune", 2), ("rune", 4), ("tikal", 2), ("arnak", 2), (Haggle(), 3), (Secrets(), 2)]
 
 
 def after(moves, rules, players, seed=1):
@@ -20,7 +20,7 @@ def after(moves, rules, players, seed=1):
 
 
 @pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize(("rules", "players"), TABLES)
+@pytest.mark.parametrize(("rules", "players"), SETUPS)
 def test_same_view_and_seed_give_the_same_move_whatever_the_secrets(bot, rules, players):
     for moves in 1, 7:
         position = after(moves, rules, players)

@@ -1,3 +1,4 @@
+import importlib
 import os
 import signal
 import socket
@@ -169,22 +170,43 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, address):
     )
 
 
-def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
-    distributed = pytest.importorskip("distributed")
-    command = "simulate rune --bots greedy,random --games 4 --seed 1"
-    with distributed.LocalCluster(
-        n_workers=0,
+def local_cluster(distributed, **arguments):
+    return distributed.LocalCluster(
         threads_per_worker=1,
-        processes=False,
         protocol="tcp",
         host="127.0.0.1",
         scheduler_port=0,
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
+        **arguments,
+    )
+
+
+def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    command = "simulate rune --bots greedy,random --games 4 --seed 1"
+    with local_cluster(distributed, n_workers=0, processes=False) as cluster:
         remote = f"{command} --scheduler {cluster.scheduler_address}"
         with monkeypatch.context() as patch:
             patch.setattr(workers, "_CONNECT_SECONDS", 2)
             assert "has no workers" in run(remote, status=1)
         cluster.scale(1)
         assert data(remote) == data(command)
+
+
+def test_dask_workers_find_our_code_and_a_lost_scheduler_is_named(monkeypatch, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with local_cluster(distributed, n_workers=1, processes=True) as cluster:
+        # The worker has started, so it has not inherited this folder.
+        (tmp_path / "late_module.py").write_text("def answer(): return 42")
+        monkeypatch.syspath_prepend(tmp_path)
+        job = importlib.import_module("late_module").answer
+        with (
+            pytest.raises(LudologError, match=r"scheduler at .* was lost"),
+            open_executor(scheduler=cluster.scheduler_address) as executor,
+        ):
+            assert executor.submit(job).result() == 42
+            slow = executor.submit(time.sleep, 1)
+            cluster.sync(cluster.scheduler.close)
+            slow.result(timeout=60)
+            executor.submit(job).result(timeout=60)
