@@ -5,6 +5,7 @@ a commit. `multiprocessing` would run the main script of whoever embeds us, shar
 it starts, and allow only 61 workers on Windows.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -361,4 +362,10 @@ def _cluster(address: str) -> Iterator[Executor]:
         message = f"The connection to the Dask scheduler at {quote(address)} was lost."
         raise LudologError(message, code="no-scheduler") from error
     finally:
-        client.close()
+        # A client that is closed while it tries to reconnect logs a traceback.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            client.close()
+        finally:
+            log.disabled = was_disabled

@@ -1,4 +1,5 @@
 import importlib
+import logging
 import os
 import signal
 import socket
@@ -6,6 +7,7 @@ import subprocess
 import sys
 import time
 import types
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -170,22 +172,19 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, address):
     )
 
 
-def local_cluster(distributed, **arguments):
-    return distributed.LocalCluster(
+def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    command = "simulate rune --bots greedy,random --games 4 --seed 1"
+    with distributed.LocalCluster(
+        n_workers=0,
         threads_per_worker=1,
+        processes=False,
         protocol="tcp",
         host="127.0.0.1",
         scheduler_port=0,
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        **arguments,
-    )
-
-
-def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
-    distributed = pytest.importorskip("distributed")
-    command = "simulate rune --bots greedy,random --games 4 --seed 1"
-    with local_cluster(distributed, n_workers=0, processes=False) as cluster:
+    ) as cluster:
         remote = f"{command} --scheduler {cluster.scheduler_address}"
         with monkeypatch.context() as patch:
             patch.setattr(workers, "_CONNECT_SECONDS", 2)
@@ -194,19 +193,34 @@ def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
         assert data(remote) == data(command)
 
 
-def test_dask_workers_find_our_code_and_a_lost_scheduler_is_named(monkeypatch, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    with local_cluster(distributed, n_workers=1, processes=True) as cluster:
-        # The worker has started, so it has not inherited this folder.
-        (tmp_path / "late_module.py").write_text("def answer(): return 42")
-        monkeypatch.syspath_prepend(tmp_path)
-        job = importlib.import_module("late_module").answer
+@contextmanager
+def dask_process(program, *arguments):
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-P", "-m", f"distributed.cli.dask_{program}", *local, *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_dask_workers_find_our_code_and_a_lost_scheduler_is_named(monkeypatch, tmp_path, caplog):
+    pytest.importorskip("distributed")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "only_ours.py").write_text("def answer(): return 42")
+    monkeypatch.syspath_prepend(tmp_path / "mine")
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 60)
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
+    job = importlib.import_module("only_ours").answer
+    with dask_process("scheduler", "--port", "0") as scheduler:
+        address = next(line for line in scheduler.stderr if "Scheduler at:" in line).split()[-1]
         with (
+            dask_process("worker", address, "--no-nanny", "--nthreads", "1"),
             pytest.raises(LudologError, match=r"scheduler at .* was lost"),
-            open_executor(scheduler=cluster.scheduler_address) as executor,
+            open_executor(scheduler=address) as executor,
         ):
             assert executor.submit(job).result() == 42
-            slow = executor.submit(time.sleep, 1)
-            cluster.sync(cluster.scheduler.close)
-            slow.result(timeout=60)
-            executor.submit(job).result(timeout=60)
+            endless = executor.submit(time.sleep, 600)
+            scheduler.kill()
+            endless.result(timeout=60)
+    assert "Traceback" not in caplog.text
