@@ -331,6 +331,13 @@ class _Cluster(Executor):
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
+    # These log tracebacks when the scheduler is lost, which is reported as a plain error.
+    with _muted("distributed.client"), _muted("distributed.batched"), _connect(address) as cluster:
+        yield cluster
+
+
+@contextmanager
+def _connect(address: str) -> Iterator[Executor]:
     # Without an address, Dask would start a cluster of its own.
     if not isinstance(address, str) or not address.strip():
         message = f"A scheduler's address is like tcp://127.0.0.1:8786, not {quote(address)}."
@@ -362,10 +369,14 @@ def _cluster(address: str) -> Iterator[Executor]:
         message = f"The connection to the Dask scheduler at {quote(address)} was lost."
         raise LudologError(message, code="no-scheduler") from error
     finally:
-        # A client that is closed while it tries to reconnect logs a traceback.
-        log = logging.getLogger("distributed.client")
-        was_disabled, log.disabled = log.disabled, True
-        try:
-            client.close()
-        finally:
-            log.disabled = was_disabled
+        client.close()
+
+
+@contextmanager
+def _muted(logger: str) -> Iterator[None]:
+    log = logging.getLogger(logger)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
