@@ -86,3 +86,8 @@ def test_a_frozen_value_compares_hashes_and_prints_as_a_dataclass_does():
     assert repr(Loss(1, secret=5)).endswith(".Loss(coins=1)")
     with pytest.raises(dataclasses.FrozenInstanceError):
         Gain(1).coins = 2
+
+
+def test_replace_refuses_a_field_that_the_value_does_not_have():
+    with pytest.raises(TypeError, match="Gain has no field 'gems'"):
+        replace(Gain(1), gems=2)

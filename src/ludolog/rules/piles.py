@@ -64,6 +64,11 @@ def pile_key(pile: Pile) -> bytes:
     return blake2b(pack([pile.name, sorted(pile.pieces)]), digest_size=8).digest()
 
 
+@lru_cache(4096)  # packing takes as long as hashing, and every game has the same piles
+def _packed(name: str, count: int) -> bytes:
+    return pack([name, count])
+
+
 @frozen
 class Dealer:
     """Answers draws from a seed, unless it is `manual` and leaves them to a person.
@@ -83,8 +88,10 @@ class Dealer:
     def pick(self, pile: Pile) -> str:
         if self.recorded and (piece := self.recorded.get(pile_key(pile))):
             return piece
+        if len(pile.pieces) == 1:
+            return pile.pieces[0]
         pieces = sorted(pile.pieces)
         # Seeded records depend on this formula: it is part of the format.
         key = self.seed.to_bytes(SEED_BYTES, "big")
-        digest = blake2b(pack([pile.name, len(pieces)]), key=key, digest_size=16).digest()
+        digest = blake2b(_packed(pile.name, len(pieces)), key=key, digest_size=16).digest()
         return pieces[int.from_bytes(digest, "big") % len(pieces)]
