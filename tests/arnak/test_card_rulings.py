@@ -150,6 +150,13 @@ def test_ocarina_converts_boons_assistants_and_discounts(given, script):
     assert (scene.facts()["at"], scene.asked) == ("L3", "end-turn")
 
 
+def test_ocarina_turns_a_discount_of_two_boots_into_two_planes():
+    given = {"hand": "sturdy-boots", "tiles": {"L12": "II-3"}}
+    assert "dig L12" not in Scene(**given).play("play sturdy-boots").moves
+    scene = Scene(flags="all-planes", **given).play("play sturdy-boots; dig L12")
+    assert (scene.facts()["at"], scene.asked) == ("L12", "end-turn")
+
+
 GUARDED = {"at": "L1", "tiles": {"L1": "I-8"}, "guardians": {"L1": "G1"}}
 
 

@@ -1,5 +1,6 @@
 """The terminal table, the SVG picture, and the account of changes."""
 
+import re
 from functools import cache
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ import pytest
 import ludolog
 from ludolog.games.arnak.components import CARDS
 from ludolog.games.arnak.moves import MOVE_TYPES, ExileFearTile
+from ludolog.games.arnak.rules.turns import is_free
 from tests.arnak.policies import Wealthy, busy, playthrough
 from tests.arnak.scenes import ARNAK, Scene
 
@@ -92,12 +94,10 @@ def test_every_spot_of_every_kind_of_move_is_in_the_picture_and_has_a_preview():
             kinds.add(type(move))
             spots = ARNAK.spots(view, move)
             assert set(spots) <= drawn, move
-            if spots:
-                assert str(move) in "".join(
-                    ElementTree.fromstring(str(ARNAK.preview(view, move))).itertext()
-                )
-            else:
+            if not spots and not is_free(move):
                 spotless.add(move.kind)
+            elif spots and move.kind != "accept":
+                assert ARNAK.preview(view, move) is not None
     assert kinds == set(MOVE_TYPES)
     assert spotless == {"pass", "end", "done", "accept", "skip", "choose", "reward", "look"}
 
@@ -106,6 +106,57 @@ def test_clicks_tell_apart_the_main_actions():
     position = midgame().give(0, stock="9C+9K+9T+9A+9J", magnifier="1a").position
     clicks = [frozenset(ARNAK.spots(position.view(0), move)) for move in position.legal_moves()]
     assert len(set(clicks)) == len(clicks) > 30
+
+
+def clicking(scene, spot):
+    """The moves that a click on one spot can mean."""
+    view = scene.position.view(0)
+    return [str(move) for move in scene.position.legal_moves() if spot in ARNAK.spots(view, move)]
+
+
+@pytest.mark.parametrize(
+    ("given", "script", "spot", "meant"),
+    [
+        ({"hand": "fear hat"}, "dig B5 boot; pay fear", "hand-hat", "accept"),
+        ({"hand": "hat parrot"}, "play parrot", "hand-hat", "accept"),
+        ({"hand": "hat", "assistants": "3"}, "use assistant-3", "hand-hat", "accept"),
+        ({"hand": "hat axe"}, "play axe", "hand-hat", "exile hat hand"),
+        ({"hand": "hat trowel"}, "play trowel", "hand-hat", "play hat"),
+        (
+            {"stock": "2T+A", "assistants": "9", "magnifier": "3", "notebook": "2a"},
+            "research notebook 3",
+            "assistant-9",
+            "promote assistant-9",
+        ),
+    ],
+)
+def test_a_click_answers_the_question_before_it_takes_a_free_action(given, script, spot, meant):
+    assert clicking(Scene(**given).play(script), spot) == [meant]
+
+
+def test_a_preview_puts_nothing_over_the_travel_icons():
+    position = Scene(stock="6K", hand="ostrich").position
+    move = next(move for move in position.legal_moves() if str(move) == "discover L9")
+    frame, figure = ElementTree.fromstring(str(ARNAK.preview(position.view(0), move)))
+    x, y, width, height = (float(frame.get(name)) for name in ("x", "y", "width", "height"))
+    left, top, scale = map(float, re.findall(r"[\d.]+", figure.get("transform")))
+    # A figure and an icon are 20 units wide, and the icons lie in the middle of the space.
+    assert left > x + width - 2 and top + 10 * scale <= y + height / 2 - 5
+    assert float(frame.get("fill-opacity")) < 0.2
+
+
+def test_the_picture_marks_the_question_and_the_hand_and_names_every_spot():
+    for position, move in {type(move): (position, move) for position, move in samples()}.values():
+        seat = position.to_act[0] if move else 0
+        elements = list(ElementTree.fromstring(position.svg(seat)).iter())
+        (question,) = [one for one in elements if "data-question" in one.attrib]
+        assert not move or question[0].text.startswith(f"{position.players[seat]}: ")
+        held = [one.get("data-spot") for one in elements if "data-hand" in one.attrib]
+        hand = [f"hand-{card.id}" for card in position.view(seat).players[seat].hand]
+        assert [spot for spot in held if spot.startswith("hand-")] == hand
+        for one in elements:
+            if one.get("data-spot"):
+                assert one[0].tag.endswith("title") and " " in one[0].text, one.get("data-spot")
 
 
 def test_a_name_stays_text_in_the_picture():
@@ -118,8 +169,8 @@ def test_a_name_stays_text_in_the_picture():
 @pytest.mark.parametrize("players", [1, 3])
 def test_the_table_can_be_drawn_before_anything_is_dealt(players):
     position = ludolog.start(ARNAK, players, dealer="manual")
-    assert "Deal a piece from the pile 'artifacts'." in position.text()
-    assert "Deal a piece" in position.svg(0)
+    assert "Dealer: Card row, artifact 1 of 1 from the moon staff." in position.text()
+    assert "To be dealt: Card row, artifact 1 of 1" in position.svg(0)
 
 
 def test_changes_are_told_in_either_direction():
@@ -133,7 +184,7 @@ def test_changes_are_told_in_either_direction():
         "Ada: score 10 → 13.",
         "Ada stands on L1.",
         "L1 has tile I-10: Gain 1 jewel.",
-        "L1 is guarded by G4.",
+        "L1 is guarded by guardian G4.",
         "Ada is to move. Take any last free actions, and end the turn.",
     ]
     assert {"Ada has left L1.", "L1 is undiscovered.", "L1 has no guardian."} < set(

@@ -7,18 +7,22 @@ from typing import Literal
 from pydantic import Field
 
 from ludolog.games.arnak import moves, views
+from ludolog.games.arnak.display import words
 from ludolog.games.arnak.rules import scoring, setup, stack
 from ludolog.games.arnak.state import State
 from ludolog.games.arnak.views import ArnakView
 from ludolog.rules import (
     BadOptions,
+    Component,
     Dealt,
     Draw,
+    Labels,
     Move,
     Options,
     Played,
     Refusal,
     Rules,
+    ScoreColumn,
     Sheet,
     Svg,
     Viewer,
@@ -34,7 +38,7 @@ class ArnakOptions(Options):
     )
 
 
-class Arnak(Rules[State, ArnakView]):
+class Arnak(Rules[State, ArnakView], Labels[ArnakView]):
     """The base game. What only some commands need is imported when it is first called."""
 
     name = "arnak"
@@ -119,6 +123,39 @@ class Arnak(Rules[State, ArnakView]):
         from ludolog.games.arnak.bots import evaluate
 
         return evaluate(state, seat)
+
+    def label(self, view: ArnakView, seat: int, move: Move, names: Sequence[str]) -> str:
+        from ludolog.games.arnak.display.labels import label
+
+        return label(view, seat, move)
+
+    def label_secret(self, view: ArnakView, seat: int, text: str, names: Sequence[str]) -> str:
+        from ludolog.games.arnak.display.labels import label_secret
+
+        return label_secret(text)
+
+    def label_draw(self, view: ArnakView, pile: str, names: Sequence[str]) -> str | None:
+        return words.dealing(view.question, names) if view.question else None
+
+    def components(self, options: ArnakOptions) -> Mapping[str, Mapping[str, Component]]:
+        from ludolog.games.arnak.display.printed import components
+
+        return components(options.side)
+
+    def piece(self, options: ArnakOptions, pile: str, piece: str) -> Component:
+        from ludolog.games.arnak.display import printed
+
+        return printed.piece(options.side, pile, piece)
+
+    def draw_piece(self, options: ArnakOptions, pile: str, piece: str) -> Svg | None:
+        from ludolog.games.arnak.display.svg import draw_piece
+
+        return draw_piece(options.side, pile, piece)
+
+    def score_sheet(self, view: ArnakView, names: Sequence[str]) -> Sequence[ScoreColumn]:
+        from ludolog.games.arnak.display.labels import score_sheet
+
+        return score_sheet(view, names)
 
     def draw_text(self, view: ArnakView, names: Sequence[str]) -> Sheet:
         from ludolog.games.arnak.display.text import draw

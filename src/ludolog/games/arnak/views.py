@@ -1,8 +1,8 @@
 """The whole table as one viewer may know it: its models, and how they are built from a state."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import Annotated, Literal
+from functools import cache, lru_cache, partial
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -21,6 +21,7 @@ from ludolog.games.arnak.components import (
     TILES,
     TRACKS,
     TRAVEL,
+    Side,
     Site,
     row_of,
 )
@@ -28,15 +29,14 @@ from ludolog.games.arnak.display import questions
 from ludolog.games.arnak.display.words import sentence, symbols, text
 from ludolog.games.arnak.rules import effects as fx
 from ludolog.games.arnak.rules import scoring
-from ludolog.games.arnak.rules.amounts import counts
+from ludolog.games.arnak.rules.amounts import FREE, counts
 from ludolog.games.arnak.rules.assistants import RESCUE
 from ludolog.games.arnak.rules.market import cards_left, market_of, positions
 from ludolog.games.arnak.rules.payment import as_held
-from ludolog.games.arnak.rules.research import bonuses_on
 from ludolog.games.arnak.rules.rival import RIVAL_ARCHAEOLOGISTS, tiles_left
 from ludolog.games.arnak.rules.sites import is_blocked, occupants
 from ludolog.games.arnak.rules.stack import CHANCES, QUESTIONS
-from ludolog.games.arnak.state import RIVAL, Assistant, AssistantStack, Rival, State
+from ludolog.games.arnak.state import RIVAL, Assistant, AssistantStack, Player, Rival, State
 from ludolog.rules import View, Viewer
 
 Amounts = Annotated[
@@ -49,6 +49,20 @@ Amounts = Annotated[
 Who = int | Literal["rival"]
 
 
+class _Shared(View):
+    """A part that many views may hold. Reading one of its dicts gives a copy, safe to change."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **keywords: Any) -> None:
+        for name, field in cls.model_fields.items():
+            if field.annotation == dict[str, int]:
+                setattr(cls, name, property(partial(_copy_of, name)))
+
+
+def _copy_of(name: str, part: View) -> dict[str, int]:
+    return dict(vars(part)[name])
+
+
 class EffectView(View):
     """The effect of a site, assistant, boon, idol, bonus tile or research row."""
 
@@ -59,7 +73,7 @@ class EffectView(View):
     )
 
 
-class CardView(View):
+class CardView(_Shared):
     id: str = Field(description="The card's name in moves.")
     name: str = Field(description="The printed name.")
     kind: Literal["starting", "fear", "item", "artifact"] = Field(description="The sort of card.")
@@ -79,13 +93,13 @@ class ShelfView(View):
     exiled: tuple[CardView, ...] = Field(description="The exile pile.")
 
 
-class GuardianView(View):
+class GuardianView(_Shared):
     id: str = Field(description="G1 to G15.")
     cost: Amounts
     boon: EffectView = Field(description="What its holder may use once.")
 
 
-class SpaceView(View):
+class SpaceView(_Shared):
     id: str = Field(description="The space's name in moves, such as 'B3 boot' or 'L2'.")
     travel: Amounts
     blocked: bool = Field(description="A blocking tile covers it for the whole game.")
@@ -99,7 +113,7 @@ class RewardTileView(View):
     effect: EffectView = Field(description="What it gives.")
 
 
-class SiteView(View):
+class SiteView(_Shared):
     id: str = Field(description="B1 to B5 for the camps, L1 to L12 for the other locations.")
     level: int = Field(description="1 or 2, and 0 for a camp.")
     row: int = Field(description="The board's row, from 0 for the camps up to 3.")
@@ -112,7 +126,7 @@ class SiteView(View):
     guardian: GuardianView | None = Field(description="The guardian on the site.")
 
 
-class ResearchSpaceView(View):
+class ResearchSpaceView(_Shared):
     id: str = Field(description="The space's name in moves, such as '2b'.")
     below: tuple[str, ...] = Field(description="The spaces from which it can be reached.")
     cost: Amounts
@@ -133,7 +147,7 @@ class ResearchRowView(View):
     notebook: PrizeView | None = Field(description="Null for the Lost Temple.")
 
 
-class TempleStackView(View):
+class TempleStackView(_Shared):
     id: str = Field(description="The stack's name in moves.")
     points: int = Field(description="What each tile scores.")
     cost: Amounts
@@ -190,7 +204,7 @@ class ScoreView(View):
     total: int = Field(description="The sum.")
 
 
-class PlayerView(View):
+class PlayerView(_Shared):
     seat: int = Field(description="From 0.")
     resources: Amounts
     travel_icons: Amounts
@@ -244,6 +258,16 @@ class QuestionView(View):
     usage: str = Field(description="How its answers are written. 'skip' is legal if none is.")
     free_actions: bool = Field(description="Free actions may be taken before answering.")
     then: tuple[str, ...] = Field(description="What follows within the same action.")
+    cost: Amounts = Field(description="The price of 'accept', or of activating a level II site.")
+    discount: Amounts = Field(description="What is taken off an answer's cost.")
+    no_cost: bool = Field(description="An answer's whole cost is waived.")
+    gives: dict[str, str] = Field(
+        description="By move, what an answer gives, if the table does not show it."
+    )
+    dealing: str | None = Field(description="Where a dealt piece goes, in words.")
+    receiver: int | None = Field(
+        description="The only seat that sees the piece. 'dealing' is then theirs."
+    )
 
 
 class ArnakView(View):
@@ -266,15 +290,23 @@ class ArnakView(View):
     rival: RivalView | None = Field(description="Only in a solo game.")
 
 
-# Building a view, field by field
+# Building a view, field by field. A move changes few of its parts, so each part is remembered by
+# all that it shows. That makes a view seven times as quick to build.
+
+
+#: How many parts of each sort are remembered: enough for some hundreds of games at once.
+_RECENT = 512
+Places = tuple[str | None, ...]
+Bonuses = tuple[tuple[str, str], ...]
 
 
 def view(state: State, viewer: Viewer) -> ArnakView:
-    choosing = viewer.sees(state.turn)
+    choosing, side = viewer.sees(state.turn), state.side
+    island, temple = state.island, state.temple
     stacks = [_assistant_stack(stack, choosing) for stack in state.assistants]
-    taken = occupants(state)
+    taken = tuple(occupants(state).items())
     return ArnakView(
-        side=state.side,
+        side=side,
         round=state.round,
         first_player=state.first,
         viewer=viewer.seat,
@@ -283,16 +315,18 @@ def view(state: State, viewer: Viewer) -> ArnakView:
         artifacts=_market(state, "artifact"),
         items=_market(state, "item"),
         fear_pile=state.fear,
-        sites=tuple(_site(state, site, taken) for site in SITES.values()),
-        research=tuple(_research_row(state, row) for row in range(1, row_of(LOST_TEMPLE) + 1)),
-        lost_temple=_lost_temple(state, choosing),
+        sites=_sites(side, island.tiles, island.idols, island.guardians, island.blocked, taken),
+        research=_research(side, temple.bonuses),
+        lost_temple=_lost_temple(
+            side, temple.arrivals, temple.hidden, temple.seen if choosing else (), temple.tiles
+        ),
         supply=tuple(stacks[:RESCUE]),
-        rescue=stacks[RESCUE] if state.side == "snake" else None,
-        slot_options={
-            name: _effect(fx.Trade(cost, effect) if cost else effect)
-            for name, (cost, effect) in SLOT_OPTIONS.items()
-        },
-        players=tuple(_player(state, seat, viewer) for seat in range(len(state.players))),
+        rescue=stacks[RESCUE] if side == "snake" else None,
+        slot_options=_slot_options(),
+        players=tuple(
+            _player(player, seat, viewer.sees(seat), scoring.score(state, seat))
+            for seat, player in enumerate(state.players)
+        ),
         rival=_rival(state, state.rival) if state.rival else None,
     )
 
@@ -302,14 +336,22 @@ def _question(state: State) -> QuestionView | None:
         return None
     step = state.stack[0]
     if type(step) in CHANCES:
+        draw = CHANCES[type(step)].draw(state, step)
         return QuestionView(
             kind="deal",
             seat=None,
-            text=f"Deal a piece from the pile '{CHANCES[type(step)].draw(state, step).pile.name}'.",
+            text=f"Deal a piece from the pile '{draw.pile.name}'.",
             usage="deal PIECE",
             free_actions=False,
             then=(),
+            cost={},
+            discount={},
+            no_cost=False,
+            gives={},
+            dealing=questions.dealing(state),
+            receiver=draw.seen_by[0] if draw.seen_by else None,
         )
+    cost, discount = questions.terms(step)
     return QuestionView(
         kind=questions.FORMS[type(step)][0],
         seat=state.turn,
@@ -317,6 +359,12 @@ def _question(state: State) -> QuestionView | None:
         usage=questions.usage(step),
         free_actions=QUESTIONS[type(step)].free_actions and not state.in_free_action,
         then=tuple(questions.still_to_come(state)),
+        cost=counts(cost),
+        discount={} if discount == FREE else counts(discount),
+        no_cost=discount == FREE,
+        gives=questions.gives(state),
+        dealing=None,
+        receiver=None,
     )
 
 
@@ -329,7 +377,16 @@ def _effect(effect: fx.Effect) -> EffectView:
     return EffectView(text=sentence(text(effect)), symbols=symbols(effect))
 
 
-def _card(name: str) -> CardView:
+@cache
+def _slot_options() -> dict[str, EffectView]:
+    return {
+        name: _effect(fx.Trade(cost, effect) if cost else effect)
+        for name, (cost, effect) in SLOT_OPTIONS.items()
+    }
+
+
+@cache
+def card_view(name: str) -> CardView:
     card = CARDS[name]
     return CardView(
         id=card.id,
@@ -344,16 +401,21 @@ def _card(name: str) -> CardView:
 
 
 def _cards(names: Iterable[str]) -> tuple[CardView, ...]:
-    return tuple(map(_card, names))
+    return tuple(map(card_view, names))
 
 
 def _market(state: State, kind: str) -> ShelfView:
     market = market_of(state, kind)
+    return _row(positions(state, kind), cards_left(market), market.top, market.exiled)
+
+
+@lru_cache(_RECENT)
+def _row(row: Places, deck: int, top: str | None, exiled: tuple[str, ...]) -> ShelfView:
     return ShelfView(
-        row=tuple(_card(card) if card else None for card in positions(state, kind)),
-        deck=cards_left(market),
-        revealed=_card(market.top) if market.top else None,
-        exiled=_cards(market.exiled),
+        row=tuple(card_view(card) if card else None for card in row),
+        deck=deck,
+        revealed=card_view(top) if top else None,
+        exiled=_cards(exiled),
     )
 
 
@@ -362,14 +424,38 @@ def _reward_tile(name: str) -> RewardTileView:
     return RewardTileView(id=name, effect=_effect(REWARDS[name]))
 
 
+@cache
 def _guardian(name: str) -> GuardianView:
     cost, boon = GUARDIANS[name]
     return GuardianView(id=name, cost=counts(cost), boon=_effect(boon))
 
 
-def _site(state: State, site: Site, taken: dict[str, int]) -> SiteView:
-    island, place = state.island, site.place
-    tile, idol, guardian = island.tiles[place], island.idols[place], island.guardians[place]
+@lru_cache(_RECENT)
+def _sites(
+    side: Side,
+    tiles: Places,
+    idols: Places,
+    guardians: Places,
+    blocked: tuple[str, ...],
+    taken: tuple[tuple[str, int], ...],
+) -> tuple[SiteView, ...]:
+    who = dict(taken).get
+    return tuple(
+        _site(side, site, tile, idol, guardian, site.id in blocked, *map(who, site.spaces))
+        for site, tile, idol, guardian in zip(SITES.values(), tiles, idols, guardians, strict=True)
+    )
+
+
+@lru_cache(4 * _RECENT)
+def _site(
+    side: Side,
+    site: Site,
+    tile: str | None,
+    idol: str | None,
+    guardian: str | None,
+    blocked: bool,
+    *seats: int | None,
+) -> SiteView:
     return SiteView(
         id=site.id,
         level=site.level,
@@ -377,11 +463,11 @@ def _site(state: State, site: Site, taken: dict[str, int]) -> SiteView:
         spaces=tuple(
             SpaceView(
                 id=space,
-                travel=counts(TRAVEL[state.side][space]),
-                blocked=is_blocked(space, island.blocked),
-                occupant=_who(taken[space]) if space in taken else None,
+                travel=counts(TRAVEL[side][space]),
+                blocked=blocked and is_blocked(space, (site.id,)),
+                occupant=None if seat is None else _who(seat),
             )
-            for space in site.spaces
+            for space, seat in zip(site.spaces, seats, strict=True)
         ),
         discovery_cost={} if tile else counts(DISCOVERY_COST[site.level]),
         tile=tile,
@@ -397,8 +483,17 @@ def _prize(reward: fx.Effect, points: int) -> PrizeView:
     return PrizeView(reward=_effect(reward), points=points)
 
 
-def _research_row(state: State, row: int) -> ResearchRowView:
-    track = TRACKS[state.side]
+@lru_cache(_RECENT)
+def _research(side: Side, bonuses: Bonuses) -> tuple[ResearchRowView, ...]:
+    return tuple(
+        _research_row(side, row, tuple(bonus for bonus in bonuses if row_of(bonus[0]) == row))
+        for row in range(1, row_of(LOST_TEMPLE) + 1)
+    )
+
+
+@lru_cache(_RECENT)
+def _research_row(side: Side, row: int, bonuses: Bonuses) -> ResearchRowView:
+    track = TRACKS[side]
     magnifier, notebook = track.prizes["magnifier"].get(row), track.prizes["notebook"].get(row)
     return ResearchRowView(
         row=row,
@@ -407,7 +502,7 @@ def _research_row(state: State, row: int) -> ResearchRowView:
                 id=space,
                 below=step.below,
                 cost=counts(step.cost),
-                bonuses=tuple(map(_reward_tile, bonuses_on(state, space))),
+                bonuses=tuple(_reward_tile(tile) for where, tile in bonuses if where == space),
             )
             for space, step in track.steps.items()
             if row_of(space) == row
@@ -417,16 +512,23 @@ def _research_row(state: State, row: int) -> ResearchRowView:
     )
 
 
-def _lost_temple(state: State, choosing: bool) -> LostTempleView:
-    temple, costs = state.temple, TRACKS[state.side].temple_costs
+@lru_cache(_RECENT)
+def _lost_temple(
+    side: Side,
+    arrivals: tuple[int, ...],
+    hidden: int,
+    seen: tuple[str, ...],
+    tiles: tuple[str, ...],
+) -> LostTempleView:
+    costs = TRACKS[side].temple_costs
     return LostTempleView(
-        arrivals=tuple(map(_who, temple.arrivals)),
+        arrivals=tuple(map(_who, arrivals)),
         arrival_points=ARRIVAL_POINTS,
-        hidden_bonuses=temple.hidden,
-        seen=tuple(map(_reward_tile, temple.seen if choosing else ())),
+        hidden_bonuses=hidden,
+        seen=tuple(map(_reward_tile, seen)),
         stacks=tuple(
             TempleStackView(
-                id=stack, points=points, cost=counts(costs[stack]), left=temple.tiles.count(stack)
+                id=stack, points=points, cost=counts(costs[stack]), left=tiles.count(stack)
             )
             for stack, points in TEMPLE_POINTS.items()
         ),
@@ -446,6 +548,7 @@ def _assistant(assistant: Assistant) -> AssistantView:
     )
 
 
+@lru_cache(_RECENT)
 def _assistant_stack(stack: AssistantStack, choosing: bool) -> AssistantStackView:
     return AssistantStackView(
         height=stack.height,
@@ -454,12 +557,13 @@ def _assistant_stack(stack: AssistantStack, choosing: bool) -> AssistantStackVie
     )
 
 
+@lru_cache(_RECENT)
 def _score(score: scoring.Score) -> ScoreView:
     return ScoreView(**score._asdict(), total=sum(score))
 
 
-def _player(state: State, seat: int, viewer: Viewer) -> PlayerView:
-    player, owner = state.players[seat], viewer.sees(seat)
+@lru_cache(_RECENT)
+def _player(player: Player, seat: int, owner: bool, score: scoring.Score) -> PlayerView:
     return PlayerView(
         seat=seat,
         resources=counts(player.stock),
@@ -488,7 +592,7 @@ def _player(state: State, seat: int, viewer: Viewer) -> PlayerView:
         temple_tiles=tuple(TEMPLE_POINTS[stack] for stack in player.temple_tiles),
         flags=player.flags,
         passed=player.passed,
-        score=_score(scoring.score(state, seat)),
+        score=_score(score),
     )
 
 

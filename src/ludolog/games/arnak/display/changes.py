@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ludolog.games.arnak import views as v
 from ludolog.games.arnak.display import words
-from ludolog.games.arnak.display.words import counted, listing, name_of
+from ludolog.games.arnak.display.words import counted, helper_name, listing, name_of, space_name
 
 
 def describe(before: v.ArnakView, after: v.ArnakView, names: Sequence[str]) -> list[str]:
@@ -26,8 +26,9 @@ def describe(before: v.ArnakView, after: v.ArnakView, names: Sequence[str]) -> l
 def _awaited(view: v.ArnakView, names: Sequence[str]) -> str:
     if view.question is None:
         return words.result(view, names)
-    seat = view.question.seat
-    return f"{'The dealer' if seat is None else names[seat]} is to move. {view.question.text}"
+    if view.question.seat is None:
+        return f"To be dealt: {words.asked(view.question, names)}"
+    return f"{names[view.question.seat]} is to move. {view.question.text}"
 
 
 def _signed(old: dict[str, int], new: dict[str, int]) -> str:
@@ -93,30 +94,32 @@ def _player(old: v.PlayerView, new: v.PlayerView) -> Iterator[str]:
                 "gold" if one.promoted else "silver",
                 "ready" if one.ready else "exhausted",
             )
-            yield f"{one.id} is {side} and {state}"
+            yield f"{helper_name(one.id)} is {side} and {state}"
     for guardian in new.guardians:
         unused = guardian.id in new.unused_boons
         if unused != (guardian.id in old.unused_boons or guardian not in old.guardians):
-            yield f"the boon of {guardian.id} is {'unused' if unused else 'used'}"
+            yield f"the boon of {helper_name(guardian.id)} is {'unused' if unused else 'used'}"
     yield from (words.FLAGS[flag] for flag in new.flags if flag not in old.flags)
     if old.passed != new.passed:
         yield "has passed" if new.passed else "is in the round again"
 
 
 def _helpers(player: v.PlayerView) -> list[str]:
-    return [f"guardian {one.id}" for one in player.guardians] + [a.id for a in player.assistants]
+    return [helper_name(one.id) for one in player.guardians] + [
+        helper_name(one.id) for one in player.assistants
+    ]
 
 
 def _rival(old: v.RivalView, new: v.RivalView) -> Iterator[str]:
-    if turned := [tile for tile in new.turned if tile not in old.turned]:
+    if turned := [f"'{words.rival_tile_name(t)}'" for t in new.turned if t not in old.turned]:
         yield f"has turned {listing(turned)}"
 
     def loot(rival: v.RivalView) -> list[str]:
         idols = [f"an idol ({idol})" for idol in (*rival.idols, *["hidden"] * rival.hidden_idols)]
         tiles = [f"a {points}-point tile" for points in rival.temple_tiles]
-        return [*_names(rival.cards), *rival.guardians, *idols, *tiles]
+        return [*_names(rival.cards), *map(helper_name, rival.guardians), *idols, *tiles]
 
-    yield from _traffic("hoard", loot(old), loot(new))
+    yield from _traffic("collection", loot(old), loot(new))
     yield from _values(
         ("magnifier", old.magnifier, new.magnifier), ("score", old.score.total, new.score.total)
     )
@@ -126,11 +129,12 @@ def _site(old: v.SiteView, new: v.SiteView, names: Sequence[str]) -> Iterator[st
     for was, space in zip(old.spaces, new.spaces, strict=True):
         if was.occupant != space.occupant:
             if space.occupant is not None:
-                yield f"{name_of(space.occupant, names)} stands on {space.id}."
+                yield f"{name_of(space.occupant, names)} stands on {space_name(space.id)}."
             elif was.occupant is not None:
-                yield f"{name_of(was.occupant, names)} has left {space.id}."
+                yield f"{name_of(was.occupant, names)} has left {space_name(space.id)}."
         if was.blocked != space.blocked:
-            yield f"{space.id} is {'blocked' if space.blocked else 'open'}."
+            name = words.capital(space_name(space.id))
+            yield f"{name} is {'blocked' if space.blocked else 'open'}."
     if old.tile != new.tile:
         found = f"has tile {new.tile}: {new.reward.text}" if new.reward else "is undiscovered."
         yield f"{new.id} {found}"
@@ -138,7 +142,7 @@ def _site(old: v.SiteView, new: v.SiteView, names: Sequence[str]) -> Iterator[st
         yield f"{new.id} has an idol: {new.idol.effect.text}"
     if old.guardian != new.guardian:
         yield (
-            f"{new.id} is guarded by {new.guardian.id}."
+            f"{new.id} is guarded by {helper_name(new.guardian.id)}."
             if new.guardian
             else (f"{new.id} has no guardian.")
         )
@@ -160,7 +164,11 @@ def _track(before: v.ArnakView, after: v.ArnakView) -> Iterator[str]:
         return [f"the {tile.id} tile on {space.id}" for space in spaces for tile in space.bonuses]
 
     def tops(view: v.ArnakView) -> list[str]:
-        return [stack.top.id for stack in (*view.supply, view.rescue) if stack and stack.top]
+        return [
+            helper_name(stack.top.id)
+            for stack in (*view.supply, view.rescue)
+            if stack and stack.top
+        ]
 
     for place, pieces in (("The research track", bonuses), ("The assistant supply", tops)):
         yield from (f"{change}." for change in _traffic(place, pieces(before), pieces(after)))

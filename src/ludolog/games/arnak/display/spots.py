@@ -6,9 +6,9 @@ from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_seats as seats
 from ludolog.games.arnak.display.svg_icons import colour_of, figure, icon
 from ludolog.games.arnak.display.svg_layout import Box
-from ludolog.games.arnak.display.svg_pieces import plate, write
+from ludolog.games.arnak.display.svg_pieces import plate
 from ludolog.games.arnak.display.words import LETTERS
-from ludolog.games.arnak.views import ArnakView
+from ludolog.games.arnak.views import ArnakView, QuestionView
 from ludolog.rules import Move, Svg
 
 
@@ -34,11 +34,26 @@ def _bonus(view: ArnakView, seat: int, tile: str) -> list[str]:
     ]
 
 
+def _costs_a_card(question: QuestionView) -> bool:
+    """Is the price of `accept` a discard, or travel that a card can pay?"""
+    return question.kind == "trade" and not question.cost.keys() <= LETTERS.keys()
+
+
+def _is_outranked(question: QuestionView, move: Move) -> bool:
+    """A click on a piece that can answer the question must not take its free action instead."""
+    if isinstance(move, moves.Play):
+        return question.kind == "exile" or _costs_a_card(question)
+    uses_assistant = isinstance(move, moves.Use) and move.helper not in GUARDIANS
+    return uses_assistant and question.kind in ("promote", "swap")
+
+
 def spots(view: ArnakView, move: Move) -> list[str]:
-    seat = view.question.seat if view.question else None
-    if seat is None:
+    question = view.question
+    if question is None or (seat := question.seat) is None or _is_outranked(question, move):
         return []
     match move:
+        case moves.Accept() if _costs_a_card(question):
+            return list(dict.fromkeys(f"hand-{card.id}" for card in view.players[seat].hand or ()))
         case moves.Dig(space) | moves.Recall(space):
             return [f"site-{SITE_OF[space].id}", _space(space)]
         case moves.Discover(site):
@@ -106,8 +121,9 @@ def _boxes(view: ArnakView, seat: int) -> dict[str, Box]:
 
 
 def preview(view: ArnakView, move: Move) -> Svg | None:
-    """A frame round the move's target, with its notation and any piece that would arrive there."""
-    clicked = spots(view, move)
+    """A frame round the move's target, with any piece that would arrive there."""
+    # Which card pays for an `accept` is asked next, so it has no one target.
+    clicked = [] if isinstance(move, moves.Accept) else spots(view, move)
     if not clicked or view.question is None or (seat := view.question.seat) is None:
         return None
     boxes = _boxes(view, seat)
@@ -117,16 +133,10 @@ def preview(view: ArnakView, move: Move) -> Svg | None:
     plate(group, box.inset(-2), colour, colour, stroke_width=3, fill_opacity=0.14)
     match move:
         case moves.Dig() | moves.Discover() | moves.Relocate():
-            figure(group, "archaeologist", seat, box.cx, box.cy - 1, 34)
+            # On the corner of the space, which leaves its travel icons in sight.
+            figure(group, "archaeologist", seat, box.right + 3, box.y - 1, 22)
         case moves.Research(token):
-            figure(group, token, seat, box.cx, box.bottom - 15, 28)
+            figure(group, token, seat, box.cx, box.bottom - 12, 22)
         case moves.Lure():
             icon(group, "guardian", box.right - 30, box.cy, 40)
-    width = 16 + 8.4 * len(str(move))
-    x = min(max(box.cx - width / 2, layout.MARGIN), layout.WIDTH - layout.MARGIN - width)
-    # Above the whole site, not the space, or it would hide the reward.
-    top = boxes[clicked[-2]].y if clicked[-1].startswith("space-") else box.y
-    tag = Box(x, top - 24, width, 22)
-    plate(group, tag, colour, "#fff")
-    write(group, str(move), tag.cx, tag.cy, 13, bold=True, fill="#fff", anchor="middle")
     return group

@@ -56,7 +56,9 @@ def island(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
 
 
 def _known_site(page: Svg, site: v.SiteView, reward: v.EffectView, box: Box) -> None:
-    group = thing(page, f"{site.id}: {reward.text}", f"site-{site.id}")
+    name = words.capital(words.site_name(site.id))
+    tip = f"{name}: {reward.text} Travel: {in_words(site.spaces[0].travel)}."
+    group = thing(page, tip, f"site-{site.id}")
     plate(group, box, _CLEARING[site.level], "#7f8a5c")
     if not site.level and not site.guardian:
         tent = f"M{box.right - 52:.4g} {box.bottom - 8:.4g}l21-30l21 30h-15l-6-14l-6 14z"
@@ -71,7 +73,8 @@ def _known_site(page: Svg, site: v.SiteView, reward: v.EffectView, box: Box) -> 
 
 def _location(page: Svg, site: v.SiteView, box: Box) -> None:
     idol = f" Its idol: {site.idol.effect.text}" if site.idol else ""
-    tip = f"{site.id}: discover it for {in_words(site.discovery_cost)} and travel.{idol}"
+    cost = in_words(site.discovery_cost | site.spaces[0].travel)
+    tip = f"{site.id}, level {NUMERALS[site.level]}: discover it for {cost}.{idol}"
     group = thing(page, tip, f"site-{site.id}")
     plate(group, box, _JUNGLE[site.level], "#2f5743")
     hills = (
@@ -94,9 +97,10 @@ def _location(page: Svg, site: v.SiteView, box: Box) -> None:
 
 def _space(page: Svg, space: v.SpaceView, box: Box, names: Sequence[str]) -> None:
     who = space.occupant
-    tip = "blocked" if space.blocked else in_words(space.travel)
-    tip = tip if who is None else words.name_of(who, names)
-    group = thing(page, f"{space.id}: {tip}", f"space-{space.id.replace(' ', '-')}")
+    tip = "blocked" if space.blocked else f"travel costs {in_words(space.travel)}"
+    tip += "" if who is None else f". {words.name_of(who, names)} stands here"
+    name = words.capital(words.space_name(space.id))
+    group = thing(page, f"{name}: {tip}.", f"space-{space.id.replace(' ', '-')}")
     plate(group, box, "#c9bb9b" if space.blocked else PAPER, "#8a7a5c")
     if space.blocked:
         cross = f"M{box.cx - 9:.4g} {box.cy - 9:.4g}l18 18m0-18l-18 18"
@@ -121,7 +125,13 @@ def _guardian(page: Svg, site: str, guardian: v.GuardianView, box: Box) -> None:
 
 def assistant_tip(assistant: v.AssistantView) -> str:
     main = "" if assistant.free else " It takes your main action."
-    return f"{assistant.id}. Silver: {assistant.silver.text} Gold: {assistant.gold.text}{main}"
+    name = words.capital(words.helper_name(assistant.id))
+    name += " (gold)" * assistant.promoted + ", exhausted" * (not assistant.ready)
+    return f"{name}. Silver: {assistant.silver.text} Gold: {assistant.gold.text}{main}"
+
+
+def bonus_tip(tile: v.RewardTileView) -> str:
+    return f"Bonus tile: {tile.effect.text}"
 
 
 def supply(page: Svg, view: v.ArnakView) -> None:
@@ -134,7 +144,7 @@ def supply(page: Svg, view: v.ArnakView) -> None:
             continue
         group = thing(page, assistant_tip(top), top.id)
         pieces.toned(group, box, "silver")
-        write(group, top.id, box.x + 8, box.y + 17, bold=True)
+        write(group, words.helper_name(top.id), box.x + 8, box.y + 17, bold=True)
         write(group, f"{name} ×{stack.height}", box.x + 8, box.y + 35, 11, fill=MUTED)
         gold = Box(box.right - 102, box.cy + 1, 99, 21)
         pieces.toned(group, gold, "gold")
@@ -145,8 +155,10 @@ def supply(page: Svg, view: v.ArnakView) -> None:
 def track(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
     plate(page, layout.TRACK, _STONE[view.side])
     for stack, box in layout.temple_stacks(view):
-        tip = f"Temple tile {stack.id}: {stack.points} points for {in_words(stack.cost)}."
-        group = thing(page, tip, f"temple-{stack.id}")
+        tip = f"{stack.points} points for {in_words(stack.cost)}. {stack.left} left."
+        group = thing(
+            page, f"{words.capital(words.temple_tile_name(stack.id))}: {tip}", f"temple-{stack.id}"
+        )
         pieces.toned(group, box, "gold" if stack.left else "spent")
         pieces.points(group, stack.points, box.x + 14, box.cy - 1)
         icons(group, spelled(stack.cost), box.cx + 2, box.cy, 18)
@@ -154,7 +166,7 @@ def track(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
     boxes = layout.track_spaces(view)
     for row in view.research:
         for space in row.spaces:
-            _research_space(page, space, boxes)
+            _research_space(page, row, space, boxes)
         _prizes(page, row)
     _lost_temple(page, view.lost_temple, boxes["8"])
     plate(page, boxes["0"], PAPER)
@@ -164,22 +176,28 @@ def track(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
     for name, box in boxes.items():
         found = words.tokens_on(view, name)
         for (who, token), place in zip(found, layout.tokens(len(found), box), strict=True):
-            group = thing(page, f"{words.name_of(who, names)}: {token}", f"{token}-{who}")
+            group = thing(page, f"{words.name_of(who, names)}'s {token}", f"{token}-{who}")
             figure(group, token, who, place.cx, place.cy, 22)
 
 
-def _research_space(page: Svg, space: v.ResearchSpaceView, boxes: dict[str, Box]) -> None:
+def _research_space(
+    page: Svg, row: v.ResearchRowView, space: v.ResearchSpaceView, boxes: dict[str, Box]
+) -> None:
     box = boxes[space.id]
     for under in map(boxes.__getitem__, space.below):
         x = (max(box.x, under.x) + min(box.right, under.right)) / 2
         page.add("path", d=f"M{x - 9:.4g} {under.y}l9-10l9 10z", fill="#6b4a26")
-    tip = f"{space.id} costs {in_words(space.cost)}, from {' or '.join(space.below)}."
+    name = f"Research space {space.id}" if row.notebook else "The Lost Temple"
+    below = "the start" if row.row == 1 else " or ".join(space.below)
+    tip = f"{name} costs {in_words(space.cost)}, from {below}."
+    if row.magnifier and row.notebook:
+        tip += f" Magnifier: {row.magnifier.reward.text} Notebook: {row.notebook.reward.text}"
     group = thing(page, tip, f"track-{space.id}")
     plate(group, box, "#fbe9a6" if space.id == "8" else PAPER, EDGE)
     icons(group, spelled(space.cost), box.x + 3, box.y + 13, 17, align=0)
     write(group, space.id, box.right - 5, box.bottom - 10, 11, bold=True, fill=MUTED, anchor="end")
     for tile, place in layout.bonuses(space, box):
-        bonus = thing(page, f"Bonus tile: {tile.effect.text}", f"bonus-{space.id}-{tile.id}")
+        bonus = thing(page, bonus_tip(tile), f"bonus-{space.id}-{tile.id}")
         plate(bonus, place, "#d9c3ec", "#6a3d9a")
         icons(bonus, tile.effect.symbols, place.cx, place.cy, 17)
 
@@ -190,7 +208,8 @@ def _prizes(page: Svg, row: v.ResearchRowView) -> None:
     prizes = {"magnifier": row.magnifier, "notebook": row.notebook}
     for (token, prize), box in zip(prizes.items(), boxes, strict=True):
         if prize:
-            group = thing(page, f"Row {row.row}, {token}: {prize.reward.text}")
+            worth = words.counted(prize.points, "point")
+            group = thing(page, f"Row {row.row}, {token} ({worth}): {prize.reward.text}")
             plate(group, box, PAPER, "none", opacity=0.55)
             symbols = prize.reward.symbols
             icons(group, symbols, box.cx, box.y + 12, min(19, 43 / len(symbols)))

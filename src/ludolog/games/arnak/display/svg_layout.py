@@ -137,6 +137,8 @@ class Chip(NamedTuple):
     symbols: tuple[str, ...] = ()
     tip: str = ""
     tone: str = "plain"
+    #: It is one of the choices that lie nowhere else on the table.
+    offered: bool = False
 
     @property
     def width(self) -> float:

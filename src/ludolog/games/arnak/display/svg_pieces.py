@@ -4,7 +4,8 @@ from textwrap import wrap
 
 from ludolog.games.arnak.display.svg_icons import INK, icon, icons
 from ludolog.games.arnak.display.svg_layout import Box, Chip
-from ludolog.games.arnak.display.words import clipped, counted, spelled
+from ludolog.games.arnak.display.words import clipped, counted, in_prose, price, spelled
+from ludolog.games.arnak.rules.amounts import amount_of
 from ludolog.games.arnak.views import CardView
 from ludolog.rules import Svg
 
@@ -58,16 +59,16 @@ def write(
     )
 
 
-def thing(parent: Svg, tip: str, spot: str | None = None) -> Svg:
+def thing(parent: Svg, tip: str, spot: str | None = None, **marks: str | None) -> Svg:
     """A group with a tooltip, which a player may be able to click."""
-    group = parent.add("g", spot=spot)
+    group = parent.add("g", spot=spot, **marks)
     if tip:
-        group.add("title", tip)
+        group.add("title", in_prose(tip))
     return group
 
 
 def in_words(amounts: dict[str, int]) -> str:
-    return " + ".join(counted(number, name) for name, number in amounts.items())
+    return price(amount_of(amounts))
 
 
 def points(parent: Svg, number: int, x: float, y: float) -> None:
@@ -78,13 +79,16 @@ def points(parent: Svg, number: int, x: float, y: float) -> None:
 
 
 def card_tip(card: CardView) -> str:
-    facts = f"travel: {in_words(card.travel)}; {counted(card.points, 'point')}"
+    cost = f"{card.kind} for {in_words(card.cost)}, " if card.cost else ""
+    facts = f"{cost}{counted(card.points, 'point')}, travel: {in_words(card.travel)}"
     return f"{card.name} ({facts}). {'Free action. ' * card.free}{card.text}"
 
 
-def card(parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: bool) -> None:
+def card(
+    parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: bool, held: bool = False
+) -> None:
     """A card for sale shows its price. An artifact in hand shows the tablet that it takes."""
-    group = thing(parent, card_tip(face), spot)
+    group = thing(parent, card_tip(face), spot, data_hand="" if held else None)
     toned(group, box, face.kind)
     plate(group, box._replace(height=23), _TONES[face.kind][0], "none")
     room = box.width - 8
@@ -100,8 +104,8 @@ def card(parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: boo
     y = box.bottom - 14
     icons(group, spelled(face.travel), box.x + 4, y, 21, align=0)
     if priced:
-        ((resource, price),) = face.cost.items()
-        write(group, str(price), box.cx - 1, y, 16, bold=True, anchor="end")
+        ((resource, number),) = face.cost.items()
+        write(group, str(number), box.cx - 1, y, 16, bold=True, anchor="end")
         icon(group, resource, box.cx + 11, y)
     elif face.kind == "artifact":
         icons(group, ("tablet", "=>"), box.cx + 4, y, 18)
@@ -113,7 +117,7 @@ def card(parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: boo
 
 
 def chip(parent: Svg, piece: Chip, box: Box) -> None:
-    group = thing(parent, piece.tip, piece.spot)
+    group = thing(parent, piece.tip, piece.spot, data_hand="" if piece.offered else None)
     toned(group, box, piece.tone)
     write(group, piece.label, box.x + 5, box.cy, 11, fill=MUTED if piece.tone == "spent" else None)
     icons(group, piece.symbols, box.right - 3, box.cy, 16, align=1)

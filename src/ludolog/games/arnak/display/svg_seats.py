@@ -8,7 +8,7 @@ from ludolog.games.arnak import views as v
 from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_pieces as pieces
 from ludolog.games.arnak.display import words
-from ludolog.games.arnak.display.svg_board import assistant_tip
+from ludolog.games.arnak.display.svg_board import assistant_tip, bonus_tip
 from ludolog.games.arnak.display.svg_icons import colour_of, figure, icon
 from ludolog.games.arnak.display.svg_layout import Box, Chip
 from ludolog.games.arnak.display.svg_pieces import MUTED, PAPER, plate, thing, write
@@ -36,7 +36,7 @@ class LowerHalf(NamedTuple):
 
 def _assistant_chip(one: v.AssistantView) -> Chip:
     tone = "spent" if not one.ready else "gold" if one.promoted else "silver"
-    label = one.id + " gold" * one.promoted + " used" * (not one.ready)
+    label = words.helper_name(one.id) + " gold" * one.promoted + " used" * (not one.ready)
     return Chip(one.id, label, words.side_up(one).symbols, assistant_tip(one), tone)
 
 
@@ -59,15 +59,18 @@ def _player_chips(player: v.PlayerView) -> list[Chip]:
     for one in player.guardians:
         unused = one.id in player.unused_boons
         symbols, tone = (one.boon.symbols, "guardian") if unused else (("guardian",), "spent")
-        chips.append(Chip(f"boon-{one.id}", one.id, symbols, f"Boon: {one.boon.text}", tone))
-    chips += [Chip(None, f"temple {points}", tone="gold") for points in player.temple_tiles]
+        tip = f"Guardian {one.id}, overcome. {'Boon' if unused else 'Used boon'}: {one.boon.text}"
+        chips.append(Chip(f"boon-{one.id}", one.id, symbols, tip, tone))
+    chips += [
+        Chip(None, f"temple {points}", tip=f"A temple tile worth {points} points.", tone="gold")
+        for points in player.temple_tiles
+    ]
     chips += [Chip(None, words.FLAGS[flag]) for flag in player.flags]
     if player.travel_icons:
         chips.append(Chip(None, "unspent", tuple(words.spelled(player.travel_icons))))
     if player.fear_tiles:
-        chips.append(
-            Chip(f"fear-tile-{player.seat}", f"fear tile ×{player.fear_tiles}", tone="fear")
-        )
+        label, tip = f"fear tile ×{player.fear_tiles}", "Each fear tile costs 2 points."
+        chips.append(Chip(f"fear-tile-{player.seat}", label, tip=tip, tone="fear"))
     return chips + _card_chips(player.play_area, f"played-{player.seat}")
 
 
@@ -76,15 +79,16 @@ def _rival_chips(rival: v.RivalView) -> list[Chip]:
     for tile in (*rival.turned, *rival.to_come):
         red, turned = tile in rival.red_tiles, tile in rival.turned
         tone = "spent" if turned else "guardian" if red else "starting"
-        tip = "Turned this round." if turned else "Still to come this round."
-        chips.append(Chip(None, "✓ " * turned + tile + " (red)" * red, tip=tip, tone=tone))
+        name = words.rival_tile_name(tile) + " (red)" * red
+        tip = f"The rival's tile '{name}': {'turned' if turned else 'still to come'} this round."
+        chips.append(Chip(None, "✓ " * turned + name, tip=tip, tone=tone))
     return chips
 
 
 def _offers(view: v.ArnakView) -> list[Chip]:
     """Choices that lie nowhere else on the table."""
     chips = [
-        Chip(f"bonus-8-{tile.id}", "hidden bonus", tile.effect.symbols, tile.effect.text, "gold")
+        Chip(f"bonus-8-{tile.id}", "hidden bonus", tile.effect.symbols, bonus_tip(tile), "gold")
         for tile in view.lost_temple.seen
     ]
     chips += map(_assistant_chip, view.rescue.seen if view.rescue else ())
@@ -95,10 +99,13 @@ def _offers(view: v.ArnakView) -> list[Chip]:
         player = view.players[question.seat]
         if player.idols and player.slotted_idols < 4:
             chips += [
-                Chip(f"slot-{name}", "slot an idol:", effect.symbols, effect.text)
+                Chip(
+                    f"slot-{name}", "slot an idol:", effect.symbols, f"Slot an idol: {effect.text}"
+                )
                 for name, effect in view.slot_options.items()
             ]
-    return chips
+    choosing = question is not None and question.seat == view.viewer
+    return [chip._replace(offered=choosing) for chip in chips]
 
 
 def _hands(view: v.ArnakView, names: Sequence[str]) -> list[tuple[str, str, Sequence[v.CardView]]]:
@@ -162,13 +169,16 @@ def draw(page: Svg, view: v.ArnakView, names: Sequence[str], lower: LowerHalf) -
     for caption, y in lower.captions:
         write(page, caption, layout.MARGIN, y, bold=True, fill=MUTED)
     for spot, card, box in lower.cards:
-        pieces.card(page, card, box, spot, priced=spot.startswith("card-"))
+        pieces.card(
+            page, card, box, spot, priced=spot.startswith("card-"), held=view.viewer is not None
+        )
 
 
 def _panel(page: Svg, box: Box, who: v.Who, title: str, note: str, score: v.ScoreView) -> None:
     plate(page, box, PAPER, colour_of(who), stroke_width=3 if title.startswith("▶") else 1)
     parts = ", ".join(f"{name} {n}" for name, n in score.model_dump().items() if n)
-    head = thing(page, f"Score: {parts.replace('_', ' ') or 0}")
+    total = f"{title.removeprefix('▶ ')}: {words.counted(score.total, 'point')}"
+    head = thing(page, f"{total} ({parts.replace('_', ' ')})" if parts else total)
     plate(head, box._replace(height=26), colour_of(who), "none")
     room = box.width - 80 - 6.5 * len(note)
     write(head, title, box.x + 8, box.y + 13, 14, bold=True, fill="#fff", room=room)
@@ -191,15 +201,21 @@ def _player(page: Svg, view: v.ArnakView, player: v.PlayerView, name: str, box: 
     title = f"{'▶ ' * words.is_to_act(view, player)}{seat} · {name}"
     _panel(page, box, seat, title, ", ".join(notes), player.score)
     for resource, place in stock_boxes(box).items():
-        group = thing(page, resource, f"stock-{seat}-{resource}")
+        number = player.resources.get(resource, 0)
+        group = thing(
+            page, f"{name} has {words.counted(number, resource)}", f"stock-{seat}-{resource}"
+        )
         plate(group, place, "#f1e8d2", "none")
         icon(group, resource, place.x + 15, place.cy, 21)
-        write(group, str(player.resources.get(resource, 0)), place.x + 30, place.cy, 16, bold=True)
+        write(group, str(number), place.x + 30, place.cy, 16, bold=True)
     y = box.y + 72
-    home = thing(page, f"{player.at_home} at home")
+    home = thing(page, f"{words.counted(player.at_home, 'archaeologist')} at home")
     for number in range(player.at_home):
         figure(home, "archaeologist", seat, box.x + 17 + 20 * number, y, 22)
-    idols = thing(page, f"{player.idols} idols in the crates, {player.slotted_idols} in slots")
+    idols = thing(
+        page,
+        f"{words.counted(player.idols, 'idol')} in the crates, {player.slotted_idols} in slots",
+    )
     icon(idols, "idol", box.x + 62, y)
     write(idols, str(player.idols), box.x + 72, y, 14, bold=True)
     for number in range(4):
@@ -210,12 +226,21 @@ def _player(page: Svg, view: v.ArnakView, player: v.PlayerView, name: str, box: 
         else:
             write(idols, str(number + 1), slot.cx, y, 11, fill=MUTED, anchor="middle")
     write(page, f"hand {player.hand_size}", box.x + 183, y)
-    parts = [
-        ", ".join(part.cards) if part.cards else f"{part.size} unknown" for part in player.deck
-    ]
-    deck = thing(page, f"From the top: {' | '.join(parts) or 'empty'}", f"deck-{seat}")
+    parts = [_deck_part(part) for part in player.deck]
+    tip = (
+        f"{name}'s deck, from the top: {'; then '.join(parts)}"
+        if parts
+        else f"{name}'s deck is empty"
+    )
+    deck = thing(page, tip, f"deck-{seat}")
     plate(deck, deck_box(box), "#f1e8d2")
     write(deck, f"deck {words.deck_size(player)}", deck_box(box).cx, y, anchor="middle")
+
+
+def _deck_part(part: v.DeckPartView) -> str:
+    if part.cards is None:
+        return words.counted(part.size, "unknown card")
+    return words.listing(map(words.card_name, part.cards)) + " in any order" * (part.size > 1)
 
 
 def _rival(page: Svg, rival: v.RivalView, box: Box) -> None:
@@ -223,13 +248,16 @@ def _rival(page: Svg, rival: v.RivalView, box: Box) -> None:
     _panel(page, box, "rival", "Rival", arrow, rival.score)
     for number in range(rival.at_home):
         figure(page, "archaeologist", "rival", box.x + 17 + 20 * number, box.y + 72, 22)
-    hoard = {
+    taken = {
         "idol": [*rival.idols, *["face down"] * rival.hidden_idols],
         "guardian": list(rival.guardians),
         "buy": [card.name for card in rival.cards],
     }
-    for (symbol, held), place in zip(hoard.items(), stock_boxes(box).values(), strict=False):
-        group = thing(page, ", ".join(held))
+    for (symbol, held), place in zip(taken.items(), stock_boxes(box).values(), strict=False):
+        group = thing(
+            page,
+            f"The rival's {'card' if symbol == 'buy' else symbol}s: {', '.join(held) or 'none'}",
+        )
         plate(group, place, "#f1e8d2", "none")
         icon(group, symbol, place.x + 15, place.cy, 21)
         write(group, str(len(held)), place.x + 30, place.cy, 16, bold=True)

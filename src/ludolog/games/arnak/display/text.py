@@ -244,7 +244,7 @@ def _question(sheet: Sheet, view: v.ArnakView, names: Sequence[str]) -> None:
         return
     seat = question.seat
     who = "Dealer" if seat is None else clipped(names[seat], 40)
-    for line in wrap(f"{who}: {question.text}", WIDTH):
+    for line in wrap(f"{who}: {words.asked(question, names)}", WIDTH):
         sheet.line((line, "bold" if seat is None else seat_style(seat)))
     shown = [card for player in view.players for card in player.sifted or ()]
     for card in [*shown, *(view.items.exiled if question.kind == "salvage" else ())]:

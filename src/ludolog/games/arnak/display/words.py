@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ludolog.games.arnak.components import CARDS, SITE_OF, SITES
 from ludolog.games.arnak.rules import effects as fx
 from ludolog.games.arnak.rules.amounts import FREE, ICONS, Amount, C, count, counts
 from ludolog.games.arnak.rules.effects import Effect
 
 if TYPE_CHECKING:  # views are built with these words
-    from ludolog.games.arnak.views import ArnakView, AssistantView, EffectView, PlayerView, Who
+    from ludolog.games.arnak.views import (
+        ArnakView,
+        AssistantView,
+        EffectView,
+        PlayerView,
+        QuestionView,
+        Who,
+    )
 
 NUMERALS = {1: "I", 2: "II"}
 
@@ -47,18 +56,44 @@ _FLAGS = {
     "all-planes": "all your travel icons are planes this round",
 }
 _DESTINATIONS = {"top": "on top of your deck", "bottom": "under your deck", "hand": "in your hand"}
+_LEVELS = {"low": "bottom", "mid": "middle"}
+_SUM = re.compile(r"\d+ \w+(?: \+ \d+ \w+)+")
 
 
 def counted(number: int, name: str) -> str:
-    return f"{number} {name}" + ("" if number == 1 else "es" if name.endswith("s") else "s")
+    return f"{number} {name if number == 1 else _plural(name)}"
+
+
+def _plural(name: str) -> str:
+    return name + ("es" if name.endswith("s") else "s")
 
 
 def amount_text(amount: Amount) -> str:
     return " + ".join(counted(n, name) for name, n in counts(amount).items()) or "nothing"
 
 
+def amount_parts(amount: Amount) -> list[str]:
+    return [
+        f"{counted(n, 'card')} to discard" if name == "discard" else counted(n, name)
+        for name, n in counts(amount).items()
+    ]
+
+
+def price(amount: Amount) -> str:
+    return listing(amount_parts(amount))
+
+
+def in_prose(text: str) -> str:
+    """Text with each "1 coin + 1 compass" written as "1 coin and 1 compass"."""
+    return _SUM.sub(lambda found: listing(found[0].split(" + ")), text) if "+" in text else text
+
+
+def capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{capital(text)}."
 
 
 def listing(words: Iterable[str], last: str = "and") -> str:
@@ -177,6 +212,42 @@ def symbols(effect: Effect) -> tuple[str, ...]:
     return (_PLAIN[type(effect)][1],)
 
 
+# The names of pieces
+
+
+def card_name(name: str) -> str:
+    """Starting cards of one name differ only in their travel icon."""
+    card = CARDS[name]
+    return (
+        f"{card.name} ({', '.join(counts(card.travel))})" if card.kind == "starting" else card.name
+    )
+
+
+def helper_name(name: str) -> str:
+    """An assistant's or a guardian's."""
+    return name.replace("-", " ") if name.startswith("assistant") else f"guardian {name}"
+
+
+def site_name(name: str) -> str:
+    return name if SITES[name].level else f"camp {name}"
+
+
+def space_name(name: str) -> str:
+    site = SITE_OF[name]
+    return site_name(site.id) + ("" if name == site.spaces[0] else " (second space)")
+
+
+def temple_tile_name(stack: str) -> str:
+    level, _, place = stack.partition("-")
+    return f"{_LEVELS[level]} {place} temple tile" if place else "top temple tile"
+
+
+def rival_tile_name(name: str) -> str:
+    if name.startswith("dig-"):
+        return f"dig for {_plural(name.removeprefix('dig-'))}"
+    return f"buy an {name}" if name in ("item", "artifact") else name
+
+
 # Short words for the parts of a view, shared by the drawings and the account of changes
 
 
@@ -235,6 +306,17 @@ def tokens_on(view: ArnakView, space: str) -> list[tuple[Who, str]]:
 
 def heading(view: ArnakView) -> str:
     return f"Lost Ruins of Arnak · {view.side.title()} Temple · round {view.round} of 5"
+
+
+def dealing(question: QuestionView, names: Sequence[str]) -> str:
+    """What a waiting draw deals, and to whom."""
+    owner = "" if question.receiver is None else f"{names[question.receiver]}'s "
+    return f"{owner}{question.dealing}"
+
+
+def asked(question: QuestionView, names: Sequence[str]) -> str:
+    """The question as a sentence. For a draw it says where the piece goes."""
+    return question.text if question.dealing is None else f"{dealing(question, names)}."
 
 
 def result(view: ArnakView, names: Sequence[str]) -> str:

@@ -43,6 +43,11 @@ def _counts(amount: Amount) -> dict[str, int]:
     return {name: number for name, unit in UNITS.items() if (number := count(amount, unit))}
 
 
+def amount_of(numbers: dict[str, int]) -> Amount:
+    """The reverse of `counts`."""
+    return sum(number * UNITS[name] for name, number in numbers.items())
+
+
 def holds(stock: Amount, resources: Amount) -> bool:
     """Is there enough of every resource? A shortfall borrows the top bit of its field."""
     return (stock | _TOP_BITS) - resources & _TOP_BITS == _TOP_BITS

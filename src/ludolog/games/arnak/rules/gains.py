@@ -27,14 +27,19 @@ def _gain(state: State, effect: fx.Gain) -> State:
     return gain(state, effect.amount)
 
 
-def _gain_per(state: State, effect: fx.Per) -> State:
+def times(state: State, effect: fx.Per) -> int:
+    """How often a gain "for each" is given."""
     me = state.me
     number = {
         "guardian": len(me.guardians) + len(guarded_sites(state, me.at)),
         "idol": me.idols + me.slotted,
         "archaeologist": len(me.at),
     }[effect.counter]
-    return gain(state, effect.amount * min(number, effect.most))
+    return min(number, effect.most)
+
+
+def _gain_per(state: State, effect: fx.Per) -> State:
+    return gain(state, effect.amount * times(state, effect))
 
 
 def _raise_flag(state: State, effect: fx.Flag) -> State:

@@ -48,7 +48,7 @@ def _icons_of(effect: Effect) -> Amount:
 
 
 BOON_ICONS = {name: _icons_of(guardian.boon) for name, guardian in GUARDIANS.items()}
-_ASSISTANT_ICONS = {
+ASSISTANT_ICONS = {
     name: (_icons_of(tile.silver), _icons_of(tile.gold)) for name, tile in ASSISTANTS.items()
 }
 _CARD_ICONS = {name: card.travel for name, card in CARDS.items()}
@@ -58,7 +58,7 @@ def _helpers(player: Player) -> dict[str, Amount]:
     """The unused boons and ready assistants that give travel icons."""
     found = {name: BOON_ICONS[name] for name in player.boons if BOON_ICONS[name]}
     for assistant in player.assistants:
-        if assistant.ready and (icons := _ASSISTANT_ICONS[assistant.id][assistant.gold]):
+        if assistant.ready and (icons := ASSISTANT_ICONS[assistant.id][assistant.gold]):
             found[assistant.id] = icons
     return found
 

@@ -69,18 +69,22 @@ def legal_moves(state: State) -> list[Move]:
 
 def apply(state: State, event: Played | Dealt) -> State:
     """Answer the waiting step, then go on to the next question, draw or the end of the game."""
-    step = state.stack[0]
-    if isinstance(event, Dealt):
-        state = CHANCES[type(step)].deal(_pop(state), step, event.piece)
-    elif turns.is_free(event.move):
-        state = turns.take_free_action(state, event.move)
-    elif type(event.move) is moves.Skip:
-        state = _pop(state)
-    else:
-        state = QUESTIONS[type(step)].answer(_pop(state), step, event.move)
+    state = answer(state, event)
     while (stack := state.stack) and (resolve := _AUTOMATIC.get(type(stack[0]))):
         state = resolve(replace(state, stack=stack[1:]), stack[0])
     return state
+
+
+def answer(state: State, event: Played | Dealt) -> State:
+    """The state once costs are taken, and before any automatic effect."""
+    step = state.stack[0]
+    if isinstance(event, Dealt):
+        return CHANCES[type(step)].deal(_pop(state), step, event.piece)
+    if turns.is_free(event.move):
+        return turns.take_free_action(state, event.move)
+    if type(event.move) is moves.Skip:
+        return _pop(state)
+    return QUESTIONS[type(step)].answer(_pop(state), step, event.move)
 
 
 def _pop(state: State) -> State:

@@ -145,11 +145,17 @@ def _play(state: State, name: str, may_pass: bool) -> State:
     if type(effect) is fx.ExileSelf:
         state = with_me(state, out_of_hand(state.me, name, played=False))
         return push(send_to_exile(state, name), effect.then)
-    if type(effect) is fx.Either and not may_pass:
-        options = tuple(option for option in effect.options if type(option) is not fx.Passing)
-        effect = replace(effect, options=options)
+    if not may_pass:
+        effect = without_passing(effect)
     state = push(discard(state, name), effect)
     return pay(state, ARTIFACT_FEE) if card.kind == "artifact" else state
+
+
+def without_passing(effect: Effect) -> Effect:
+    """What a Watch or a Chronometer offers once the main action has begun."""
+    if type(effect) is not fx.Either:
+        return effect
+    return replace(effect, options=tuple(o for o in effect.options if type(o) is not fx.Passing))
 
 
 def _end_free_action(state: State, step: EndFreeAction) -> State:
