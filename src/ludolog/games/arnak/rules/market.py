@@ -1,6 +1,6 @@
 """The card row: buying, gaining and salvaging cards, refilling, and the moon staff."""
 
-from functools import lru_cache
+from functools import cache
 
 from ludolog.games.arnak import moves
 from ludolog.games.arnak.components import CARDS
@@ -76,14 +76,17 @@ def on_offer(state: State, effect: fx.Buy) -> tuple[str | None, ...]:
     return (*cards, market_of(state, effect.kind).top) if effect.top else cards
 
 
-@lru_cache(256)
-def _prices(cards: tuple[str | None, ...], discount: Amount) -> list[tuple[Amount, Move]]:
-    return [(less(CARDS[card].cost, discount), shared(moves.Buy, card)) for card in cards if card]
+@cache  # listing the main actions takes a quarter of the time of random play
+def _prices(discount: Amount) -> dict[str, tuple[Amount, Move]]:
+    return {
+        name: (less(card.cost, discount), shared(moves.Buy, name)) for name, card in CARDS.items()
+    }
 
 
 def purchases(state: State, effect: fx.Buy) -> list[Move]:
-    stock, prices = state.me.stock, _prices(on_offer(state, effect), effect.discount)
-    return [move for price, move in prices if holds(stock, price)]
+    stock, prices = state.me.stock, _prices(effect.discount)
+    offers = map(prices.__getitem__, filter(None, on_offer(state, effect)))
+    return [move for price, move in offers if holds(stock, price)]
 
 
 def buy(state: State, effect: fx.Buy, move: moves.Buy) -> State:

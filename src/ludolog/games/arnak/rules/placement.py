@@ -1,18 +1,22 @@
 """Archaeologists: digging, discovering, and moving those already placed."""
 
+from functools import lru_cache
+
 from ludolog.games.arnak import moves
 from ludolog.games.arnak.components import (
     ARCHAEOLOGISTS,
     DISCOVERY_COST,
+    LOCATIONS,
     REWARDS,
     SITE_OF,
     SITES,
     TRAVEL,
+    Side,
     Site,
 )
 from ludolog.games.arnak.moves import shared
 from ludolog.games.arnak.rules import effects as fx
-from ludolog.games.arnak.rules.amounts import holds, less, shortfall
+from ludolog.games.arnak.rules.amounts import Amount, holds, less, shortfall
 from ludolog.games.arnak.rules.effects import Effect
 from ludolog.games.arnak.rules.guardians import WakeGuardian
 from ludolog.games.arnak.rules.payment import pay, travel_means
@@ -50,31 +54,36 @@ class RepeatCamp(SiteStep):
     __slots__ = ()
 
 
-_DIGS = {space: moves.Dig(space) for space in SITE_OF}
+_DIGS = {space: shared(moves.Dig, space) for space in SITE_OF}
+_DISCOVERIES = {site: shared(moves.Discover, site) for site in LOCATIONS}
+_LOCATIONS = {n: [site for site in SITES.values() if site.level == n] for n in DISCOVERY_COST}
 
 
 def undiscovered(state: State, level: int) -> list[Site]:
     tiles = state.island.tiles
-    return [site for site in SITES.values() if site.level == level and not tiles[site.place]]
+    return [site for site in _LOCATIONS[level] if not tiles[site.place]]
+
+
+@lru_cache(4096)  # listing the main actions takes a quarter of the time of random play
+def _within_reach(side: Side, icons: Amount) -> frozenset[str]:
+    """The spaces whose travel these icons can pay."""
+    return frozenset(space for space, cost in TRAVEL[side].items() if not shortfall(icons, cost))
 
 
 def placements(state: State, effect: fx.Place) -> list[Move]:
     me = state.me
     if len(me.at) == ARCHAEOLOGISTS:
         return []
-    spaces = empty_spaces(state)
     if effect.camp_twice:
-        return [_DIGS[space] for space in spaces if SITE_OF[space].level == 0]
-    means, travel = travel_means(me, effect.discount), TRAVEL[state.side]
-    listed: list[Move] = [_DIGS[space] for space in spaces if not shortfall(means, travel[space])]
+        return [_DIGS[space] for space in empty_spaces(state) if SITE_OF[space].level == 0]
+    reach = _within_reach(state.side, travel_means(me, effect.discount))
+    if not reach:
+        return []
+    listed = [_DIGS[space] for space in empty_spaces(state) if space in reach]
     for level, compasses in DISCOVERY_COST.items():
         if not holds(me.stock, less(compasses, effect.discount)):
             break
-        listed += [
-            shared(moves.Discover, site.id)
-            for site in undiscovered(state, level)
-            if not shortfall(means, travel[site.id])
-        ]
+        listed += [_DISCOVERIES[site.id] for site in undiscovered(state, level) if site.id in reach]
     return listed
 
 

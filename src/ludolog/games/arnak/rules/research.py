@@ -6,9 +6,9 @@ from ludolog.games.arnak import moves
 from ludolog.games.arnak.components import LOST_TEMPLE, REWARDS, TRACKS, Side, row_of
 from ludolog.games.arnak.moves import shared
 from ludolog.games.arnak.rules import effects as fx
-from ludolog.games.arnak.rules.amounts import Amount
+from ludolog.games.arnak.rules.amounts import Amount, holds
 from ludolog.games.arnak.rules.effects import Effect
-from ludolog.games.arnak.rules.payment import can_pay, pay
+from ludolog.games.arnak.rules.payment import can_pay, pay, split
 from ludolog.games.arnak.rules.steps import Chance, Question, Steps
 from ludolog.games.arnak.state import State, box, minus, plus, push, with_me
 from ludolog.rules import Draw, Move, Pile, frozen, replace
@@ -51,29 +51,36 @@ def notebook_may_climb(magnifier: str, notebook: str) -> bool:
     return row_of(notebook) < min(row_of(magnifier), row_of(LOST_TEMPLE) - 1)
 
 
-@cache
-def _climbs(side: Side, magnifier: str, notebook: str, only: bool) -> list[tuple[Amount, Move]]:
-    """The cost of each step that the tokens could take. With `only`, the notebook's alone."""
+@cache  # listing the main actions takes a quarter of the time of random play
+def _climbs(
+    side: Side, magnifier: str, notebook: str, only: bool, discount: Amount
+) -> list[tuple[Amount, bool, Move]]:
+    """Each step that the tokens could take, with its resources and whether it costs an idol.
+
+    With `only`, the notebook's steps alone.
+    """
     track = TRACKS[side]
     tokens = [] if only else [("magnifier", magnifier)]
     tokens += [("notebook", notebook)] if notebook_may_climb(magnifier, notebook) else []
-    return [
-        (track.steps[space].cost, shared(moves.Research, token, space))
-        for token, origin in tokens
-        for space in track.above[origin]
-    ]
+    climbs = []
+    for token, origin in tokens:
+        for space in track.above[origin]:
+            resources, _, _, idol = split(track.steps[space].cost, discount)
+            climbs.append((resources, idol, shared(moves.Research, token, space)))
+    return climbs
 
 
 def researches(state: State, effect: fx.Research) -> list[Move]:
     me, discount = state.me, effect.discount
-    priced = _climbs(state.side, me.magnifier, me.notebook, effect.notebook_only)
+    climbs = _climbs(state.side, me.magnifier, me.notebook, effect.notebook_only, discount)
+    listed = [move for cost, idol, move in climbs if holds(me.stock, cost) and me.idols >= idol]
     if me.magnifier == LOST_TEMPLE and not effect.notebook_only:
-        priced = priced + [
-            (cost, shared(moves.Temple, stack))
+        listed += [
+            shared(moves.Temple, stack)
             for stack, cost in TRACKS[state.side].temple_costs.items()
-            if stack in state.temple.tiles
+            if stack in state.temple.tiles and can_pay(me, cost, discount)
         ]
-    return [move for cost, move in priced if can_pay(me, cost, discount)]
+    return listed
 
 
 def research(state: State, effect: fx.Research, move: moves.Research | moves.Temple) -> State:

@@ -3,8 +3,7 @@
 from functools import cache
 
 from ludolog.games.arnak import moves
-from ludolog.games.arnak.components import HAND_SIZE, ROUNDS, SITE_OF
-from ludolog.games.arnak.rules import effects as fx
+from ludolog.games.arnak.components import FEAR, HAND_SIZE, ROUNDS, SITE_OF
 from ludolog.games.arnak.rules.assistants import all_ready
 from ludolog.games.arnak.rules.decks import DealCard, deck_size, discard, each_card, gain_fear
 from ludolog.games.arnak.rules.effects import Effect
@@ -93,7 +92,7 @@ def _end_round(state: State) -> State:
     for seat in _clockwise(state.first, len(state.players)):
         state = replace(state, turn=seat)
         for _ in range(fear_due(state, state.me)):
-            state = gain_fear(state, fx.Fear())
+            state = gain_fear(state, FEAR)
         state = with_me(state, replace(state.me, at=()))
         if state.me.hand:
             steps += [_hand_over(seat), KeepOrDiscard()]

@@ -27,9 +27,10 @@ def occupants(state: State) -> dict[str, int]:
     return taken | dict.fromkeys(state.rival.at, RIVAL) if state.rival else taken
 
 
-def sites_of(spaces: tuple[str, ...]) -> list[Site]:
+@lru_cache(1024)
+def sites_of(spaces: tuple[str, ...]) -> tuple[Site, ...]:
     """The sites that hold these spaces, each once, in the board's order."""
-    return sorted({SITE_OF[space] for space in spaces}, key=lambda site: site.place)
+    return tuple(sorted({SITE_OF[space] for space in spaces}, key=lambda site: site.place))
 
 
 def known_sites(state: State) -> list[Site]:
@@ -55,7 +56,9 @@ def _usable_spaces(tiles: tuple[str | None, ...], blocked: tuple[str, ...]) -> l
 
 def empty_spaces(state: State) -> list[str]:
     """The unblocked spaces of camps and discovered sites where nobody stands."""
-    taken, island = occupants(state), state.island
+    island, taken = state.island, state.rival.at if state.rival else ()
+    for player in state.players:
+        taken += player.at
     return [space for space in _usable_spaces(island.tiles, island.blocked) if space not in taken]
 
 
@@ -78,7 +81,7 @@ def without_top_tile(island: Island, level: int, tile: str, *under: Pile) -> Isl
 
 def activation_targets(state: State, effect: fx.Activate) -> list[Site]:
     if effect.where == "site you occupy":
-        return sites_of(state.me.at)
+        return list(sites_of(state.me.at))
     sites = vacant_sites(state) if effect.where == "vacant camp" else known_sites(state)
     level = 1 if effect.where == "level I site" else 0
     return [site for site in sites if site.level == level and site.id != effect.done]

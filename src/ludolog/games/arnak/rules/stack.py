@@ -77,15 +77,11 @@ def apply(state: State, event: Played | Dealt) -> State:
 
 def answer(state: State, event: Played | Dealt) -> State:
     """The state once costs are taken, and before any automatic effect."""
-    step = state.stack[0]
+    step, rest = state.stack[0], state.stack[1:]
     if isinstance(event, Dealt):
-        return CHANCES[type(step)].deal(_pop(state), step, event.piece)
-    if turns.is_free(event.move):
-        return turns.take_free_action(state, event.move)
-    if type(event.move) is moves.Skip:
-        return _pop(state)
-    return QUESTIONS[type(step)].answer(_pop(state), step, event.move)
-
-
-def _pop(state: State) -> State:
-    return replace(state, stack=state.stack[1:])
+        return CHANCES[type(step)].deal(replace(state, stack=rest), step, event.piece)
+    move = event.move
+    if turns.is_free(move):
+        return turns.take_free_action(state, move)
+    state = replace(state, stack=rest)
+    return state if type(move) is moves.Skip else QUESTIONS[type(step)].answer(state, step, move)

@@ -86,7 +86,7 @@ def _uses(me: Player, free: bool) -> list[Move]:
 
 
 def free_actions(me: Player) -> list[Move]:
-    listed = _plays(me.hand, True, False).copy()
+    listed = _plays(me.hand, True, False).copy() if me.hand else []
     if me.assistants:
         listed += _uses(me, free=True)
     if me.boons:
