@@ -360,7 +360,7 @@ def test_every_piece_that_a_view_or_a_move_names_is_a_component(side):
 
 
 def test_a_component_has_its_printed_name_text_and_figures():
-    boots = ARNAK.components(ARNAK.options_type())["cards"]["sturdy-boots"]
+    boots = ARNAK.components(ARNAK.options_type())["card"]["sturdy-boots"]
     assert (boots.name, boots.text) == (
         "Sturdy Boots",
         "Gain 1 compass; dig or discover, 2 boots off.",

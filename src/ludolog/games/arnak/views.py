@@ -291,7 +291,7 @@ class ArnakView(View):
 
 
 # Building a view, field by field. A move changes few of its parts, so each part is remembered by
-# all that it shows. That makes a view seven times as quick to build.
+# all that it shows. That makes a view five times as quick to build.
 
 
 #: How many parts of each sort are remembered: enough for some hundreds of games at once.

@@ -15,15 +15,15 @@ from ludolog.rules import Component
 
 #: The kind of piece that a pile holds, by the first word of the pile's name.
 _PILE_KINDS = {
-    **dict.fromkeys(("deck", "items", "artifacts"), "cards"),
-    **dict.fromkeys(("bonus", "temple"), "bonus_tiles"),
-    **dict.fromkeys(("assistants", "rescue"), "assistants"),
-    **dict.fromkeys(("red", "rival"), "rival_tiles"),
-    "arrows": "rival_arrows",
-    "camps": "sites",
-    "sites": "site_tiles",
-    "idols": "idols",
-    "guardians": "guardians",
+    **dict.fromkeys(("deck", "items", "artifacts"), "card"),
+    **dict.fromkeys(("bonus", "temple"), "bonus_tile"),
+    **dict.fromkeys(("assistants", "rescue"), "assistant"),
+    **dict.fromkeys(("red", "rival"), "rival_tile"),
+    "arrows": "rival_arrow",
+    "camps": "site",
+    "sites": "site_tile",
+    "idols": "idol",
+    "guardians": "guardian",
 }
 
 _RIVAL_DOES = {
@@ -41,33 +41,33 @@ def kind_in(pile: str) -> str:
 
 def components(side: Side) -> dict[str, dict[str, Component]]:
     return {
-        "cards": {name: _card(name) for name in CARDS},
-        "sites": {name: _site(name) for name in parts.SITES},
-        "spaces": {name: _space(side, name) for name in parts.SPACES},
-        "site_tiles": {
+        "card": {name: _card(name) for name in CARDS},
+        "site": {name: _site(name) for name in parts.SITES},
+        "space": {name: _space(side, name) for name in parts.SPACES},
+        "site_tile": {
             name: _piece(f"site tile {name}", text(effect), level=level)
             for level, tiles in parts.TILES_BY_LEVEL.items()
             for name, effect in tiles.items()
         },
-        "idols": _reward_tiles("idol", parts.IDOLS, points=scoring.IDOL_POINTS),
-        "slot_options": {
+        "idol": _reward_tiles("idol", parts.IDOLS, points=scoring.IDOL_POINTS),
+        "slot_option": {
             name: _piece(f"{name} option", text(fx.Trade(cost, does) if cost else does))
             for name, (cost, does) in parts.SLOT_OPTIONS.items()
         },
-        "guardians": {name: _guardian(name) for name in parts.GUARDIANS},
-        "assistants": {name: _assistant(name) for name in parts.ASSISTANTS},
-        "research_spaces": {name: _step(side, name) for name in (START, *TRACKS[side].steps)},
-        "bonus_tiles": _reward_tiles("bonus tile", parts.BONUS_TILES),
-        "temple_tiles": {name: _temple_tile(side, name) for name in parts.TEMPLE_POINTS},
-        "tokens": {
+        "guardian": {name: _guardian(name) for name in parts.GUARDIANS},
+        "assistant": {name: _assistant(name) for name in parts.ASSISTANTS},
+        "research_space": {name: _step(side, name) for name in (START, *TRACKS[side].steps)},
+        "bonus_tile": _reward_tiles("bonus tile", parts.BONUS_TILES),
+        "temple_tile": {name: _temple_tile(side, name) for name in parts.TEMPLE_POINTS},
+        "token": {
             "magnifier": _piece("magnifier", "climbs the research track to the Lost Temple"),
             "notebook": _piece("notebook", "climbs the research track behind the magnifier"),
             "fear-tile": _piece(
                 "fear tile", "taken when no Fear card is left", points=scoring.FEAR_TILE_POINTS
             ),
         },
-        "rival_tiles": {name: _rival_tile(name) for name in rival.ARROWS},
-        "rival_arrows": {
+        "rival_tile": {name: _rival_tile(name) for name in rival.ARROWS},
+        "rival_arrow": {
             arrow: _piece(f"{arrow} arrow", f"among equal choices the rival takes the {arrow}most")
             for arrow in ("left", "right")
         },

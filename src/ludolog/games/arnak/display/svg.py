@@ -33,11 +33,11 @@ def draw(view: ArnakView, names: Sequence[str]) -> Svg:
 
 def draw_piece(side: Side, pile: str, piece: str) -> Svg:
     name, kind = printed.piece(side, pile, piece).name, printed.kind_in(pile)
-    height = layout.CARD_HEIGHT if kind == "cards" else 84
+    height = layout.CARD_HEIGHT if kind == "card" else 84
     page = Svg.page(_PIECE_WIDTH, height, name)
     group = page.add("g", fill=INK, stroke_linejoin="round", stroke_linecap="round")
     box = Box(0, 0, _PIECE_WIDTH, height).inset(1)
-    if kind == "cards":
+    if kind == "card":
         face = card_view(piece)
         pieces.card(group, face, box, None, priced=bool(face.cost))
         return page
@@ -53,25 +53,25 @@ def draw_piece(side: Side, pile: str, piece: str) -> Svg:
 def _face(kind: str, piece: str) -> tuple[str, list[tuple[str, ...]]]:
     """The colours of a piece that is no card, and its rows of symbols."""
     match kind:
-        case "guardians":
+        case "guardian":
             cost, boon = GUARDIANS[piece]
             return "guardian", [
                 words.amount_symbols(cost),
                 ("guardian", "=>", *words.symbols(boon)),
             ]
-        case "assistants":
+        case "assistant":
             silver, gold, _ = ASSISTANTS[piece]
             return "silver", [
                 ("recruit", *words.symbols(silver)),
                 ("promote", *words.symbols(gold)),
             ]
-        case "idols":
+        case "idol":
             return "gold", [("idol", *words.symbols(REWARDS[piece]))]
-        case "bonus_tiles":
+        case "bonus_tile":
             return "fear", [words.symbols(REWARDS[piece])]
-        case "rival_arrows":
+        case "rival_arrow":
             return "plain", [("←" if piece == "left" else "→",)]
-        case "rival_tiles":
+        case "rival_tile":
             symbol = {"discover": "idol", "research": "upgrade"}.get(piece, piece)
             return "plain", [(symbol.removeprefix("dig-"),)]
     return "starting", [words.symbols(TILES[piece])]
