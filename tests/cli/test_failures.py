@@ -1,15 +1,17 @@
 """However a command ends, it is with a message and an exit status, and never a traceback."""
 
+import ctypes
 import json
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from ludolog import LudologError
 from ludolog.cli.failures import needs_extra
-from ludolog.cli.output import styled
+from ludolog.cli.output import in_colour, styled
 from tests.cli.terminal import data, environment, error, process, run
 from tests.toys import Counting
 
@@ -125,3 +127,40 @@ def test_show_imports_nothing_that_only_other_commands_need(toys):
     loaded = set(done.stderr.split())
     assert "ludolog.games.arnak" in loaded
     assert not loaded & (heavy | {f"ludolog.{name}" for name in ours})
+
+
+def test_ctrl_c_while_a_class_is_made_is_not_taken_for_a_crash(folder):
+    field = "class Field:\n  def __set_name__(*_): raise KeyboardInterrupt\n"
+    (folder / "halting.py").write_text(f"{field}class G:\n  field = Field()\n")
+    assert error("new halting:G", exits=130)["code"] == "interrupted"
+
+
+def test_a_file_is_left_whole_when_the_disk_fills(folder):
+    resource = pytest.importorskip("resource")
+    (folder / "page.html").write_text("good")
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    done = process("replay", "sums", "--html", "page.html", preexec_fn=small_disk)
+    assert done.returncode == 1 and b"Cannot write 'page.html'" in done.stderr
+    assert (folder / "page.html").read_text() == "good"
+    assert not list(folder.glob(".*"))
+
+
+@pytest.mark.parametrize("obeys", [True, False])
+def test_a_windows_console_gets_colour_only_once_it_obeys_escape_codes(monkeypatch, obeys):
+    modes = []
+
+    def get_mode(console, mode):
+        mode.contents.value = 3
+        return 1
+
+    kernel = Mock(GetConsoleMode=get_mode, SetConsoleMode=lambda _, m: modes.append(m) or obeys)
+    with monkeypatch.context() as windows:
+        windows.setenv("TERM", "")
+        windows.setattr(ctypes, "windll", Mock(kernel32=kernel), raising=False)
+        windows.setitem(sys.modules, "msvcrt", Mock(get_osfhandle=lambda number: number))
+        windows.setattr(sys, "platform", "win32")
+        coloured = in_colour(Mock(isatty=lambda: True, fileno=lambda: 1))
+    assert (coloured, modes) == (obeys, [7])

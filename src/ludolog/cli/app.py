@@ -99,7 +99,7 @@ class Commands(TyperGroup):
             with self.make_context("ludolog", list(words) or ["--help"]) as ctx:
                 self.invoke(ctx)
 
-        sys.exit(failures.exit_status(run, as_json="--json" in words))
+        sys.exit(failures.exit_status(run, words))
 
 
 app = typer.Typer(cls=Commands, add_completion=False, rich_markup_mode=None)
@@ -117,7 +117,7 @@ def _print_version(asked: bool) -> None:
 )
 def _root(
     db: Annotated[
-        str | None, typer.Option("--db", metavar="FILE", help="As --db after the command.")
+        str | None, typer.Option("--db", metavar="FILE|URL", help="As --db after the command.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="As --json after the command.")] = False,
     version: Annotated[

@@ -3,13 +3,14 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from traceback import FrameSummary, extract_tb
 
 import typer
 
 from ludolog.cli import output
+from ludolog.cli.urls import hide_passwords
 from ludolog.errors import IllegalMove, LudologError
 
 DONE, REFUSED, WRONG_USAGE = 0, 1, 2
@@ -33,14 +34,11 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise LudologError(message, code="missing-extra") from error
 
 
-def exit_status(run: Callable[[], None], *, as_json: bool) -> int:
-    """Run a command, report what went wrong if anything did, and give the exit status."""
+def exit_status(run: Callable[[], None], words: Sequence[str]) -> int:
+    """Run the command in `words`, report what went wrong if anything did, and give its status."""
     hint = ""
     try:
-        try:
-            run()
-        finally:
-            output.flush()
+        _run_and_flush(run)
     except typer.Exit as stop:
         return stop.exit_code
     except BrokenPipeError:
@@ -62,12 +60,26 @@ def exit_status(run: Callable[[], None], *, as_json: bool) -> int:
         status, (code, message) = REFUSED, _unexpected(error)
     else:
         return DONE
+    message = hide_passwords(message, [*words, os.environ.get("LUDOLOG_DB", "")])
     with suppress(OSError):
-        if as_json:
+        if "--json" in words:
             output.say(json.dumps({"code": code, "message": message}), err=True)
         else:
             output.say(("Error:", "bold red"), f" {message}{hint}", err=True)
     return status
+
+
+def _run_and_flush(run: Callable[[], None]) -> None:
+    try:
+        run()
+    except Exception as error:
+        # Python wraps a KeyboardInterrupt that arrives while it makes a class.
+        causes = error.__cause__, error.__cause__ and error.__cause__.__cause__
+        if any(isinstance(cause, KeyboardInterrupt) for cause in causes):
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        output.flush()
 
 
 def _unexpected(error: Exception) -> tuple[str, str]:

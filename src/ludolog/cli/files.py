@@ -7,12 +7,21 @@ from pathlib import Path
 
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.output import print_utf8, say
+from ludolog.cli.urls import is_url
 from ludolog.errors import Conflict, LudologError, NotFound, StorageError, quote
 from ludolog.events.text import MAX_FILE_BYTES, check_size
+from ludolog.files import replace_file
 
 #: The file name that stands for standard input or output.
 STANDARD = "-"
 _SQLITE_MARK = b"SQLite format 3\0"
+
+
+def local(path: str) -> str:
+    """The path of a file that the user named."""
+    if is_url(path):
+        raise WrongUsage("A file's name is needed here. Only --db takes a database's URL.")
+    return os.path.expanduser(path)
 
 
 def read_bytes(path: str) -> bytes:
@@ -21,7 +30,7 @@ def read_bytes(path: str) -> bytes:
         if path == STANDARD:
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         else:
-            with open(os.path.expanduser(path), "rb") as file:
+            with open(local(path), "rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise NotFound(f"There is no file {quote(path, 300)}.", code="no-such-file") from None
@@ -32,18 +41,18 @@ def read_bytes(path: str) -> bytes:
 
 
 def save(path: str, text: str, *, as_json: bool = False) -> None:
-    """Write UTF-8 to standard output, or to a file and say so. A database is never overwritten."""
+    """Write UTF-8 to standard output, or replace a file whole and say so. Never a database."""
     if path == STANDARD:
         if as_json:
             raise WrongUsage("--json prints nothing but JSON, so name a file in place of '-'.")
         print_utf8(text)
         return
     try:
-        target = Path(os.path.expanduser(path))
+        target = Path(local(path))
         if _is_database(target):
             message = f"{quote(path, 300)} belongs to a database. Choose another name."
             raise Conflict(message, code="file-exists")
-        target.write_bytes(text.encode())
+        replace_file(target, text.encode())
     except (OSError, ValueError) as error:
         raise _failure("write", path, error) from error
     if not as_json:

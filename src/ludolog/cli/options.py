@@ -11,6 +11,7 @@ import ludolog
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.files import read_bytes
 from ludolog.cli.plugins import own_rules
+from ludolog.cli.urls import is_url, shown
 from ludolog.errors import BadOptions, NotFound, quote
 from ludolog.events.text import decode, tidy
 from ludolog.projections.setup import typed_option
@@ -19,7 +20,13 @@ from ludolog.rules.protocol import AnyRules
 DEFAULT_DB = "ludolog.db"
 
 Db = Annotated[
-    str, typer.Option("--db", envvar="LUDOLOG_DB", metavar="FILE", help="The database file.")
+    str,
+    typer.Option(
+        "--db",
+        envvar="LUDOLOG_DB",
+        metavar="FILE|URL",
+        help="A SQLite file, or a postgresql:// URL.",
+    ),
 ]
 OwnRules = Annotated[
     list[str] | None,
@@ -50,7 +57,11 @@ GameName = Annotated[
     typer.Option("--name", metavar="NAME", help="The game's name. By default, one like rune-3."),
 ]
 RulesName = Annotated[
-    str, typer.Argument(metavar="RULES", help="An installed game's name, or module:object.")
+    str,
+    typer.Argument(
+        metavar="RULES",
+        help="An installed game's name, or module:object. @2 after it picks a version.",
+    ),
 ]
 Players = Annotated[
     str | None,
@@ -74,12 +85,22 @@ Seed = Annotated[
 ]
 
 
+def location(db: str) -> str:
+    """`--db`, as `ludolog.open` takes it. To print it, use `urls.shown`."""
+    return db if is_url(db) else os.path.expanduser(db)
+
+
+def db_flag(db: str) -> list[str]:
+    """The words that a suggested command needs to reach this database."""
+    return [] if db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB) else ["--db", shown(db)]
+
+
 def open_store(db: str, own: Iterable[str] | None = None, *, create: bool = False) -> ludolog.Store:
     """Open `--db` with the rules of `--rules`. Check all else first if it may `create` the file."""
     try:
-        return ludolog.open(os.path.expanduser(db), rules=own_rules(own), create=create)
+        return ludolog.open(location(db), rules=own_rules(own), create=create)
     except NotFound as error:
-        hint = "Start a game with 'ludolog new', or name another file with --db."
+        hint = "Start a game with 'ludolog new', or name another database with --db."
         raise NotFound(f"{error.message} {hint}", code=error.code) from None
 
 
@@ -94,7 +115,7 @@ def make_game(
 
     It is made in memory first if a refusal could otherwise leave a new file or game behind.
     """
-    if seat is not None or not os.path.exists(os.path.expanduser(db)):
+    if seat is not None or not (is_url(db) or os.path.exists(location(db))):
         with open_store(":memory:", own, create=True) as trial:
             make(trial).position.view(seat)
     with open_store(db, own, create=True) as store:

@@ -26,6 +26,7 @@ Part = str | Span
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _EFFECTS = ("bold", "dim", "italic", "underline", "reverse")
+_VIRTUAL_TERMINAL_PROCESSING = 4
 
 
 def safe(text: str) -> str:
@@ -33,13 +34,29 @@ def safe(text: str) -> str:
 
 
 def is_terminal(stream: TextIO) -> bool:
-    return stream.isatty() and os.environ.get("TERM") != "dumb"
+    """Is this a terminal that obeys escape codes?"""
+    return stream.isatty() and os.environ.get("TERM") != "dumb" and _turn_on_escape_codes(stream)
+
+
+def _turn_on_escape_codes(stream: TextIO) -> bool:
+    """A Windows console prints them as text unless it is asked not to, and an old one always."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.pointer(mode))
+            and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
+        )
+    return True
 
 
 def in_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
+    return is_terminal(stream) or bool(os.environ.get("FORCE_COLOR"))
 
 
 @cache

@@ -1,6 +1,5 @@
 """`demo`: a tour of whatever games are installed."""
 
-import os
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,8 +12,9 @@ from ludolog.cli.commands.demo_games import SEED, DemoGame, PlannedMove, plan_ga
 from ludolog.cli.commands.history import print_sentences
 from ludolog.cli.commands.tree import print_tree
 from ludolog.cli.failures import describe_crash
-from ludolog.cli.options import DEFAULT_DB, Db, Json, open_store
+from ludolog.cli.options import DEFAULT_DB, Db, Json, db_flag, open_store
 from ludolog.cli.output import Part, flush, print_json, print_sheet, say
+from ludolog.cli.urls import shown
 from ludolog.cli.wording import standing, who
 from ludolog.names import is_name
 from ludolog.projections import drawing
@@ -93,10 +93,9 @@ class _Tour:
     """Tells what was stored, by the commands that would do the same."""
 
     def __init__(self, db: str) -> None:
-        self._db = db
+        self._db = shown(db)
         self._headings = count(1)
-        is_usual = db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB)
-        self._program = "ludolog" if is_usual else f"ludolog --db {shlex.quote(db)}"
+        self._program = shlex.join(["ludolog", *db_flag(db)])
 
     def give(self, plans: Iterator[tuple[DemoGame, Game, Game]]) -> None:
         say(("ludolog", "bold cyan"), (": board games as history", "bold"))

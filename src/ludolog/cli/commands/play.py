@@ -20,6 +20,7 @@ from ludolog.cli.options import (
     PlayerNames,
     Players,
     Seed,
+    db_flag,
     make_game,
     open_store,
     parse_options,
@@ -194,6 +195,6 @@ def _seat_bots(names: Sequence[str], flags: Sequence[str], search: "Search") -> 
 
 def _command(start: list[str], bots: Sequence[str], db: str, own: Sequence[str]) -> str:
     words = ["ludolog", *start]
-    for flag, values in ("--bot", bots), ("--rules", own), ("--db", {db} - {DEFAULT_DB}):
+    for flag, values in ("--bot", bots), ("--rules", own):
         words += [word for value in values for word in (flag, value)]
-    return shlex.join(words)
+    return shlex.join([*words, *db_flag(db)])

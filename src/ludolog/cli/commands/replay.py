@@ -73,7 +73,7 @@ def replay(
 def _screen(replayed: Replay, speed: float | None, *, as_json: bool) -> None:
     if as_json:
         print_json(replayed.statuses())
-    elif is_terminal(sys.stdin) and is_terminal(sys.stdout):
+    elif sys.stdin.isatty() and is_terminal(sys.stdout):
         from ludolog.cli.commands.replay_screen import ReplayScreen
 
         shown = ReplayScreen(replayed, speed).run()

@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from ludolog import Finding
+from ludolog.cli import files
 from ludolog.cli.failures import REFUSED
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
 from ludolog.cli.output import count, print_json, progress, say
+from ludolog.cli.urls import shown
 
 
 def verify(
@@ -63,11 +65,11 @@ def backup(
 
     With --json it prints {file, bytes}.
     """
-    path = os.path.expanduser(file)
+    path = files.local(file)
     with open_store(db, own) as store:
         store.backup(path)
     size = os.path.getsize(path)
     if as_json:
         print_json({"file": file, "bytes": size})
     else:
-        say(f"Copied {db} to {file} ({count(size, 'byte')}).")
+        say(f"Copied {shown(db)} to {file} ({count(size, 'byte')}).")

@@ -22,6 +22,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.plugins import load_rules, with_own_rules
+from ludolog.cli.urls import shown
 from ludolog.projections.setup import read_setup
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ def simulate(
     say((f"For the same {same} again: --seed {seed}", "dim"))
     if stored:
         span = " to ".join(dict.fromkeys([stored[0], stored[-1]]))
-        say(f"Stored {count(len(stored), 'game')} in {db}: {span}.")
+        say(f"Stored {count(len(stored), 'game')} in {shown(db)}: {span}.")
 
 
 @contextmanager
