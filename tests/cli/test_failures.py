@@ -164,3 +164,16 @@ def test_a_windows_console_gets_colour_only_once_it_obeys_escape_codes(monkeypat
         windows.setattr(sys, "platform", "win32")
         coloured = in_colour(Mock(isatty=lambda: True, fileno=lambda: 1))
     assert (coloured, modes) == (obeys, [7])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+@pytest.mark.parametrize("module", ["typer", "pydantic", "msgpack", "sqlite3"])
+def test_ctrl_c_during_start_up_prints_no_traceback(module):
+    script = (
+        "import runpy, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"sys.addaudithook(lambda event, args: event == 'import' and args[0] == {module!r}"
+        " and signal.raise_signal(signal.SIGINT)); runpy.run_module('ludolog', None, '__main__')"
+    )
+    command = [sys.executable, "-c", script, "show", "sums"]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 130 and "Traceback" not in done.stderr

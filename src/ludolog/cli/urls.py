@@ -1,8 +1,8 @@
 """A database's URL, whose password must never be printed."""
 
-import os
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 _SCHEME = re.compile("postgres(?:ql)?://", re.IGNORECASE)
 # Up to the last @, since a password that was not percent-encoded may hold @ or /.
@@ -25,10 +25,15 @@ def hide_passwords(message: str, typed: Iterable[str]) -> str:
         found = _SCHEME.search(word)
         if found is None or shown(url := word[found.start() :]) == url:
             continue
-        public = os.path.commonprefix([url, shown(url)])
+        public = url[: _alike(url, shown(url))]
         first, *others = message.split(public)
         for rest in others:
-            repeated = len(os.path.commonprefix([rest, url[len(public) :]]))
+            repeated = _alike(rest, url[len(public) :])
             first += (shown(url) if repeated else public) + rest[repeated:]
         message = first
     return message
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters two texts share at their start."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
