@@ -17,7 +17,7 @@ class Write:
     game: int
     #: The game's newest row when the write was worked out, or NO_TAIL for a new game.
     tail: Tail
-    #: If the last is of kind DELETE, all else of the game is removed, but for its feed.
+    #: If they are of kind DELETE, all else of the game is removed, but for its feed.
     rows: Sequence[Row] = ()
     feed: Sequence[FeedRow] = ()
     #: By kind and key. None removes the entry.
