@@ -26,6 +26,10 @@ def lines(form, between="\n"):
     )
 
 
+def in_words(face):
+    return face.translate(str.maketrans({"B": "blue ", "G": "green ", "R": "red "}))
+
+
 FILE = lines("{id}: {face}")
 
 
@@ -60,6 +64,11 @@ FILE = lines("{id}: {face}")
         "\n".join(" ".join(face) for face in FACES),
         "\n".join([*CARDS, f"start {START}"]),
         "\n".join([f"start {START}", *(f"Card {n:02} {f}" for n, f in enumerate(CARDS, 1))]),
+        FILE.replace(START, "green green blue / blue blue red"),
+        FILE.replace(f"start: {START}", "Start card: Green, Green, Blue; Blue, Blue, Red"),
+        FILE.replace(START, f"{START} (green green blue, blue blue red)"),
+        "\n".join(map(in_words, FACES)),
+        {**BY_ID, "start": in_words(START)},
         json.dumps(BY_ID, indent=2),
         json.dumps(FACES),
         BY_ID,
@@ -75,6 +84,31 @@ def test_every_way_of_writing_the_faces_reads_the_same(cards):
 @pytest.mark.parametrize("cards", [CARDS, "\n".join(CARDS), dict(enumerate(CARDS, 1))])
 def test_start_card_left_out_is_the_stand_ins(cards):
     assert read(cards) == ("BGB/RBG", *CARDS)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "start: green green blue / blue blue",
+        "start: green green blue / blue blue purple",
+        "Start card: the one with two greens on top",
+        "The starting card has green on the left",
+        "départ: vert vert bleu, bleu bleu rouge",
+        "vert vert bleu / bleu bleu rouge",
+        "first: green and green and blue, then blue and blue and red",
+        "The first card is green green blue blue blue red",
+    ],
+)
+@pytest.mark.parametrize("cards", [FILE.partition("\n")[2], "\n".join(CARDS)], ids=["ids", "bare"])
+def test_start_card_that_cannot_be_read_is_never_replaced_by_the_stand_in(line, cards):
+    with pytest.raises(ludolog.BadOptions, match="line 1: "):
+        read(f"{line}\n{cards}")
+    assert read(f"# {line}\nMy cards (blue, green, red)\n{cards}") == ("BGB/RBG", *CARDS)
+
+
+def test_start_card_in_a_note_is_not_lost():
+    with pytest.raises(ludolog.BadOptions, match=r"line 16: .* may be the start card"):
+        read(FILE.partition("\n")[2] + " and the start card is like it")
 
 
 def test_stored_form_is_a_list_that_reads_back_unchanged():

@@ -100,7 +100,7 @@ def test_zone_outline_follows_corners_and_holes():
 def test_diff_reads_as_a_player_would_say_it_in_both_directions():
     later = OPENING.play("lay 1 r0 -1,1").play("master 0,2")
     assert RUNE.describe(OPENING.view(0), later.view(0), NAMES) == [
-        "Card 1 is laid at -1,1 (r0).",
+        "Card 1 is laid at -1,1, unturned.",
         "The rune at 0,1 turns blue.",
         "The rune at 0,2 turns green.",
         "Ada puts a Master at 0,2, in a green zone worth 6 points.",
@@ -109,7 +109,7 @@ def test_diff_reads_as_a_player_would_say_it_in_both_directions():
         "Now: Bo to lay a card.",
     ]
     backward = RUNE.describe(later.view(), OPENING.view(), NAMES)
-    assert "Card 1 no longer lies at -1,1 (r0)." in backward
+    assert "Card 1 no longer lies at -1,1, unturned." in backward
     assert "Ada no longer has a Master at 0,2." in backward
 
 
@@ -126,3 +126,25 @@ def test_table_is_drawn_while_the_opening_hands_are_dealt():
     position = dealt(1, 2, 3, 4)
     assert position.text(1).endswith("Dealing to Seat 1")
     assert "Dealing to Seat 1" in words(position.svg(1))
+
+
+@pytest.mark.parametrize("players", [1, 4])
+def test_every_spot_has_a_title_and_each_turned_card_is_marked_for_a_phone(players):
+    for position in list(playout(3, players, draws=0.3, grand_master=True))[:-1:2]:
+        (seat,) = position.to_act
+        page, view = ElementTree.fromstring(position.svg(seat)), position.view(seat)
+        assert all(node.findtext("{*}title") for node in page.iterfind(".//*[@data-spot]"))
+        (question,) = page.iterfind(".//*[@data-question]")
+        assert position.text().endswith(question.findtext("{*}title"))
+        cards = {f"card-{card}-r{turn}" for card in view.players[seat].hand for turn in range(4)}
+        tokens = {"token-blue", "token-green"} if view.step == "token" else set()
+        marked = {node.get("data-spot") for node in page.iterfind(".//*[@data-hand]")}
+        assert marked == cards | tokens
+
+
+def test_both_drawings_label_the_teams():
+    position = ludolog.start(RUNE, ["Ada", "Bo", "Cy", "Di"])
+    assert "Team (): Ada and Cy\nTeam []: Bo and Di" in position.text()
+    teams = [text for text in words(position.svg()) if text.startswith("Team")]
+    assert teams == ["Team 1", "Team 2", "Team 1", "Team 2"]
+    assert "Ada, partner of Cy" in position.svg()

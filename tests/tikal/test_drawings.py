@@ -1,11 +1,11 @@
 import re
-from itertools import pairwise
+from itertools import pairwise, permutations
 from xml.etree import ElementTree
 
 import pytest
 
 import ludolog
-from tests.tikal.tables import RULES, expedition, manual, play, situation, whole_game
+from tests.tikal.tables import RULES, expedition, listed, manual, play, situation, whole_game
 
 TEMPLE, JUNGLE, SITE = (0, 3), (1, 3), (2, 3)
 NAMES = ["Ada", "Bo", "Cy", "Di"]
@@ -46,7 +46,7 @@ def test_the_terminal_shows_the_tile_in_hand_and_where_each_rotation_fits():
     row = next(number for number, line in enumerate(lines) if " 2,2 " in line)
     assert lines[row + 2][23:35].split() == ["r3"]
     assert lines[-3].split()[:6] == ["r0", "/", "\\", "r1", "/", "3"]
-    assert lines[-1] == "Seat 0 lays C5 (jungle)"
+    assert lines[-1] == "Seat 0 lays the jungle tile (C5)"
 
 
 def test_the_fullest_hex_still_shows_every_figure():
@@ -77,12 +77,44 @@ def test_clicks_single_out_every_move_on_the_table_and_it_has_a_preview(players,
         for move in position.legal_moves():
             spots = frozenset(RULES.spots(view, move))
             assert spots <= drawn
-            assert bool(spots) == (move.kind not in ("end", "bid", "pass"))
+            as_transfer = str(move).replace("move", "transfer")
+            is_needless = move.kind == "move" and as_transfer in listed(position)
+            assert bool(spots) == (move.kind not in ("end", "bid", "pass") and not is_needless)
+            if spots:
+                assert picked.setdefault(spots, move) is move
             if spots and move.kind != "choose":
                 assert len(ElementTree.fromstring(str(RULES.preview(view, move))))
-                # Only a walk and a transfer between the same two hexes look alike.
-                other = picked.setdefault(spots, move)
-                assert other is move or {other.kind, move.kind} == {"move", "transfer"}
+
+
+def test_clicks_between_two_adjacent_camps_pick_the_transfer_and_not_the_dearer_walk():
+    position = situation(expedition(JUNGLE, camps=[JUNGLE, SITE]), tiles={SITE: "C5 r4"})
+    clicks = {"explorer-1-3", "hex-2-3"}
+    view, moves = position.view(), position.legal_moves()
+    assert "move explorer 1,3 2,3" in listed(position)
+    assert [str(move) for move in moves if set(RULES.spots(view, move)) == clicks] == [
+        "transfer explorer 1,3 2,3"
+    ]
+
+
+@pytest.mark.parametrize(("players", "mode"), [(2, "basic"), (4, "auction")])
+def test_every_spot_has_a_title_and_the_drawing_has_one_question(players, mode):
+    for position in sample(players, mode):
+        page = ElementTree.fromstring(position.svg())
+        assert all(node.findtext("{*}title") for node in page.iterfind(".//*[@data-spot]"))
+        (question,) = page.iterfind(".//*[@data-question]")
+        assert position.text().endswith(question.findtext("{*}title"))
+
+
+def test_what_a_seat_picks_off_the_board_is_marked_for_a_phone():
+    def in_hand(position):
+        page = ElementTree.fromstring(position.svg())
+        return {node.get("data-spot") for node in page.iterfind(".//*[@data-hand]")}
+
+    assert in_hand(play(manual(), "deal A1")) == {f"rotation-{turn}" for turn in range(6)}
+    assert in_hand(play(manual(2, "auction"), "deal A1; deal A4")) == {"tile-A1", "tile-A4"}
+    assert in_hand(situation(action_points=3)) == {
+        *("reserve-explorer", "reserve-leader", "uncover", "dig")
+    }
 
 
 def test_a_tile_is_previewed_with_the_crossings_that_it_would_make():
@@ -95,19 +127,64 @@ def test_a_tile_is_previewed_with_the_crossings_that_it_would_make():
 def test_changes_are_told_in_either_direction():
     before = play(manual(), "deal A1")
     after = play(before, "lay 2,3 r4; enter leader 0,4; move leader 0,4 0,3; uncover 0,3")
-    forward, back = str(ludolog.diff(before, after)), str(ludolog.diff(after, before))
-    assert "At 0,3 the temple is worth 2 instead of 1; Seat 0 has the leader." in forward
-    assert "At 2,3 lies A1 r4 (temple 1)." in forward
-    assert "Seat 0 has 5 action points" in forward
-    assert (
-        "At 0,3 the temple is worth 1 instead of 2; Seat 0 has none instead of the leader." in back
-    )
-    assert "At 2,3 there is no tile." in back
+    assert list(ludolog.diff(before, after).sentences) == [
+        "The temple at 0,3 goes from 1 to 2.",
+        "The temple of value 1 (A1) is laid at 2,3.",
+        "Seat 0's leader goes from the reserve to the temple at 0,3.",
+        "Seat 0 takes the majority at 0,3.",
+        "Seat 0 would score 2, up from 0.",
+        "Now: Seat 0 has 5 action points.",
+    ]
+    assert list(ludolog.diff(after, before).sentences[1:5]) == [
+        "The temple at 0,3 goes from 2 to 1.",
+        "The temple of value 1 (A1) no longer lies at 2,3.",
+        "Seat 0's leader goes from the temple at 0,3 to the reserve.",
+        "Seat 0 loses the majority at 0,3.",
+    ]
+
+
+def told(before, moves):
+    return RULES.describe(before.view(), play(before, moves).view(), NAMES[: len(before.players)])
 
 
 def test_changes_across_branches_name_both_tiles():
     one, other = play(manual(), "deal A1; lay 2,3 r4"), play(manual(), "deal A6; lay 2,3 r0")
-    assert "At 2,3 lies A6 r0 (jungle) instead of A1 r4." in ludolog.diff(one, other).sentences
+    assert list(ludolog.diff(one, other).sentences) == [
+        "The jungle tile (A6) is laid at 2,3, in place of the temple of value 1 (A1)."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("moves", "sentence"),
+    [
+        ("bid 2; bid 3; pass", "Bo wins the auction for 3 points."),
+        ("pass; bid 1; choose A4; lay 2,3 r4", "Bo wins the auction for 1 point."),
+        ("pass; pass", "Ada wins the auction for nothing."),
+        ("bid 2", "Ada leads with a bid of 2."),
+        ("pass", "Ada passes."),
+    ],
+)
+def test_changes_say_who_won_an_auction_and_for_how_much(moves, sentence):
+    assert told(play(manual(2, "auction"), "deal A1; deal A4"), moves)[0] == sentence
+
+
+def test_changes_tell_a_swap_and_a_guard_as_what_was_done():
+    position = situation(
+        expedition(TEMPLE, TEMPLE, leader=TEMPLE, treasures=[6]), expedition(treasures=[0])
+    )
+    assert told(position, "swap 1 give 6 take 0")[0] == (
+        "Ada gives up treasure 6, and gets treasure 0."
+    )
+    assert told(position, "guard 0,3")[:-1] == [
+        "Ada sets a guard at 0,3.",
+        "Ada's leader leaves the game.",
+        "Ada gives up 1 explorer.",
+    ]
+
+
+def test_any_two_different_views_have_a_description():
+    views = [position.view() for position in whole_game(4, "auction")[::23]]
+    assert all(RULES.describe(old, new, NAMES) for old, new in permutations(views, 2))
 
 
 def test_every_event_changes_something_that_can_be_told():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ludolog.games.rune.components import CARDS, LETTERS, STAND_IN_FACES, START_CARD
+from ludolog.games.rune.components import CARDS, COLOURS, LETTERS, STAND_IN_FACES, START_CARD
 from ludolog.rules import typed_lines
 
 # Quotes and brackets separate like anything else, so a file of JSON needs no reader of its own.
@@ -17,6 +17,14 @@ _ENTRY = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?{_FACE}{_GAP}*+", re.IGN
 _ID_LAST = re.compile(rf"{_GAP}*+{_FACE}{_GAP}*+(?:{_LABEL}){_GAP}*+", re.IGNORECASE)
 _RUNES = re.compile(r"[BGR\W]*", re.IGNORECASE)
 _OPENING = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?", re.IGNORECASE)
+_COLOUR = rf"(?:{'|'.join(COLOURS)})"
+_FACE_IN_WORDS = re.compile(rf"\b{_COLOUR}(?:[\W_]++{_COLOUR}){{5}}\b", re.IGNORECASE)
+# Text that may be a start card: it names one, or has two rows of three words, or many colours.
+_LIKE_A_START = re.compile(
+    rf"\b(?:start(?:ing|card)?|d[eé]part)\b|\b(?:\w++[ ,;-]++){{2}}\w++ ?/ ?(?:\w++[ ,;-]++){{2}}\w"
+    rf"|(?:\b{_COLOUR}\b.*?){{4}}",
+    re.IGNORECASE,
+)
 _FORM = "A face is two rows of three letters from B, G and R, such as RBB/BGG"
 _ALL = len(CARDS) + 1
 _LONGEST_TEXT = 100_000
@@ -30,6 +38,7 @@ class _Entry(NamedTuple):
 
 def read_faces(given: object) -> tuple[str, ...]:
     """The 17 faces by card id, from a card file's text, a list of faces or a mapping of them."""
+    entries: Iterable[_Entry]
     if isinstance(given, str):
         entries = _from_text(given)
     elif isinstance(given, list | tuple):
@@ -48,21 +57,49 @@ def read_faces(given: object) -> tuple[str, ...]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     if len(text) > _LONGEST_TEXT:
         raise ValueError(f"the text is over the limit of {_LONGEST_TEXT:,} characters")
-    return typed_lines(text)
+    return ((number, _in_letters(line)) for number, line in typed_lines(text))
 
 
-def _from_text(text: str) -> Iterator[_Entry]:
-    past_the_title = False
+def _in_letters(line: str) -> str:
+    """A line with any face that is spelled out in colours turned into letters."""
+
+    def initials(face: re.Match[str]) -> str:
+        letters = "".join(colour[0] for colour in re.findall(_COLOUR, face[0].lower())).upper()
+        return f"{letters[:3]}/{letters[3:]}"
+
+    return line if re.search(rf"\b{_FACE}", line, re.I) else _FACE_IN_WORDS.sub(initials, line)
+
+
+def _from_text(text: str) -> list[_Entry]:
+    entries: list[_Entry] = []
+    skipped: list[tuple[int, str]] = []
     for number, line in _lines(text):
         at, entry = 0, None
         while match := _ID_LAST.fullmatch(line, at) or _ENTRY.match(line, at):
-            yield (entry := _entry(f"line {number}", match))
-            at, past_the_title = match.end(), True
+            entries.append(entry := _entry(f"line {number}", match))
+            at = match.end()
+            if len(entries) > _ALL:
+                return entries
         rest = line[at:]
-        is_title = not past_the_title
+        if not any(map(str.isalnum, rest)):
+            continue
         is_note = entry and entry.card is not None and not _RUNES.fullmatch(rest)
-        if any(map(str.isalnum, rest)) and (not (is_title or is_note) or _meant_as_card(rest)):
+        if (entries and not is_note) or _meant_as_card(rest):
             raise ValueError(f"line {number}: {_fault(line if _RUNES.fullmatch(rest) else rest)}")
+        skipped.append((number, rest))
+    if len(entries) == len(CARDS) and all(entry.card != START_CARD for entry in entries):
+        _check_no_start_was_meant(skipped)
+    return entries
+
+
+def _check_no_start_was_meant(skipped: list[tuple[int, str]]) -> None:
+    """The start card may be left out, but one that cannot be read must not pass for that."""
+    for number, text in skipped:
+        if _LIKE_A_START.search(text):
+            raise ValueError(
+                f"line {number}: {_shown(text)} may be the start card, but has no face that can be "
+                f"read (begin a comment with #). {_FORM}"
+            )
 
 
 def _from_json(where: str, face: object) -> _Entry:

@@ -12,15 +12,19 @@ from ludolog.games.rune.rules import refusals, turns, zones
 from ludolog.games.rune.state import State, set_up
 from ludolog.games.rune.views import RuneView, view_of
 from ludolog.rules import (
+    Component,
     Dealt,
     Draw,
+    Labels,
     Move,
     Options,
     Played,
     Refusal,
     Rules,
+    ScoreColumn,
     Sheet,
     Svg,
+    Teams,
     Viewer,
 )
 
@@ -52,7 +56,11 @@ class RuneOptions(Options):
     )
 
 
-class Rune(Rules[State, RuneView]):
+def _faces(options: RuneOptions) -> tuple[str, ...]:
+    return options.cards or STAND_IN_FACES
+
+
+class Rune(Rules[State, RuneView], Labels[RuneView], Teams):
     name = "rune"
     title = "Rune"
     summary = (
@@ -68,7 +76,7 @@ class Rune(Rules[State, RuneView]):
     refusal_codes = refusals.CODES
 
     def start(self, players: int, options: RuneOptions) -> State:
-        return set_up(players, options.cards or STAND_IN_FACES, options.grand_master)
+        return set_up(players, _faces(options), options.grand_master)
 
     def awaited(self, state: State) -> tuple[int, ...] | Draw:
         if state.step in ("deal", "draw"):
@@ -95,6 +103,9 @@ class Rune(Rules[State, RuneView]):
 
     def winners(self, state: State) -> tuple[int, ...]:
         return () if state.mode.name == "solo" else super().winners(state)
+
+    def sides(self, players: int, options: RuneOptions) -> Sequence[Sequence[int]]:
+        return [tuple(range(side, players, 2)) for side in range(min(players, 2))]
 
     def resample(self, state: State, seat: int, random: Random) -> State:
         from ludolog.games.rune import bots
@@ -152,3 +163,33 @@ class Rune(Rules[State, RuneView]):
         from ludolog.games.rune.display import changes
 
         return changes.describe(before, after, names)
+
+    def label(self, view: RuneView, seat: int, move: Move, names: Sequence[str]) -> str | None:
+        from ludolog.games.rune.display import labels
+
+        return labels.label(view, seat, move, names)
+
+    def label_draw(self, view: RuneView, pile: str, names: Sequence[str]) -> str | None:
+        from ludolog.games.rune.display import labels
+
+        return labels.label_draw(view, names)
+
+    def components(self, options: RuneOptions) -> Mapping[str, Mapping[str, Component]]:
+        from ludolog.games.rune.display import labels
+
+        return labels.components(_faces(options), options.grand_master)
+
+    def piece(self, options: RuneOptions, pile: str, piece: str) -> Component:
+        from ludolog.games.rune.display import labels
+
+        return labels.card(int(piece), _faces(options)[int(piece)])
+
+    def draw_piece(self, options: RuneOptions, pile: str, piece: str) -> Svg:
+        from ludolog.games.rune.display import svg
+
+        return svg.draw_card(_faces(options)[int(piece)], f"Card {piece}")
+
+    def score_sheet(self, view: RuneView, names: Sequence[str]) -> Sequence[ScoreColumn]:
+        from ludolog.games.rune.display import labels
+
+        return labels.score_sheet(view, names)

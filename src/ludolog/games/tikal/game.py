@@ -7,7 +7,21 @@ from pydantic import Field
 from ludolog.games.tikal.rules import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
-from ludolog.rules import Dealt, Draw, Move, Options, Played, Refusal, Rules, Sheet, Svg, Viewer
+from ludolog.rules import (
+    Component,
+    Dealt,
+    Draw,
+    Labels,
+    Move,
+    Options,
+    Played,
+    Refusal,
+    Rules,
+    ScoreColumn,
+    Sheet,
+    Svg,
+    Viewer,
+)
 
 
 class TikalOptions(Options):
@@ -17,7 +31,7 @@ class TikalOptions(Options):
     )
 
 
-class Tikal(Rules[State, TikalView]):
+class Tikal(Rules[State, TikalView], Labels[TikalView]):
     name = "tikal"
     title = "Tikal"
     summary = (
@@ -110,3 +124,33 @@ class Tikal(Rules[State, TikalView]):
         from ludolog.games.tikal.display import changes
 
         return changes.describe(before, after, names)
+
+    def label(self, view: TikalView, seat: int, move: Move, names: Sequence[str]) -> str | None:
+        from ludolog.games.tikal.display import labels
+
+        return labels.label(view, seat, move, names)
+
+    def label_draw(self, view: TikalView, pile: str, names: Sequence[str]) -> str | None:
+        from ludolog.games.tikal.display import labels
+
+        return labels.label_draw(view, names)
+
+    def components(self, options: TikalOptions) -> Mapping[str, Mapping[str, Component]]:
+        from ludolog.games.tikal.display import labels
+
+        return labels.components()
+
+    def piece(self, options: TikalOptions, pile: str, piece: str) -> Component:
+        from ludolog.games.tikal.display import labels
+
+        return labels.treasure(int(piece)) if pile == turns.WAFERS else labels.tile(piece)
+
+    def draw_piece(self, options: TikalOptions, pile: str, piece: str) -> Svg:
+        from ludolog.games.tikal.display import svg
+
+        return svg.draw_treasure(int(piece)) if pile == turns.WAFERS else svg.draw_tile(piece)
+
+    def score_sheet(self, view: TikalView, names: Sequence[str]) -> Sequence[ScoreColumn]:
+        from ludolog.games.tikal.display import labels
+
+        return labels.score_sheet(view, names)

@@ -38,6 +38,10 @@ class Expedition:
     #: How many wafers it holds of each kind.
     treasures: bytes = bytes(len(TREASURE_KINDS))
     tiles_laid: int = 0
+    #: Where the score came from, for the score sheet.
+    scored_temples: int = 0
+    scored_treasures: int = 0
+    bids_paid: int = 0
 
     @property
     def camps_left(self) -> int:

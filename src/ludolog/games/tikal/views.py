@@ -60,6 +60,9 @@ class ExpeditionView(View):
     """One seat's score and pieces."""
 
     score: int = Field(description="Points so far, less any winning bids.")
+    scored_temples: int = Field(description="The points that its temples have scored so far.")
+    scored_treasures: int = Field(description="The points that its treasures have scored so far.")
+    bids_paid: int = Field(description="The points that it has paid for winning bids.")
     temple_points: int = Field(description="What its temples would score now.")
     treasure_points: int = Field(description="What its treasures would score now.")
     treasures: tuple[int, ...] = Field(description="The kind, 0 to 7, of each wafer that it holds.")
@@ -156,6 +159,9 @@ def _expedition(state: State, seat: int) -> ExpeditionView:
     own = state.expeditions[seat]
     return ExpeditionView(
         score=own.score,
+        scored_temples=own.scored_temples,
+        scored_treasures=own.scored_treasures,
+        bids_paid=own.bids_paid,
         temple_points=scoring.temple_points(state, seat),
         treasure_points=scoring.treasure_points(own),
         treasures=tuple(kind for kind, held in enumerate(own.treasures) for _ in range(held)),

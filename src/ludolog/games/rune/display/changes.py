@@ -31,7 +31,7 @@ def _extra(these: Iterable[T], those: Iterable[T]) -> list[T]:
 
 def _cards(before: RuneView, after: RuneView) -> Iterator[str]:
     def place(lay: LaidCard) -> str:
-        return f"{written(lay.at)} (r{lay.rotation})"
+        return f"{written(lay.at)}, {words.TURNS[lay.rotation]}"
 
     for lay in _extra(before.laid, after.laid):
         yield f"Card {lay.card} no longer lies at {place(lay)}."
@@ -75,7 +75,7 @@ def _hand(name: str, old: RunePlayer, new: RunePlayer) -> Iterator[str]:
     if new.hand and old.hand != new.hand:
         yield f"{name} now holds {'card' if len(new.hand) == 1 else 'cards'} {listed(new.hand)}."
     elif old.hand_size != new.hand_size:
-        yield f"{name} now holds {count(new.hand_size, 'card')}, not {old.hand_size}."
+        yield f"{name} now holds {count(new.hand_size, 'card') if new.hand_size else 'no card'}."
 
 
 def _deck(before: RuneView, after: RuneView) -> Iterator[str]:
@@ -88,6 +88,5 @@ def _deck(before: RuneView, after: RuneView) -> Iterator[str]:
 def _scores(before: RuneView, after: RuneView, names: Sequence[str]) -> Iterator[str]:
     for side, (old, new) in enumerate(zip(before.players[:2], after.players[:2], strict=True)):
         if old.score != new.score:
-            team = names[side::2]
-            verb = "goes" if len(team) == 1 else "go"
-            yield f"{listed(team)} {verb} from {old.score} to {count(new.score, 'point')}."
+            change = f"from {old.score} to {count(new.score, 'point')}."
+            yield words.side_does(names, side, "go", change)

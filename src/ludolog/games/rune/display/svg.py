@@ -18,12 +18,14 @@ def draw(view: RuneView, names: Sequence[str]) -> Svg:
     page = Svg.page(_WIDTH, _HEIGHT, f"{words.title(view)}. {words.situation(view, names)}")
     box(page, 0, 0, _WIDTH, _HEIGHT, 0, fill=PAPER)
     short = [words.shortened(name, 16) for name in names]
-    label(page, words.situation(view, short), 18, 37, 21, bold=True)
+    question = page.add("g", data_question="")
+    question.add("title", words.situation(view, names))
+    label(question, words.situation(view, short), 18, 37, 21, bold=True)
     label(page, words.title(view), _WIDTH - 16, 36, 15, FAINT, anchor="end")
     svg_table.draw(page, view, names)
     y = svg_table.TOP
-    for seat, name in enumerate(names):
-        _player(page, view, seat, name, y)
+    for seat in range(len(names)):
+        _player(page, view, seat, names, y)
         y += _PLAYER + 6
     _supply(page, view, y)
     _hand(page, view, y + _SUPPLY + 6)
@@ -31,18 +33,21 @@ def draw(view: RuneView, names: Sequence[str]) -> Svg:
     return page
 
 
-def _player(page: Svg, view: RuneView, seat: int, name: str, y: float) -> None:
-    player = view.players[seat]
+def _player(page: Svg, view: RuneView, seat: int, names: Sequence[str], y: float) -> None:
+    player, name = view.players[seat], names[seat]
     in_front = seat == view.turn or seat in view.winners
     edge, thickness = (SEATS[seat], 2.5) if in_front else (LINE, 1)
     panel = page.add("g")
-    panel.add("title", f"{name}: {words.holdings(player)}")
+    who = ", ".join(filter(None, [name, words.team(view, seat, names)]))
+    panel.add("title", f"{who}: {words.count(player.score, 'point')}, {words.holdings(player)}")
     box(panel, _X, y, _PANEL_WIDTH, _PLAYER, 10, fill=PANEL, stroke=edge, stroke_width=thickness)
     label(panel, str(seat), _X + 12, y + 22, 15, SEATS[seat], bold=True)
     label(panel, words.shortened(name, 16), _X + 28, y + 22, 15, bold=True)
     right = _X + _PANEL_WIDTH - 12
     label(panel, str(player.score), right, y + 28, 24, anchor="end", bold=True)
-    svg_art.zone_line(panel, f"M{right - 76} {y + 19}h28", player.side, 4)
+    svg_art.zone_line(panel, f"M{right - 76} {y + 23}h28", player.side, 4)
+    if view.mode == "teams":
+        label(panel, f"Team {player.side + 1}", right - 62, y + 15, 12, FAINT, anchor="middle")
     for number in range(player.masters_left):
         svg_art.master(panel, seat, _X + 7 + 22 * number, y + 31, 28)
     if player.holds_token:
@@ -70,11 +75,11 @@ def _supply(page: Svg, view: RuneView, y: float) -> None:
     if view.step == "token":
         for number, colour in enumerate(TOKEN_COLOURS):
             x = _X + width + 6 + 64 * number
-            side = page.add("g", spot=spots.token(colour))
+            side = page.add("g", spot=spots.token(colour), data_hand="")
             side.add("title", f"The token's {colour} side")
             box(side, x, y, 58, _SUPPLY, 10, fill=PANEL, stroke=LINE)
             svg_art.token(side, LETTERS[number], x + 9, y + 4, 40)
-            label(side, colour, x + 29, y + 55, 11, FAINT, anchor="middle")
+            label(side, colour, x + 29, y + 56, 13, FAINT, anchor="middle")
     elif view.discarded:
         discards = label(deck, f"{len(view.discarded)} discarded", _X + 186, y + 36, 12, FAINT)
         discards.add("title", words.listed(view.discarded))
@@ -87,6 +92,7 @@ def _hand(page: Svg, view: RuneView, y: float) -> None:
     size = 19
     for card in dict.fromkeys(hand):
         row = page.add("g", spot=spots.card(card))
+        row.add("title", f"Card {card}: {words.face(turned(view.faces[card], 0))}")
         box(row, _X, y, _PANEL_WIDTH, _HAND_ROW - 6, 10, fill=PANEL, stroke=LINE)
         label(row, "card", _X + 22, y + 36, 11, FAINT, anchor="middle")
         label(row, str(card), _X + 22, y + 56, 19, anchor="middle", bold=True)
@@ -94,13 +100,20 @@ def _hand(page: Svg, view: RuneView, y: float) -> None:
         for rotation in ROTATIONS:
             rows = turned(view.faces[card], rotation)
             width, top = size * len(rows[0]), y + 41 - size * len(rows) / 2
-            choice = page.add("g", spot=spots.turned_card(card, rotation))
-            choice.add("title", f"Card {card}, r{rotation}. Its marked corner goes on the cell.")
+            choice = page.add("g", spot=spots.turned_card(card, rotation), data_hand="")
+            name = words.turned_card(card, rotation).capitalize()
+            choice.add("title", f"{name}: {words.face(rows)}. Its marked corner goes on the cell.")
             svg_art.card(choice, rows, x, top, size)
             choice.add("circle", cx=x, cy=top, r=3.5, fill=INK, stroke=PANEL)
             label(page, f"r{rotation}", x + width / 2, y + 85, 11, FAINT, anchor="middle")
             x += width + 11
         y += _HAND_ROW
+
+
+def draw_card(face: str, title: str) -> Svg:
+    page = Svg.page(128, 90, title)
+    svg_art.card(page, turned(face, 0), 3, 3, 40)
+    return page
 
 
 def _key(page: Svg, view: RuneView) -> None:

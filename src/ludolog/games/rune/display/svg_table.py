@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from ludolog.games.rune.board import Board, stamps_of
 from ludolog.games.rune.components import COLOUR_OF, REACH, side_of, turned
 from ludolog.games.rune.display import spots, svg_art, words
+from ludolog.games.rune.display.outcomes import board_after, score_changes
 from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, SEATS, box, label
-from ludolog.games.rune.moves import Lay, PutMaster, UseToken, written
-from ludolog.games.rune.rules.masters import TOKENS, with_master, with_token
-from ludolog.games.rune.rules.zones import score, zone_of
+from ludolog.games.rune.moves import Lay, PutMaster, UseToken
+from ludolog.games.rune.rules.masters import TOKENS
+from ludolog.games.rune.rules.zones import zone_of
 from ludolog.games.rune.views import RuneView
 from ludolog.rules import Cell, Move, Svg
 
@@ -60,7 +60,7 @@ def draw(page: Svg, view: RuneView, names: Sequence[str]) -> None:
         empty = box(
             page, x + size * 0.06, y + size * 0.06, size * 0.88, size * 0.88, size / 9, **look
         )
-        empty.add("title", written(cell))
+        empty.add("title", f"{words.place(cell).capitalize()}: empty")
     for lay in view.laid:
         svg_art.blank_card(page, *grid.card(lay.at, lay.rotation), grid.size)
     for zone in view.zones:  # shows between the runes, and binds them into one shape
@@ -86,7 +86,7 @@ def _rune(
     group: Svg, view: RuneView, names: Sequence[str], grid: Grid, cell: Cell, letter: str
 ) -> None:
     """One rune with the pieces on it."""
-    facts = [f"{written(cell)}: {COLOUR_OF[letter]}"]
+    facts = [f"{words.place(cell).capitalize()}: {COLOUR_OF[letter]} rune"]
     has_master = any(cell in player.masters for player in view.players)
     svg_art.rune(group, letter, *grid.square(cell), aside=has_master)
     for seat, player in enumerate(view.players):
@@ -108,47 +108,35 @@ def preview(view: RuneView, move: Move) -> Svg | None:
     """The card or piece in its place, with the scores that would follow."""
     if view.turn is None or not isinstance(move, Lay | PutMaster | UseToken):
         return None
-    grid, group, board = Grid(view), Svg(pointer_events="none"), _board(view)
+    grid, group, side = Grid(view), Svg(pointer_events="none"), side_of(view.turn)
+    after, frame = board_after(view, view.turn, move), (*grid.square(move.at), grid.size)
     if isinstance(move, Lay):
-        face, frame = view.faces[move.card], grid.card(move.at, move.rotation)
-        svg_art.card(
-            group.add("g", opacity=0.92), turned(face, move.rotation), *grid.square(move.at)
+        rows, frame = (
+            turned(view.faces[move.card], move.rotation),
+            grid.card(move.at, move.rotation),
         )
-        board = board.with_card(stamps_of(face)[move.rotation], move.at)
+        svg_art.card(group.add("g", opacity=0.92), rows, *grid.square(move.at))
     elif isinstance(move, PutMaster):
-        frame = *grid.square(move.at), grid.size
-        board, cell = with_master(board, view.turn, move.at), board.set_of(move.at)
-        grid.zone(group, board.cells(zone_of(board, cell)), side_of(view.turn))
+        grid.zone(group, after.cells(zone_of(after, after.set_of(move.at))), side)
         svg_art.master(group, view.turn, *grid.square(move.at))
     else:
-        frame = *grid.square(move.at), grid.size
         svg_art.token(group, TOKENS[move.colour].rows[0], *grid.square(move.at))
-        board = with_token(board, view.turn, move)
     if not isinstance(move, PutMaster):
         box(group, *frame, grid.size / 7, fill="none", stroke="#fff", stroke_width=7)
         box(group, *frame, grid.size / 7, fill="none", stroke=INK, stroke_width=3.5)
-    _gains(group, view, board, side_of(view.turn), frame)
+    _gains(group, score_changes(view, after), side, frame)
     return group
 
 
-def _board(view: RuneView) -> Board:
-    board = Board.showing(view.rows, len(view.players), (view.top, view.left))
-    for seat, player in enumerate(view.players):
-        for at in player.masters:
-            board = with_master(board, seat, at)
-    return board
-
-
 def _gains(
-    group: Svg, view: RuneView, after: Board, side: int, frame: tuple[float, float, float, float]
+    group: Svg, changes: Sequence[int], side: int, frame: tuple[float, float, float, float]
 ) -> None:
-    changes = [
-        f"{who} {change:+}"
-        for who, owner in (("you", side), ("rival", 1 - side))
-        if owner < len(view.players) and (change := score(after, owner) - view.players[owner].score)
-    ]
-    if changes:
-        text = ", ".join(changes)
+    text = ", ".join(
+        f"{who} {changes[owner]:+}"
+        for who, owner in (("you", side), ("rival", 1 - side))[: len(changes)]
+        if changes[owner]
+    )
+    if text:
         width = 8 * len(text) + 16
         x, y = max(frame[0] + frame[2] / 2, width / 2), frame[1] - 28
         box(group, x - width / 2, y, width, 22, 11, fill=INK, stroke=PANEL)

@@ -78,6 +78,9 @@ def _players(sheet: Sheet, view: RuneView, names: Sequence[str]) -> None:
             " point " if player.score == 1 else " points",
             f"   {words.holdings(player)}",
         )
+    if view.mode == "teams":
+        for side, marks in enumerate(_ZONE_MARKS):
+            sheet.line((f"Team {''.join(marks)}: {words.listed(names[side::2])}", "dim"))
 
 
 def _hand(sheet: Sheet, view: RuneView, hand: tuple[int, ...]) -> None:

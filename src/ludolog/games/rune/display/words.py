@@ -1,10 +1,14 @@
-"""Phrases that the drawings and the diff share."""
+"""Phrases that the drawings, the labels and the diff share."""
 
 from collections.abc import Iterable, Sequence
 
+from ludolog.games.rune.components import COLOUR_OF
 from ludolog.games.rune.views import RunePlayer, RuneView
+from ludolog.rules import Cell
 
 STAND_IN_NOTE = "The card faces are a stand-in, not the published ones."
+#: By rotation.
+TURNS = ("unturned", "turned right", "upside down", "turned left")
 
 
 def title(view: RuneView) -> str:
@@ -22,6 +26,30 @@ def listed(things: Iterable[object]) -> str:
 
 def shortened(name: str, width: int) -> str:
     return name if len(name) <= width else name[: width - 3] + "..."
+
+
+def place(cell: Cell) -> str:
+    return f"row {cell[0]}, column {cell[1]}"
+
+
+def turned_card(card: int, rotation: int) -> str:
+    return f"card {card} {TURNS[rotation]}"
+
+
+def face(rows: Iterable[str]) -> str:
+    return " over ".join(" ".join(COLOUR_OF[letter] for letter in row) for row in rows)
+
+
+def side_does(names: Sequence[str], side: int, verb: str, rest: str) -> str:
+    """A sentence about one player or two partners: "Ann gains 3", "Ann and Cy gain 3"."""
+    team = names[side::2]
+    ending = "" if len(team) > 1 else "es" if verb == "go" else "s"
+    return f"{listed(team)} {verb}{ending} {rest}"
+
+
+def team(view: RuneView, seat: int, names: Sequence[str]) -> str:
+    """Who a seat's partner is, or nothing if it has none."""
+    return f"partner of {names[(seat + 2) % 4]}" if view.mode == "teams" else ""
 
 
 def holdings(player: RunePlayer) -> str:
@@ -57,6 +85,5 @@ def _result(view: RuneView, names: Sequence[str]) -> str:
         return f"Game over: {count(scores[0], 'point')}"
     if len(view.winners) == len(scores):
         return f"Game over: a draw at {scores[0]}"
-    winners = listed(names[seat] for seat in view.winners)
-    verb = "wins" if len(view.winners) == 1 else "win"
-    return f"Game over: {winners} {verb} {max(scores)} to {min(scores)}"
+    margin = f"{max(scores)} to {min(scores)}"
+    return f"Game over: {side_does(names, view.winners[0], 'win', margin)}"

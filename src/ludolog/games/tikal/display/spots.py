@@ -1,5 +1,6 @@
 """What a player clicks in the SVG drawing to pick a move."""
 
+from ludolog.games.tikal.display.outcomes import could_transfer
 from ludolog.games.tikal.moves import (
     Camp,
     Choose,
@@ -26,6 +27,8 @@ def of(view: TikalView, move: Move) -> tuple[str, ...]:
             return cell_spot("hex", at), f"rotation-{rotation}"
         case Enter(figure, at):
             return f"reserve-{figure}", cell_spot("hex", at)
+        case Walk() if view.seat is not None and could_transfer(view, view.seat, move):
+            return ()  # the same clicks pick the transfer
         case Walk(figure, source, target) | Transfer(figure, source, target):
             return cell_spot(figure, source), cell_spot("hex", target)
         case Uncover(at) | Dig(at) | Camp(at) | Guard(at):

@@ -11,6 +11,7 @@ from ludolog.games.tikal.display.svg_art import FAINT, INK, SEAT_COLOURS, Point,
 from ludolog.games.tikal.grid import CELLS, SIDES, label
 from ludolog.games.tikal.moves import Figure
 from ludolog.games.tikal.rules.placement import rotations_of
+from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import AuctionView, HexView, TikalView, TileView
 from ludolog.rules import Svg
 
@@ -19,6 +20,13 @@ _PANEL, _PANEL_WIDTH, _CARD_STEP = 752, 236, 140
 _TRAY, _TRAY_WIDTH, _TRAY_HEIGHT = 630, 725, 110
 #: Where a camp or a guard stands on its hex.
 CAMP_AT, GUARD_AT = (0, -15), (22, -25)
+#: The actions that are picked in the tray, and then on a hex.
+_BUTTONS = {
+    "uncover": "Uncover a temple",
+    "dig": "Dig up a treasure",
+    "camp": "Build a camp",
+    "guard": "Set a guard",
+}
 
 
 def treasure_at(seat: int, kind: int) -> Point:
@@ -26,20 +34,36 @@ def treasure_at(seat: int, kind: int) -> Point:
 
 
 def draw(view: TikalView, names: Sequence[str]) -> Svg:
+    in_full = words.headline(view, names)
     names = [words.shortened(name, 14) for name in names]
     headline = words.headline(view, names)
     page = Svg.page(_WIDTH, _HEIGHT, f"Tikal: {headline}")
     page.add("rect", width=_WIDTH, height=_HEIGHT, rx=10, fill=svg_art.PAPER)
     if view.seat is not None:
         svg_art.token(group(page, (28, 24), 1.15), view.seat, view.seat)
-    write(page, headline, (14 if view.seat is None else 48, 24), 19, anchor=None, bold=True)
+    question = page.add("g", data_question="")
+    question.add("title", in_full)
+    write(question, headline, (14 if view.seat is None else 48, 24), 19, anchor=None, bold=True)
     write(page, words.progress(view), (14, 49), 13, FAINT, anchor=None)
     write(page, f"TIKAL · {view.mode} game", (_WIDTH - 14, 49), 13, FAINT, anchor="end", bold=True)
     _map(page, view, names)
     for seat, name in enumerate(names):
         _expedition(page, view, seat, name)
-    _stock(group(page, (_PANEL, _TRAY)), view)
+    levels = ", ".join(f"{left} of value {value}" for value, left in view.stock.items())
+    _stock(group(page, (_PANEL, _TRAY), tip=f"Temple levels left: {levels}"), view)
     _tray(group(page, (14, _TRAY)), view, names)
+    return page
+
+
+def draw_tile(name: str) -> Svg:
+    page, tile = Svg.page(120, 106, f"The {words.tile_words(name)}"), components.TILES[name]
+    svg_art.tile(group(page, (60, 53)), tile.terrain, tile.value, STONES[name][0])
+    return page
+
+
+def draw_treasure(kind: int) -> Svg:
+    page = Svg.page(72, 72, f"Treasure {kind}")
+    svg_art.treasure(group(page, (36, 36), 3), kind, 1)
     return page
 
 
@@ -48,7 +72,8 @@ def _map(page: Svg, view: TikalView, names: Sequence[str]) -> None:
     open_spaces = {space.at for space in view.open_spaces}
     for cell in CELLS:
         if cell not in explored:
-            node = group(page, svg_art.centre(cell), spot=cell_spot("hex", cell))
+            tip = f"Unexplored space at {label(cell)}"
+            node = group(page, svg_art.centre(cell), spot=cell_spot("hex", cell), tip=tip)
             if cell in open_spaces:
                 svg_art.hexagon(node, svg_art.CARD, "#8b8468", dash="5 4")
             else:
@@ -67,14 +92,19 @@ def _map(page: Svg, view: TikalView, names: Sequence[str]) -> None:
 
 
 def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
-    notes = [f"{label(place.at)}: {words.hex_words(place)} ({place.tile})"]
+    notes = [f"{words.hex_words(place).capitalize()} at {label(place.at)}"]
     for phrase, seat in (("camp of", place.camp), ("guarded by", place.guard)):
         if seat is not None:
             notes.append(f"{phrase} {names[seat]}")
     if place.holder is not None and place.guard is None:
         notes.append(f"{names[place.holder]} has the majority")
+    notes += [
+        f"{name} has {figures}"
+        for seat, name in enumerate(names)
+        if (figures := words.figure_words(place.explorers[seat], seat in place.leaders))
+    ]
     node = group(
-        page, svg_art.centre(place.at), spot=cell_spot("hex", place.at), tip=", ".join(notes)
+        page, svg_art.centre(place.at), spot=cell_spot("hex", place.at), tip="; ".join(notes)
     )
     # A path is drawn in place of the stones that make it.
     loose = [0 if cost else n for n, cost in zip(place.stones, place.crossings, strict=True)]
@@ -110,7 +140,8 @@ def _figures(page: Svg, place: HexView, active: int | None, names: Sequence[str]
     for (seat, figure), (at, scale) in figure_places(place).items():
         # A click on a rival's figure is a click on its hex.
         spot = cell_spot(figure if seat == active else "hex", place.at)
-        node = group(page, at, scale, spot, f"{names[seat]}: {words.figure_words(place, seat)}")
+        what = "leader" if figure == "leader" else counted(place.explorers[seat], "explorer")
+        node = group(page, at, scale, spot, f"{names[seat]}'s {what} at {label(place.at)}")
         if figure == "leader":
             svg_art.leader(node, seat)
         else:
@@ -119,7 +150,8 @@ def _figures(page: Svg, place: HexView, active: int | None, names: Sequence[str]
 
 def _expedition(page: Svg, view: TikalView, seat: int, name: str) -> None:
     own, active = view.expeditions[seat], seat == view.seat
-    card = group(page, (_PANEL, 66 + _CARD_STEP * seat))
+    acts = active and view.phase == "act"
+    card = group(page, (_PANEL, 66 + _CARD_STEP * seat), tip=f"{name}: {words.holdings(own)}")
     svg_art.box(
         card, _PANEL_WIDTH, 132, *((SEAT_COLOURS[seat], 3) if active else (svg_art.LINE, 1))
     )
@@ -131,10 +163,11 @@ def _expedition(page: Svg, view: TikalView, seat: int, name: str) -> None:
     write(card, now, (11, 45), 11, FAINT, anchor=None)
     if own.reserve:
         spot = "reserve-explorer" if active else None
-        svg_art.token(group(card, (25, 72), 1.35, spot, "Explorers in reserve"), seat, own.reserve)
+        tip = f"{counted(own.reserve, 'explorer')} in reserve"
+        svg_art.token(group(card, (25, 72), 1.35, spot, tip, in_hand=acts), seat, own.reserve)
     if own.leader == "reserve":
         spot = "reserve-leader" if active else None
-        svg_art.leader(group(card, (60, 72), 1.35, spot, "Leader in reserve"), seat)
+        svg_art.leader(group(card, (60, 72), 1.35, spot, "Leader in reserve", in_hand=acts), seat)
     for number in range(own.camps_left):
         svg_art.camp(group(card, (104 + 29 * number, 73), tip="Camp to build"), seat)
     for number in range(own.guards_left):
@@ -143,7 +176,7 @@ def _expedition(page: Svg, view: TikalView, seat: int, name: str) -> None:
     for kind in components.TREASURE_KINDS:
         at = treasure_at(seat, kind)
         if held[kind]:
-            tip = f"{held[kind]} of treasure {kind}"
+            tip = f"{name} holds {held[kind]} of treasure {kind}"
             svg_art.treasure(group(page, at, 1, f"treasure-{seat}-{kind}", tip), kind, held[kind])
         else:
             page.add("circle", cx=at[0], cy=at[1], r=10, fill=svg_art.PAPER)
@@ -187,8 +220,11 @@ def _tray(node: Svg, view: TikalView, names: Sequence[str]) -> None:
 def _loose_tile(
     parent: Svg, tile: TileView, at: Point, scale: float, rotation: int = 0, spot: str | None = None
 ) -> None:
-    node = group(parent, at, scale, spot, words.tile_words(tile))
-    svg_art.tile(node, tile.terrain, tile.value, STONES[tile.name][rotation])
+    stones, tip = STONES[tile.name][rotation], f"The {words.tile_words(tile.name)}"
+    if any(stones):
+        tip += f", with {words.stone_words(stones)}"
+    node = group(parent, at, scale, spot, tip, in_hand=spot is not None)
+    svg_art.tile(node, tile.terrain, tile.value, stones)
 
 
 def _actions(node: Svg, view: TikalView, names: Sequence[str]) -> None:
@@ -196,10 +232,11 @@ def _actions(node: Svg, view: TikalView, names: Sequence[str]) -> None:
     for point in range(components.ACTION_POINTS):
         fill = INK if point < view.action_points else "none"
         node.add("circle", cx=112 + 19 * point, cy=20, r=7, fill=fill, stroke=INK)
-    for number, action in enumerate(("uncover", "dig", "camp", "guard")):
+    for number, action in enumerate(_BUTTONS):
         cost = components.PRICES[action]
-        button = group(node, (14 + 104 * number, 38), spot=action)
         affordable = cost <= view.action_points
+        tip = f"{_BUTTONS[action]}: {counted(cost, 'action point')}"
+        button = group(node, (14 + 104 * number, 38), 1, action, tip, in_hand=affordable)
         svg_art.box(button, 96, 32, INK if affordable else svg_art.LINE)
         write(button, f"{action} · {cost}", (48, 16), 13, INK if affordable else FAINT, bold=True)
     if view.to_score:

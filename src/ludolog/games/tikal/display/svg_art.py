@@ -44,9 +44,18 @@ def toward(side: float, distance: float) -> Point:
     return distance * sin(radians(60 * side)), -distance * cos(radians(60 * side))
 
 
-def group(parent: Svg, at: Point, scale: float = 1, spot: str | None = None, tip: str = "") -> Svg:
+def group(
+    parent: Svg,
+    at: Point,
+    scale: float = 1,
+    spot: str | None = None,
+    tip: str = "",
+    *,
+    in_hand: bool = False,
+) -> Svg:
+    """`in_hand` marks a piece to choose from off the board, which a phone shows larger."""
     transform = f"translate({at[0]:.1f} {at[1]:.1f})" + (f" scale({scale:g})" * (scale != 1))
-    node = parent.add("g", transform=transform, spot=spot)
+    node = parent.add("g", transform=transform, spot=spot, data_hand="" if in_hand else None)
     if tip:
         node.add("title", tip)
     return node

@@ -5,8 +5,9 @@ from math import atan2, degrees, dist
 
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import svg, svg_art
+from ludolog.games.tikal.display.outcomes import new_paths
 from ludolog.games.tikal.display.svg_art import ACCENT, Point, group
-from ludolog.games.tikal.grid import NEIGHBOURS, SIDES, SPACE_AT, opposite
+from ludolog.games.tikal.grid import SIDES
 from ludolog.games.tikal.moves import (
     Camp,
     Dig,
@@ -59,13 +60,8 @@ def preview(view: TikalView, move: Move) -> Svg | None:
 
 def _laid(layer: Svg, view: TikalView, tile: TileView, move: Lay) -> None:
     """The tile in its place, with the cost of each path that it would make."""
-    stones, sides = STONES[tile.name][move.rotation], NEIGHBOURS[SPACE_AT[move.at]]
-    costs = {
-        side: stones[side] + place.stones[opposite(side)]
-        for place in view.hexes
-        if (side := sides.get(SPACE_AT[place.at])) is not None
-        and "volcano" not in (place.terrain, tile.terrain)
-    }
+    stones = STONES[tile.name][move.rotation]
+    costs = {side: cost for side, (_, cost) in new_paths(view, tile, move).items()}
     loose = [0 if side in costs else count for side, count in enumerate(stones)]
     svg_art.tile(group(layer, svg_art.centre(move.at)), tile.terrain, tile.value, loose)
     _ring(layer, move.at, [costs.get(side, 0) for side in SIDES])

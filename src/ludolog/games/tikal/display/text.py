@@ -6,7 +6,7 @@ from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import words
 from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SIDES, SPACE_AT, label
 from ludolog.games.tikal.rules.placement import rotations_of
-from ludolog.games.tikal.views import HexView, TikalView
+from ludolog.games.tikal.views import HexView, TikalView, TileView
 from ludolog.rules import Cell, Sheet, Span, seat_style
 
 _OUTLINE = (
@@ -51,7 +51,7 @@ def draw(view: TikalView, names: Sequence[str]) -> Sheet:
     sheet.line()
     if view.auction and view.auction.display:
         display = view.auction.display
-        sheet.line("On display: ", ", ".join(map(words.tile_words, display)))
+        sheet.line("On display: ", ", ".join(_short(tile) for tile in display))
         _small_tiles(sheet, [(tile.name, tile.stones) for tile in display])
         if view.auction.waiting:
             sheet.line(f"Yet to play this round: {words.listed(view.auction.waiting, names)}")
@@ -62,7 +62,9 @@ def draw(view: TikalView, names: Sequence[str]) -> Sheet:
         sheet.line((words.scoring_words(view, names), "red"))
     if view.tile and view.tile_holder is not None:
         if view.to_score:
-            sheet.line(f"{names[view.tile_holder]} then lays {words.tile_words(view.tile)}")
+            sheet.line(
+                f"{names[view.tile_holder]} then lays the {words.tile_words(view.tile.name)}"
+            )
         else:
             turned = STONES[view.tile.name]
             _small_tiles(sheet, [(f"r{r}", turned[r]) for r in rotations_of(view.tile.name)])
@@ -70,6 +72,11 @@ def draw(view: TikalView, names: Sequence[str]) -> Sheet:
         (words.headline(view, names), "bold" if view.seat is None else seat_style(view.seat))
     )
     return sheet
+
+
+def _short(tile: TileView) -> str:
+    """Four of these fit on a line."""
+    return f"{tile.name} ({tile.terrain}{f' {tile.value}' if tile.value else ''})"
 
 
 def _map(sheet: Sheet, view: TikalView) -> None:

@@ -1,43 +1,93 @@
-"""Phrases that the drawings share."""
+"""Phrases that the drawings, the labels and the diff share."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ludolog.games.tikal.components import SCORING_ROUNDS
+from ludolog.games.tikal.components import SCORING_ROUNDS, TILES
+from ludolog.games.tikal.grid import label
 from ludolog.games.tikal.rules.refusals import counted
-from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView, TileView
+from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView
+
+_SIDES = ("north", "north-east", "south-east", "south", "south-west", "north-west")
 
 
 def shortened(name: str, width: int) -> str:
     return name if len(name) <= width else name[: width - 1] + "…"
 
 
+def joined(things: Iterable[object]) -> str:
+    *most, last = [*map(str, things)] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
 def listed(seats: Iterable[int], names: Sequence[str]) -> str:
-    return ", ".join(names[seat] for seat in seats)
+    return joined(names[seat] for seat in seats)
 
 
-def tile_words(tile: TileView) -> str:
-    value = f" {tile.value}" if tile.value else ""
-    return f"{tile.name} ({tile.terrain}{value})"
+def terrain_words(name: str) -> str:
+    """What a tile shows."""
+    terrain, value, _ = TILES[name]
+    if terrain == "temple":
+        return f"temple of value {value}"
+    if terrain == "treasure":
+        return f"site with {counted(value, 'treasure')}"
+    return {"base": "base camp", "jungle": "jungle tile"}.get(terrain, terrain)
+
+
+def tile_words(name: str) -> str:
+    return f"{terrain_words(name)} ({name})"
+
+
+def stone_words(stones: Sequence[int]) -> str:
+    """Such as "2 stones north and 1 south-east", the largest number first."""
+    (most, side), *others = sorted(
+        ((count, side) for count, side in zip(stones, _SIDES, strict=True) if count),
+        key=lambda pair: -pair[0],
+    )
+    return joined([f"{counted(most, 'stone')} {side}", *(f"{n} {side}" for n, side in others)])
+
+
+def place_words(place: HexView) -> str:
+    """A hex as one would point it out: "the temple at 0,3"."""
+    if place.terrain == "base":
+        return "the base camp"
+    kind = "treasure site" if place.terrain == "treasure" else place.terrain
+    return f"the {kind if place.camp is None else 'camp'} at {label(place.at)}"
 
 
 def hex_words(place: HexView) -> str:
+    """What a hex shows now."""
     if place.terrain == "temple":
-        return f"temple {place.value}"
-    if place.wafers:
-        return f"treasure with {counted(place.wafers, 'wafer')}"
-    return {"base": "base camp", "treasure": "emptied treasure"}.get(place.terrain, place.terrain)
+        return f"temple of value {place.value}"
+    if place.terrain == "treasure":
+        return f"site with {counted(place.wafers, 'treasure')}" if place.wafers else "emptied site"
+    return terrain_words(place.tile)
 
 
-def figure_words(place: HexView, seat: int) -> str:
-    explorers = place.explorers[seat]
-    parts = [counted(explorers, "explorer")] if explorers else []
-    return " and ".join([*parts, "the leader"] if seat in place.leaders else parts)
+def figure_words(explorers: int, leader: bool) -> str:
+    return joined([counted(explorers, "explorer")] * (explorers > 0) + ["the leader"] * leader)
+
+
+def majority_words(place: HexView, was: int | None, now: int | None, names: Sequence[str]) -> str:
+    """How a temple changes hands."""
+    if now is not None:
+        return f"{names[now]} takes the majority at {label(place.at)}"
+    assert was is not None
+    return f"{names[was]} loses the majority at {label(place.at)}"
 
 
 def treasure_words(own: ExpeditionView) -> str:
     held = Counter(own.treasures).items()
     return " ".join(f"{kind}×{count}" if count > 1 else str(kind) for kind, count in held)
+
+
+def holdings(own: ExpeditionView) -> str:
+    reserve = figure_words(own.reserve, own.leader == "reserve") or "nobody"
+    return (
+        f"{counted(own.score, 'point')}; would score {own.temple_points} for temples and "
+        f"{own.treasure_points} for treasures; {reserve} in reserve; "
+        f"{counted(own.camps_left, 'camp')} and {counted(own.guards_left, 'guard')} left"
+    )
 
 
 def headline(view: TikalView, names: Sequence[str]) -> str:
@@ -50,16 +100,16 @@ def headline(view: TikalView, names: Sequence[str]) -> str:
     name = names[view.seat]
     match view.phase:
         case "draw":
-            whose = "for the display" if view.auction else f"for {name}"
+            whose = "for the auction" if view.auction else f"for {name}"
             return f"The dealer turns up a tile of letter {view.tiles_left[0][0]} {whose}"
         case "dig":
-            return f"The dealer turns up the wafer that {name} dug"
+            return f"The dealer turns up the treasure that {name} dug"
         case "bid":
             return f"{name} bids or passes"
         case "choose":
             return f"{name} chooses a tile"
         case "place" if view.tile:
-            return f"{name} lays {tile_words(view.tile)}"
+            return f"{name} lays the {tile_words(view.tile.name)}"
     points = counted(view.action_points, "action point")
     return f"{name} has {points}" + (", then scores" if view.to_score else "")
 

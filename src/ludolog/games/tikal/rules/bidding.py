@@ -78,10 +78,11 @@ def _go_on(state: State, auction: Auction) -> State:
         return replace(state, auction=auction, seat=auction.bidders[0])
     seat = auction.leading
     assert seat is not None
-    winner = state.expeditions[seat]
+    own = state.expeditions[seat]
+    own = replace(own, score=own.score - auction.bid, bids_paid=own.bids_paid + auction.bid)
     return replace(
         state,
-        expeditions=state.with_expedition(seat, replace(winner, score=winner.score - auction.bid)),
+        expeditions=state.with_expedition(seat, own),
         auction=Auction(auction.display, auction.waiting),
         phase="choose",
         seat=seat,

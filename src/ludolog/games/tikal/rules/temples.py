@@ -19,11 +19,14 @@ def guard_owner(state: State, space: int) -> int | None:
     return None
 
 
-def majority(state: State, space: int) -> int | None:
-    """The seat with more force on a hex than each other seat."""
-    forces = [expedition.force(space) for expedition in state.expeditions]
+def strongest(forces: list[int]) -> int | None:
+    """The seat with more force than each other seat."""
     most = max(forces)
     return forces.index(most) if forces.count(most) == 1 else None
+
+
+def majority(state: State, space: int) -> int | None:
+    return strongest([expedition.force(space) for expedition in state.expeditions])
 
 
 def holder(state: State, space: int) -> int | None:

@@ -14,6 +14,9 @@ from ludolog.games.tikal.rules import bidding, scoring
 from ludolog.games.tikal.state import Auction, Expedition, State
 from ludolog.rules import Pile, replace
 
+#: The name of the pile of wafers.
+WAFERS = "wafers"
+
 
 def set_up(players: int, *, auction: bool) -> State:
     return State(
@@ -23,7 +26,7 @@ def set_up(players: int, *, auction: bool) -> State:
             Pile.of(f"tiles-{letter}", [name for name in STACK if name[0] == letter])
             for letter in LETTERS
         ),
-        wafers=Pile.of("wafers", [*TREASURE_KINDS] * WAFERS_OF_A_KIND),
+        wafers=Pile.of(WAFERS, [*TREASURE_KINDS] * WAFERS_OF_A_KIND),
         auction=Auction() if auction else None,
     )
 
@@ -83,8 +86,7 @@ def end_turn(state: State) -> State:
 
 def _score(state: State) -> State:
     """The acting seat scores alone, before the next one acts."""
-    own = state.expeditions[state.seat]
-    own = replace(own, score=own.score + scoring.points(state, state.seat))
+    own = scoring.scored(state, state.seat)
     state = replace(state, expeditions=state.with_expedition(state.seat, own))
     if len(state.to_score) > 1:
         return _scoring_turn(state, state.to_score[1:])
