@@ -187,7 +187,7 @@ def test_a_typed_record_gives_the_same_game(store, variant):
         ("", None, "no 'rules:' line"),
         ("rules: secrets", None, "no 'players:' line"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", None, "not a text file"),
-        ("format: 2\n" + HEADER, 1, "newer ludolog"),
+        ("format: 3\n" + HEADER, 1, "newer ludolog"),
         ("rules: secret\nplayers: 2", 1, "Did you mean 'secrets'"),
         ("rules: secrets 4\nplayers: 2", 1, "Version 4"),
         ("rules: tests.toys:Secrets\nplayers: 2", 1, "No game called"),

@@ -15,9 +15,10 @@ from ludolog.bots.tally import Outcome, Spread, Standing, Tally
 from ludolog.errors import BadOptions, LudologError, quote
 from ludolog.events.moves import Dealt, Played
 from ludolog.events.values import replace
+from ludolog.names import MAX_NAME_LENGTH
 from ludolog.projections.models import Model
 from ludolog.projections.position import Position, advance, deal_out
-from ludolog.projections.setup import MAX_NAME_LENGTH, Setup, read_players, read_setup
+from ludolog.projections.setup import Setup, read_players, read_setup
 from ludolog.records.writer import write_record
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import AnyRules, Options

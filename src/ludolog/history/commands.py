@@ -10,7 +10,8 @@ from ludolog.history import payloads
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
-from ludolog.projections.position import Position, admit
+from ludolog.projections.dealing import admit_all
+from ludolog.projections.position import Position
 from ludolog.projections.setup import read_seed
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import Rules
@@ -18,8 +19,9 @@ from ludolog.storage.rows import ALSO, DEAL, MOVE, REDO, ROOT, UNDO, Row
 
 
 def play(transaction: Transaction, branch: int, move: MoveLike, seat: Actor | None) -> None:
-    event = admit(transaction.position(branch), move, seat)
-    transaction.add_event(branch, event, MOVE if isinstance(event, Played) else DEAL)
+    for index, event in enumerate(admit_all(transaction.position(branch), move, seat)):
+        kind = MOVE if isinstance(event, Played) else ALSO if index else DEAL
+        transaction.add_event(branch, event, kind)
     transaction.deal_out(branch)
 
 

@@ -1,30 +1,49 @@
 """A stored game as a record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from ludolog.history import payloads, tree
+from ludolog.history import metadata, payloads, recovery, tree
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.tree import Run
-from ludolog.records.writer import event_line, header_lines
-from ludolog.storage.rows import MOVE
+from ludolog.records import header, writer
+from ludolog.storage.rows import MOVE, NOTE, ROOT, Row
 
 
-def export(latest: Latest, *, seeds: bool) -> str:
-    history = latest.history
-    rules, options = history.rules, history.options.model_dump(mode="json")
-    lines = list(header_lines(rules.name, rules.version, latest.header.players, options))
-    branches = tree.named_heads(latest)
-    names, heads = list(branches), list(branches.values())
-    runs = tree.runs(latest, heads)
-    for name, head, run in zip(names, heads, runs, strict=False):
-        if run.parent is None:
-            lines += [*_dealing(latest, head, None, seeds), ""]
-        else:
-            point = _point(latest, run, runs[run.parent])
-            lines += ["", f"branch {name} from {names[run.parent]}@{point}"]
-            lines += _dealing(latest, head, heads[run.parent], seeds)
-        lines += (event_line(history.event(row)) for row in run.rows)
+def export(
+    latest: Latest, branch: int, tags: Mapping[str, str], seeds: bool, whole: bool, at: int | None
+) -> str:
+    """The `whole` game, or one branch's line as the main one."""
+    notes = metadata.by_number(latest.log, NOTE)
+    endings = []
+
+    def play(rows: Iterable[Row], ending: int | None) -> Iterator[str]:
+        for row in rows:
+            yield from writer.noted(writer.event_line(latest.history.event(row)), notes.get(row.id))
+        if ending:
+            endings.append(row := latest.log.row(ending))
+            said = payloads.read(row)
+            yield writer.ending_line(said["reason"], row.seat, said["winners"])
+
+    if whole and at is None:
+        named = tree.named_heads(latest)
+        names, heads = list(named), list(named.values())
+        runs = tree.runs(latest, heads)
+        main, body = heads[0], list(play(runs[0].rows, heads[0].ending))
+        for name, head, run in list(zip(names, heads, runs, strict=False))[1:]:
+            source = run.parent or 0
+            body += ["", f"branch {name} from {names[source]}@{_point(latest, run, runs[source])}"]
+            body += [*_dealing(latest, head, heads[source], seeds), *play(run.rows, head.ending)]
+    else:
+        main, tip, ending = recovery.locate(latest, branch, at)
+        body = list(play(latest.log.line(latest.log.row(ROOT), tip), ending))
+    lines = [
+        *header.write(latest.setup(main), tags, has_ending=bool(endings)),
+        *_dealing(latest, main, None, seeds),
+        "",
+        *writer.comment_lines(notes.get(ROOT)),
+        *body,
+    ]
     return "\n".join(lines).rstrip("\n") + "\n"
 
 

@@ -2,6 +2,7 @@
 
 from ludolog.history import payloads
 from ludolog.history.heads import Head
+from ludolog.projections.endings import FINISHED
 from ludolog.projections.position import Position, setup_of
 from ludolog.storage.rows import ResultRow
 
@@ -23,7 +24,7 @@ def expected(game: str, branch: str, head: Head, position: Position) -> list[Res
             players=len(setup.players),
             options=payloads.options_json(setup),
             plies=position.ply,
-            reason="finished" if ending is None else ending.reason,
+            reason=FINISHED if ending is None else ending.reason,
             ended=head.played.time,
             game_id=head.last.game,
             branch_id=head.branch,

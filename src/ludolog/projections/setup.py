@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
 from ludolog.events.text import tidy
-from ludolog.events.values import frozen
+from ludolog.events.values import frozen, replace
 from ludolog.names import MAX_NAME_LENGTH
-from ludolog.rules.piles import SEED_BYTES, Dealer
+from ludolog.rules.piles import SEED_BYTES, Dealer, Pile
 from ludolog.rules.protocol import AnyRules, Options
 
 MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
@@ -68,6 +68,15 @@ def read_setup(
     )
 
 
+def with_seats_shuffled(setup: Setup) -> Setup:
+    """The same seed gives the same order."""
+    seats, order = Pile.of("seats", range(len(setup.players))), []
+    while seats:
+        order.append(seat := setup.dealer.pick(seats))
+        seats = seats.without(seat)
+    return replace(setup, players=tuple(setup.players[int(seat)] for seat in order))
+
+
 def read_players(rules: AnyRules, players: object) -> tuple[str, ...]:
     counts = rules.player_counts
     if players is None:
@@ -82,10 +91,10 @@ def read_players(rules: AnyRules, players: object) -> tuple[str, ...]:
         raise BadOptions(message, code="bad-players")
     if isinstance(players, int):
         return tuple(f"Seat {seat}" for seat in range(count))
-    return tuple(map(_player_name, players))
+    return tuple(map(player_name, players))
 
 
-def _player_name(name: object) -> str:
+def player_name(name: object) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
         message = (
             f"A player's name is text of 1 to {MAX_NAME_LENGTH} characters, not {quote(name)}."

@@ -2,29 +2,39 @@
 
 import json
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ludolog.errors import BadRecord, LudologError, at_line, quote, suggest
-from ludolog.events.text import decode, numbered_lines, tidy
-from ludolog.records.writer import JOINING_WORD, RECORD_FORMAT
+from ludolog.events.text import check_size, decode, numbered_lines, tidy
+from ludolog.names import is_name
+from ludolog.records.texts import MAX_TITLE_LINES, made_safe
+from ludolog.records.writer import JOINING_WORD, NEWEST_FORMAT
 
 MAX_EVENTS = 500_000
 MAX_BRANCHES = 10_000
-MAX_TITLE_LINES = 100
 
-_GAME_KEYS = ("format", "rules", "players", "dealer", "seed")
+GAME_KEYS = ("format", "rules", "players", "dealer", "seed")
 _BRANCH_KEYS = ("dealer", "seed", "reshuffle")
-_KEYS = (*_GAME_KEYS, "reshuffle")
+KEYS = (*GAME_KEYS, "reshuffle")
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _BEFORE_COMMENT = re.compile(rf'(?:{_STRING}|[^#"])*+(?:"[^#]*)?')
+# Look-alikes of the two marks that decide where a comment begins.
+_MARKS = str.maketrans("\u201c\u201d\u201e\u00ab\u00bb\uff02\uff03\ufe5f", 6 * '"' + "##")
 _SETTING = re.compile(r"(option )?([\w-]+) ?[:=] ?(.*)", re.IGNORECASE)
+# In a tag, `Room #2` is text: only a # that stands alone begins a comment.
+_TAG = re.compile(
+    rf"(tag\s+)?([^\s:#]+)\s*:\s*({_STRING}\s*|.*?)(?:(?<=\s)#(?:\s(.*))?)?", re.IGNORECASE
+)
 _BRANCH = re.compile(
-    r"branch (\S+) from (?:\S*:)?([\w-]+)(?: ?@ ?([0-9]{1,9})(?: ?\+ ?([0-9]{1,9}))?)?",
+    r"branch (\S+) from (?:\S*:)?([^\s@:]+)(?: ?@ ?([0-9]{1,9})(?: ?\+ ?([0-9]{1,9}))?)?",
     re.IGNORECASE,
 )
+_ENDING = re.compile(r"! ?(\S+)(?: (winners? ?:? ?)?(.*))?", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"\(?[0-9]+(?: ?[.)]+ ?| ?: ?(?=[0-9]+ ?:)| (?!:))")
 _PLAYER = re.compile(rf' ?(?:({_STRING}) ?|([^,;"]+))(?:[,;]|$)')
 
@@ -36,12 +46,33 @@ class Typed(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
-    """A move or deal, with the seat number or player's name written before it, if any."""
+@dataclass(slots=True)
+class Entry:
+    """A move or deal with the seat or player written before it, a comment, or both."""
 
     line: int
     actor: str | None
     text: str
+    comment: str | None = None
+    #: Its name and value, if it may be a tag. Only the rules and the players can tell.
+    tag: tuple[str, str] | None = None
+    #: Its comment, if it is a tag.
+    tag_comment: str | None = None
+
+    @property
+    def is_comment(self) -> bool:
+        return not (self.text or self.actor or self.tag)
+
+    def leave_comment(self) -> None:
+        """Keep only its comment, now that it has been taken as a tag."""
+        self.actor, self.text, self.tag, self.comment = None, "", None, self.tag_comment
+
+
+class TypedEnding(NamedTuple):
+    line: int
+    reason: str
+    #: Seats or players: the one who resigned, or the winners.
+    seats: list[str]
 
 
 class Origin(NamedTuple):
@@ -61,6 +92,9 @@ class Section:
     origin: Origin | None = None
     settings: dict[str, Typed] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
+    #: The line of its first entry that cannot be a tag.
+    first_event: int | None = None
+    ending: TypedEnding | None = None
 
 
 @dataclass
@@ -68,59 +102,137 @@ class Record:
     title: list[Typed] = field(default_factory=list)
     options: dict[str, Typed] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=lambda: [Section(1, "main")])
+    #: The line, name and value of each `tag NAME: VALUE`.
+    tags: list[tuple[int, str, str]] = field(default_factory=list)
     events: int = 0
+    size: int = 0
 
     @property
     def header(self) -> dict[str, Typed]:
         return self.sections[0].settings
 
 
-def read_record(text: str | bytes) -> Record:
-    """Split a record into its header and sections. Raises BadRecord."""
+def lines_of(text: str | bytes) -> list[Typed]:
+    """The lines that are not blank, as typed."""
     if not isinstance(text, str | bytes):
         raise BadRecord(f"A record is text or the bytes of a file, not {quote(text)}.")
+    return list(map(Typed._make, numbered_lines(decode(text) if isinstance(text, bytes) else text)))
+
+
+def read_record(lines: Iterable[Typed]) -> Record:
+    """Split a record into its header and sections. Raises BadRecord."""
     record = Record()
-    for number, line in numbered_lines(decode(text) if isinstance(text, bytes) else text):
+    for number, line in lines:
         try:
             _read_line(record, number, line)
         except LudologError as error:
             raise at_line(error, number) from None
     for key, example in (("rules", "NAME"), ("players", "Red, Black")):
         if key not in record.header:
+            words = [(line, title_parts(text)[1]) for line, text in record.title]
+            words += [
+                (one.line, one.tag[0].lower()) for one in record.sections[0].entries if one.tag
+            ]
+            for number, word in words:
+                if near_miss(word, [key]):
+                    raise at_line(misspelt(word, key), number)
             raise BadRecord(
                 f"The record's header has no '{key}:' line, such as '{key}: {example}'."
             )
     return record
 
 
+def _split_comment(typed: str) -> tuple[str, str | None]:
+    """A line's text before any comment, and the comment as it was typed."""
+    marked = typed if typed.isascii() else typed.translate(_MARKS)
+    before = _BEFORE_COMMENT.match(marked) if "#" in marked else None
+    if before is None or before.end() == len(typed):
+        return typed, None
+    return typed[: before.end()], _comment(typed[before.end() + 1 :])
+
+
+def _comment(text: str) -> str:
+    return made_safe(text[1:] if text[:1].isspace() else text)
+
+
+def title_parts(typed: str) -> tuple[str, str]:
+    """A line tidied and without its comment, and the key that it begins with, if any."""
+    line = tidy(_split_comment(typed)[0])
+    setting = _SETTING.fullmatch(line)
+    return line, setting[2].lower() if setting else ""
+
+
 def _read_line(record: Record, number: int, typed: str) -> None:
-    whole = tidy(typed)
-    before = _BEFORE_COMMENT.match(whole)
-    line = before[0].rstrip() if before else whole
-    if not line:
-        return
-    section = record.sections[-1]
+    code, comment = _split_comment(typed)
+    line, section = tidy(code), record.sections[-1]
+    record.size += len(line)
+    check_size(record.size)  # tidying makes some characters 18 times as long
     setting = _SETTING.fullmatch(line)
     key = setting[2].lower() if setting else ""
-    if setting and (setting[1] or key in _KEYS):
+    entry = Entry(number, None, "", comment)
+    if not line:
+        pass
+    elif setting and (setting[1] or key in KEYS):
         if key == "players" and not setting[1]:
-            _check_players(setting[3], whole[len(line) - 1 :], typed)
+            _check_players(setting[3], tidy(typed)[len(line) - 1 :], typed)
         _read_setting(record, bool(setting[1]), key, Typed(number, setting[3]))
     elif not (record.header or record.options):
-        _read_title(record, Typed(number, line), key)
+        record.title.append(Typed(number, typed))
+        entry.comment = None  # it is part of the title
+        if len(record.title) > MAX_TITLE_LINES:
+            raise BadRecord("This is not a record: it does not begin with a 'rules:' line.")
     elif line.lower().partition(" ")[0] == "branch":
-        record.sections.append(_read_branch(number, line))
+        record.sections.append(section := _read_branch(number, line, code))
         if len(record.sections) > MAX_BRANCHES + 1:
             raise BadRecord(f"A record holds at most {MAX_BRANCHES:,} branches.", code="limit")
+    elif section.ending:
+        raise BadRecord(f"This line of play was ended at line {section.ending.line}.")
+    elif line.startswith("!"):
+        section.ending, section.first_event = (
+            _read_ending(number, line),
+            section.first_event or number,
+        )
     else:
-        if numbered := _MOVE_NUMBER.match(line):
-            line = line[numbered.end() :]
-        actor, colon, move = line.rpartition(":")
-        if line:
-            section.entries.append(Entry(number, actor.strip() if colon else None, move.strip()))
-        record.events += 1
-        if record.events > MAX_EVENTS:
-            raise BadRecord(f"A record holds at most {MAX_EVENTS:,} events.", code="limit")
+        _read_event(record, entry, line, typed)
+    if entry.comment is not None or not entry.is_comment:
+        section.entries.append(entry)
+
+
+def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
+    section = record.sections[-1]
+    entry.actor, entry.text = split_event(line)
+    in_header = not (section.origin or section.first_event)
+    tag = _TAG.fullmatch(typed.replace("\uff1a", ":", ":" not in typed)) if in_header else None
+    if tag and is_name(tag[2]) and (tag[1] or not tag[2].isdigit()):
+        value = tag[3]
+        with suppress(ValueError):
+            value = json.loads(value) if value.startswith('"') else value
+        entry.tag, entry.tag_comment = (tag[2], value), tag[4] and _comment(f" {tag[4]}")
+        if tag[1]:
+            record.tags.append((entry.line, *entry.tag))
+            entry.leave_comment()
+    elif entry.text or entry.actor:
+        section.first_event = section.first_event or entry.line
+    record.events += 1
+    if record.events > MAX_EVENTS:
+        raise BadRecord(f"A record holds at most {MAX_EVENTS:,} events.", code="limit")
+
+
+def split_event(line: str) -> tuple[str | None, str]:
+    """Who is written before a move, if anyone, and the move without its number."""
+    if numbered := _MOVE_NUMBER.match(line):
+        line = line[numbered.end() :]
+    actor, colon, move = line.rpartition(":")
+    return actor.strip() if colon else None, move.strip()
+
+
+def _read_ending(number: int, line: str) -> TypedEnding:
+    match = _ENDING.fullmatch(line)
+    is_resignation = match is not None and match[1].lower() == "resigned"
+    seats = [one.strip() for one in (match[3] or "").split(",") if one.strip()] if match else []
+    if not match or (len(seats) != 1 or match[2] if is_resignation else seats and not match[2]):
+        raise BadRecord("An ending is written '! resigned SEAT' or '! REASON winners SEAT,SEAT'.")
+    return TypedEnding(number, match[1].lower(), seats)
 
 
 def _check_players(names: str, ending: str, typed: str) -> None:
@@ -135,46 +247,57 @@ def _check_players(names: str, ending: str, typed: str) -> None:
         )
 
 
-def _read_title(record: Record, title: Typed, key: str) -> None:
-    # A title may hold a colon, but a mistyped `seed:` must not be passed over in silence.
-    for known in _GAME_KEYS:
-        if abs(len(key) - len(known)) <= 1 and SequenceMatcher(None, key, known).ratio() >= 0.75:
-            raise BadRecord(f"{quote(key)} is not a header key. Did you mean '{known}'?")
-    record.title.append(title)
-    if len(record.title) > MAX_TITLE_LINES:
-        raise BadRecord("This is not a record: it does not begin with a 'rules:' line.")
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is probably a slip for."""
+    for one in known:
+        if abs(len(word) - len(one)) <= 1 and SequenceMatcher(None, word, one).ratio() >= 0.75:
+            return one
+    return None
+
+
+def misspelt(word: str, key: str) -> BadRecord:
+    return BadRecord(f"{quote(word)} is not a header key. Did you mean '{key}'?")
+
+
+def too_late(key: str, first_event: int) -> BadRecord:
+    where = f"which begin at line {first_event}"
+    return BadRecord(f"{quote(key + ':')} must come before the moves and deals, {where}.")
 
 
 def _read_setting(record: Record, is_option: bool, key: str, value: Typed) -> None:
     section = record.sections[-1]
     label = quote(f"option {key}:" if is_option else f"{key}:")
-    if section.entries:
-        first = section.entries[0].line
-        raise BadRecord(
-            f"{label} must come before the moves and deals, which begin at line {first}."
-        )
+    if section.first_event:
+        raise too_late(f"option {key}" if is_option else key, section.first_event)
     if section.origin and (is_option or key not in _BRANCH_KEYS):
         raise BadRecord(f"{label} belongs to the whole game, in the header at the top.")
-    if not section.origin and not is_option and key not in _GAME_KEYS:
+    if not section.origin and not is_option and key not in GAME_KEYS:
         raise BadRecord(f"{label} belongs under a 'branch' line.")
     settings = record.options if is_option else section.settings
     if key in settings:
         raise BadRecord(f"{label} was already given at line {settings[key].line}.")
-    if not is_option and key == "format" and value.text != str(RECORD_FORMAT):
+    if (
+        not is_option
+        and key == "format"
+        and value.text not in map(str, range(1, NEWEST_FORMAT + 1))
+    ):
         raise BadRecord(
-            f"This record is in format {quote(value.text)}, and this ludolog reads format "
-            f"{RECORD_FORMAT}. A newer ludolog may read it.",
+            f"This record is in format {quote(value.text)}, and this ludolog reads up to format "
+            f"{NEWEST_FORMAT}. A newer ludolog may read it.",
             code="newer-format",
         )
     settings[key] = value
 
 
-def _read_branch(number: int, line: str) -> Section:
+def _read_branch(number: int, line: str, typed: str) -> Section:
     match = _BRANCH.fullmatch(line)
     if match is None:
         raise BadRecord("A branch is written 'branch NAME from BRANCH@PLY'.")
     ply, deals = (None if digits is None else int(digits) for digits in match.group(3, 4))
-    return Section(number, match[1], Origin(match[2], ply, deals))
+    # Tidying would change names such as x², so they are taken as typed.
+    exact = _BRANCH.fullmatch(" ".join(typed.split())) or match
+    name, source = (exact[n] if is_name(exact[n]) else match[n] for n in (1, 2))
+    return Section(number, name, Origin(source, ply, deals))
 
 
 def read_rules_line(text: str) -> tuple[str, int | None]:
@@ -216,5 +339,5 @@ def read_seed_line(text: str) -> int:
 
 
 def unknown_actor(actor: str, players: tuple[str, ...]) -> BadRecord:
-    hint = suggest(actor, (*players, *_KEYS))
+    hint = suggest(actor, (*players, *KEYS))
     return BadRecord(f"{quote(actor)} is not a seat number, a player or a header key.{hint}")

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.text import tidy
+from ludolog.events.text import MAX_LINE_LENGTH, tidy
 
-RECORD_FORMAT = 1
+#: Format 2 adds tags and endings. A record that has neither is written as format 1.
+NEWEST_FORMAT = 2
+_LONGEST_BESIDE = 200
 
 #: Within a name that has no quotes, this might be meant to part two players.
 JOINING_WORD = re.compile(r" (?:and|et|vs?\.?|versus|[/&+|-]) ", re.IGNORECASE)
@@ -30,9 +32,9 @@ def _name(name: str, alone: bool) -> str:
 
 
 def header_lines(
-    rules: str, version: int, players: Sequence[str], options: Mapping[str, Any]
+    rules: str, version: int, players: Sequence[str], options: Mapping[str, Any], format: int = 1
 ) -> Iterator[str]:
-    yield f"format: {RECORD_FORMAT}"
+    yield f"format: {format}"
     yield f"rules: {rules} {version}"
     yield f"players: {', '.join(_name(name, len(players) == 1) for name in players)}"
     for name, value in options.items():
@@ -41,6 +43,24 @@ def header_lines(
 
 def event_line(event: Played | Dealt) -> str:
     return f"{event.seat}: {event}" if isinstance(event, Played) else str(event)
+
+
+def ending_line(reason: str, resigner: int | None, winners: Sequence[int]) -> str:
+    if resigner is not None:
+        return f"! {reason} {resigner}"
+    return f"! {reason}" + (f" winners {','.join(map(str, winners))}" if winners else "")
+
+
+def comment_lines(note: str | None) -> Iterator[str]:
+    for line in note.split("\n") if note else ():
+        yield f"# {line}" if 0 < len(line) <= MAX_LINE_LENGTH - 2 else f"#{line}"
+
+
+def noted(line: str, note: str | None) -> list[str]:
+    """An event's line, with a short note beside it or a longer one below."""
+    comments = list(comment_lines(note))
+    is_short = len(comments) == 1 and len(comments[0]) <= _LONGEST_BESIDE
+    return [f"{line}  {comments[0]}"] if is_short else [line, *comments]
 
 
 def write_record(

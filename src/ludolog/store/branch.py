@@ -1,20 +1,22 @@
 """One branch of one stored game: the reads and writes that Game and Seat share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
 from ludolog.errors import BadOptions, Conflict, LudologError, quote
 from ludolog.events.moves import DEALER, Actor
 from ludolog.events.notation import MoveLike, notation_for
-from ludolog.history import commands, heads, log, payloads, recovery
+from ludolog.history import commands, heads, log, naming, payloads, recovery
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.names import MAIN, check_name
+from ludolog.projections.dealing import typed_deals
 from ludolog.projections.models import Change, LegalMove
 from ludolog.projections.position import Position
-from ludolog.projections.setup import check_seat, is_manual
+from ludolog.projections.setup import check_seat, is_manual, player_name
+from ludolog.records.texts import read_tags
 from ludolog.rules.protocol import Viewer
 from ludolog.storage.rows import ROOT, Row
 from ludolog.store import keys, viewing
@@ -28,6 +30,8 @@ class Terms(NamedTuple):
     seat: Actor | None
     expect: int | None
     key: str | None
+    #: Whether the key belongs to the store, as for a renaming, and not to someone in the game.
+    of_store: bool = False
 
 
 class Outcome(NamedTuple):
@@ -95,7 +99,7 @@ class Branch(NamedTuple):
                 transaction = Transaction(latest)
                 try:
                     if terms.expect is not None:
-                        _check_revision(latest, self.id, terms.expect)
+                        check_revision(latest, self.id, terms.expect)
                     work(transaction)
                     written = transaction.finish(self.game, receipt)
                 except LudologError:
@@ -120,7 +124,7 @@ class Branch(NamedTuple):
         self, terms: Terms, name: str, command: tuple[object, ...]
     ) -> tuple[str, bytes] | None:
         owner = f"{self.game}:{'host' if terms.seat in (None, DEALER) else terms.seat}"
-        return keys.receipt(terms.key, owner, name, *command)
+        return keys.receipt(terms.key, keys.STORE if terms.of_store else owner, name, *command)
 
     def _first_outcome(self, first: Row, terms: Terms, command: tuple[object, ...]) -> Outcome:
         latest, used = self.latest(), (first.key, first.request)
@@ -146,7 +150,8 @@ class Branch(NamedTuple):
         if seat is not None and seat != DEALER:
             check_seat(seat, history.creation.seats)
         given = move.text if isinstance(move, LegalMove) else move
-        read = notation_for(history.rules.move_types).read(given)
+        deals = typed_deals(given)
+        read = f"deal {deals}" if deals else notation_for(history.rules.move_types).read(given)
         command = () if terms.key is None else (str(read).lower(),)
         return self.write(terms, command, lambda t: commands.play(t, self.id, given, seat))
 
@@ -192,6 +197,26 @@ class Branch(NamedTuple):
         command = ("branch", name, quote(at), quote(event), bool(reshuffle), manual)
         return self.write(terms, command, work)
 
+    def update(self, name: str | None, players: object, tags: object, terms: Terms) -> None:
+        """Change the game's own metadata. It needs no rules."""
+        seats = self.catalogue.history(self.game).creation.seats
+        if name is not None:
+            check_name(name, "game")
+        if not isinstance(players, Mapping | None):
+            message = f"Players map seats to names; this is {quote(players)}."
+            raise BadOptions(message, code="bad-players")
+        seated = {check_seat(n, seats): player_name(one) for n, one in (players or {}).items()}
+        tagged = read_tags({} if tags is None else tags)
+
+        def work(transaction: Transaction) -> None:
+            if name not in (None, transaction.latest.header.name):
+                self.catalogue.check_name(str(name), self.game)
+            transaction.head(self.id)  # a deleted branch's handle does nothing
+            naming.update(transaction, name, seated, tagged)
+
+        command = ("update", name, sorted(seated.items()), sorted(tagged.items()))
+        self.write(terms, command, work)
+
 
 def check_limit(limit: object) -> int | None:
     if limit is not None and (type(limit) is not int or not 1 <= limit < 2**31):
@@ -204,7 +229,7 @@ def _seat_of(terms: Terms) -> int | None:
     return terms.seat if isinstance(terms.seat, int) else None
 
 
-def _check_revision(latest: Latest, branch: int, expect: object) -> None:
+def check_revision(latest: Latest, branch: int, expect: object) -> None:
     """Any revision of the branch from its last write of play onward will do."""
     if type(expect) is not int:
         raise BadOptions(f"expect is a revision number, not {quote(expect)}.", code="bad-revision")

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from ludolog.names import composed, is_name
 from ludolog.projections.setup import Setup
 from ludolog.rules.protocol import AnyRules
 from ludolog.storage.backend import Backend, GameFilter
-from ludolog.storage.rows import NAME, NO_TAIL
+from ludolog.storage.rows import NAME, NO_TAIL, TAG
 from ludolog.store import keys
 from ludolog.store.known_rules import KnownRules
 from ludolog.store.subscriptions import Subscriptions
@@ -33,6 +33,7 @@ _EVERY_GAME = GameFilter()
 class NewGame(NamedTuple):
     setup: Setup
     name: str | None
+    tags: Mapping[str, str]
     #: Writes what follows the creation.
     fill: Callable[[Transaction], object]
 
@@ -152,6 +153,7 @@ class Catalogue:
     def _draft(self, game: NewGame) -> Transaction:
         transaction = Transaction(Latest(self.read_afresh(0), NO_TAIL))
         transaction.create(game.setup)
+        transaction.metadata.update({(TAG, name): text for name, text in game.tags.items()})
         game.fill(transaction)
         return transaction
 

@@ -1,17 +1,23 @@
 """The host's handle on one branch of a stored game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
-from ludolog.errors import CorruptLog, LudologError
-from ludolog.events.moves import Actor
-from ludolog.events.notation import MoveLike
-from ludolog.history import exporting
+from ludolog.errors import BadOptions, CorruptLog, LudologError, quote
+from ludolog.events.moves import Actor, Move
+from ludolog.events.notation import MoveLike, notation_for
+from ludolog.history import editing, endings, naming
 from ludolog.history.history import Latest, Point
-from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line
+from ludolog.history.transaction import Transaction
+from ludolog.names import check_name
+from ludolog.projections.dealing import typed_deals
+from ludolog.projections.endings import after_ruling
+from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat
+from ludolog.records.texts import read_text
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.storage.rows import ROOT
 from ludolog.store import viewing
@@ -21,6 +27,8 @@ from ludolog.store.subscriptions import Subscriber
 from ludolog.store.viewing import HOST
 
 T = TypeVar("T")
+
+_MOST_NEW_MOVES = 1000
 
 
 class Game:
@@ -183,9 +191,12 @@ class Game:
         """Every line ever played in this game: the named branches, then those that were undone."""
         return viewing.lines(self._branch.latest(), HOST)
 
-    def export(self, *, seeds: bool = False) -> str:
-        """The game and all its named branches as a record. It shows every deal."""
-        return exporting.export(self._branch.latest(), seeds=seeds)
+    def export(self, *, seeds: bool = False, branches: bool = True, at: int | None = None) -> str:
+        """The game and all its named branches as a record. It shows every deal, tag and note.
+
+        With `branches=False` it is this line alone, and with `at` this line up to that ply.
+        """
+        return self.view_as().export(seeds=seeds, branches=branches, at=at)
 
     # Other people's handles
 
@@ -260,3 +271,130 @@ class Game:
         """
         made = self._branch.branch(name, at, event, reshuffle, dealer, Terms(None, expect, key))
         return Game(self._branch._replace(id=made.head.branch), made.latest)
+
+    def end(
+        self,
+        winners: Sequence[int] = (),
+        reason: str = "timeout",
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Position:
+        """End the game early, with the winning seats and one word of reason. `undo` reopens it."""
+        branch = self._branch
+
+        def work(transaction: Transaction) -> None:
+            final = after_ruling(transaction.position(branch.id), winners, reason)
+            endings.end(transaction, branch.id, final)
+
+        seats = list(map(quote, winners)) if isinstance(winners, Collection) else None
+        return branch.write(Terms(None, expect, key), ("!", quote(reason), seats), work).position
+
+    # Correcting
+
+    def amend(
+        self,
+        moves: Sequence[MoveLike | LegalMove],
+        *,
+        ply: int | None = None,
+        event: int | None = None,
+        count: int = 1,
+        redeal: bool = False,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Position:
+        """Replace `count` steps, from move number `ply` or from an event, and play the rest again.
+
+        With neither it starts at the last move. `count=0` inserts, and no moves removes. Later
+        deals stay as they were, unless one cannot and `redeal` lets the automatic dealer deal it.
+        Raises IllegalMove, and writes nothing, for the first event that no longer fits.
+        """
+        listed: Any = [moves] if isinstance(moves, str | Move | LegalMove | Mapping) else moves
+        if not isinstance(listed, list | tuple) or len(listed) > _MOST_NEW_MOVES:
+            message = f"Give a list of at most {_MOST_NEW_MOVES:,} moves, not {quote(moves)}."
+            raise BadOptions(message)
+        if type(count) is not int or not 0 <= count < 2**63 or not (count or listed):
+            message = (
+                f"count is how many steps to replace, or 0 to insert moves: not {quote(count)}."
+            )
+            raise BadOptions(message, code="bad-steps")
+        given = [move.text if isinstance(move, LegalMove) else move for move in listed]
+        read = notation_for(self._rules.move_types).read
+        texts = [typed_deals(move) or str(read(move)) for move in given]
+        branch = self._branch
+
+        def work(transaction: Transaction) -> None:
+            editing.amend(transaction, branch.id, given, ply, event, count, redeal=bool(redeal))
+
+        command = ("amend", quote(ply), quote(event), count, bool(redeal), *texts)
+        return branch.write(Terms(None, expect, key), command, work).position
+
+    def promote(self, *, expect: int | None = None, key: str | None = None) -> Position:
+        """This branch and `main` trade lines and dealers. Gives the new position of `main`."""
+        work = partial(editing.promote, branch=self._branch.id)
+        return self._branch.write(Terms(None, expect, key), ("promote",), work).position
+
+    # Metadata, which may be changed and erased
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """Short texts by name. All but `title` reach only the host."""
+        return dict(self._branch.latest().header.tags)
+
+    def notes(self, *, event: int | None = None) -> list[Note]:
+        """The notes on the current line, or on the line that leads to an event."""
+        return naming.notes(*self._branch.locate(event=event))
+
+    def update(
+        self,
+        *,
+        name: str | None = None,
+        players: Mapping[int, str] | None = None,
+        tags: Mapping[str, str | None] | None = None,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> None:
+        """Rename the game, replace players by seat and set tags, all in one transaction."""
+        self._branch.update(name, players, tags, Terms(None, expect, key))
+
+    def set_tag(
+        self, name: str, value: str | None, *, expect: int | None = None, key: str | None = None
+    ) -> None:
+        """Set a tag, or with None remove it."""
+        self.update(tags={check_name(name, "tag"): value}, expect=expect, key=key)
+
+    def set_player(
+        self, seat: int, name: str, *, expect: int | None = None, key: str | None = None
+    ) -> None:
+        """Replace a player, in results too. The old name is erased."""
+        seat = check_seat(seat, len(self._names[0].players))
+        self.update(players={seat: name}, expect=expect, key=key)
+
+    def set_note(
+        self,
+        text: str | None,
+        at: int | None = None,
+        *,
+        event: int | None = None,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> None:
+        """The note on move `at` (0 is the opening), an event, or the last move. None erases it."""
+        note = read_text(text, "note")
+        work = partial(naming.set_note, branch=self._branch.id, text=note, ply=at, event=event)
+        command = ("note", quote(at), quote(event), note)
+        self._branch.write(Terms(None, expect, key), command, work)
+
+    def rename_branch(
+        self, name: str, *, expect: int | None = None, key: str | None = None
+    ) -> None:
+        """Rename this branch, unless it is `main`. Its handles follow."""
+        work = partial(
+            naming.rename_branch, branch=self._branch.id, name=check_name(name, "branch")
+        )
+        self._branch.write(Terms(None, expect, key), ("rename", name), work)
+
+    def delete_branch(self, *, expect: int | None = None, key: str | None = None) -> None:
+        """Delete this branch, unless it is `main`. Its line stays in the tree, as abandoned."""
+        work = partial(naming.delete_branch, branch=self._branch.id)
+        self._branch.write(Terms(None, expect, key), ("delete",), work)

@@ -9,6 +9,8 @@ from ludolog.storage.backend import Backend
 from ludolog.storage.rows import Row
 
 MAX_KEY_LENGTH = 200
+#: The owner of the keys that are given to a Store.
+STORE = "store"
 
 
 def receipt(key: object, owner: str, *command: object) -> Receipt | None:

@@ -52,7 +52,7 @@ def read_filter(
         over=over,
         rules=None if rules is None else name,
         version=int(version) if version else None,
-        tags={_text(k, "A tag").lower(): _text(v, "A tag") for k, v in (tags or {}).items()},
+        tags={_text(k, "A tag"): _text(v, "A tag") for k, v in (tags or {}).items()},
         updated_before=before,
     )
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from ludolog.errors import (
+    BadOptions,
     CorruptLog,
     Forbidden,
     IllegalMove,
@@ -13,14 +14,18 @@ from ludolog.errors import (
     NotFound,
     StorageError,
     UndoRefused,
+    quote,
 )
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, exporting, recovery
+from ludolog.history import commands, endings, exporting, naming, recovery
 from ludolog.history.history import Latest, Point
+from ludolog.history.transaction import Transaction
 from ludolog.projections.diff import Diff, diff
-from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Status
+from ludolog.projections.endings import after_resignation
+from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note, Status
 from ludolog.projections.position import Position
 from ludolog.projections.setup import check_seat
+from ludolog.records.texts import TITLE
 from ludolog.rules.protocol import Viewer
 from ludolog.storage.rows import ROOT
 from ludolog.store import viewing
@@ -237,12 +242,25 @@ class Seat:
         return viewing.lines(self._latest("see other branches"), self._viewer)
 
     @_discreet
-    def export(self, *, seeds: bool = False) -> str:
+    def notes(self, *, event: int | None = None) -> list[Note]:
+        """As `Game.notes`, once the game is open: a note may give a hand away."""
+        latest = self._latest("read the notes")
+        return naming.notes(latest, recovery.locate(latest, self._branch.id, None, event))
+
+    @property
+    @_discreet
+    def tags(self) -> dict[str, str]:
+        """Only the title, unless this is the host."""
+        tags = self._latest().header.tags
+        return {name: text for name, text in tags.items() if self._own is None or name == TITLE}
+
+    @_discreet
+    def export(self, *, seeds: bool = False, branches: bool = True, at: int | None = None) -> str:
         """As `Game.export`, once the game is open. Seeds stay the host's, who may use one again."""
         latest = self._latest("export it")
         if seeds and self._own is not None:
             raise Forbidden("Only the host may export the seeds.")
-        return exporting.export(latest, seeds=seeds)
+        return exporting.export(latest, self._branch.id, self.tags, seeds, branches, at)
 
     # Writing
 
@@ -276,6 +294,50 @@ class Seat:
         """Restore moves that this seat itself undid."""
         terms = self._terms(expect, key, UndoRefused("A spectator cannot redo.", code="spectator"))
         return self._answer(self._branch.redo(steps, terms))
+
+    def _seat_terms(self, expect: int | None, key: str | None, doing: str) -> tuple[int, Terms]:
+        terms = self._terms(
+            expect, key, Forbidden(f"A spectator cannot {doing}.", code="spectator")
+        )
+        if self.number is None:
+            raise BadOptions(f"Say which seat is to {doing}.", code="seat-needed")
+        return self.number, terms
+
+    @_discreet
+    def resign(self, *, expect: int | None = None, key: str | None = None) -> Status:
+        """End the game, on anyone's turn: the other side wins. It takes at most two sides."""
+        (seat, terms), branch = self._seat_terms(expect, key, "resign"), self._branch
+
+        def work(transaction: Transaction) -> None:
+            final = after_resignation(transaction.position(branch.id), seat)
+            endings.end(transaction, branch.id, final)
+
+        return self._answer(branch.write(terms, ("!", "resign"), work))
+
+    @_discreet
+    def request_takeback(
+        self, to: int | None = None, *, expect: int | None = None, key: str | None = None
+    ) -> Status:
+        """Ask the other seats to go back to a ply: by default, to before this seat's last move."""
+        (seat, terms), branch = self._seat_terms(expect, key, "ask for a take-back"), self._branch
+        work = partial(endings.request_takeback, branch=branch.id, seat=seat, to=to)
+        return self._answer(branch.write(terms, ("takeback", quote(to)), work))
+
+    @_discreet
+    def answer_takeback(
+        self, request: int, accept: bool, *, expect: int | None = None, key: str | None = None
+    ) -> Status:
+        """Answer the request with that id. One refusal ends it, and the last consent undoes."""
+        (seat, terms), branch = self._seat_terms(expect, key, "answer a take-back"), self._branch
+        if type(request) is not int or type(accept) is not bool:
+            raise BadOptions(
+                "An answer is the request's id and true or false, "
+                f"not {quote(request)} and {quote(accept)}."
+            )
+        work = partial(
+            endings.answer_takeback, branch=branch.id, seat=seat, request=request, accept=accept
+        )
+        return self._answer(branch.write(terms, ("answer", quote(request), accept), work))
 
     @_discreet
     def branch(

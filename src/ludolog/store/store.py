@@ -4,22 +4,27 @@ import os
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from itertools import islice
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, quote
 from ludolog.history import caches, payloads
 from ludolog.names import MAIN, check_name
 from ludolog.projections.models import Change, GameInfo, Result, Verification
-from ludolog.projections.setup import DealerName, Players, read_setup
+from ludolog.projections.setup import DealerName, Players, read_setup, with_seats_shuffled
+from ludolog.records.texts import check_tag_count, read_tags
 from ludolog.rules.protocol import AnyRules, Options
 from ludolog.rules.registry import as_rules, find_rules
 from ludolog.storage import open_backend
 from ludolog.storage.rows import ROOT
-from ludolog.store import keys, listing
-from ludolog.store.branch import Branch, check_limit
+from ludolog.store import deleting, keys, listing
+from ludolog.store.branch import Branch, Terms, check_limit
 from ludolog.store.catalogue import Catalogue, NewGame
 from ludolog.store.game import Game
+
+if TYPE_CHECKING:
+    from ludolog.records.checking import CheckedRecord
 
 FilePath = str | os.PathLike[str]
 
@@ -123,8 +128,10 @@ class Store:
         options: Mapping[str, Any] | Options | None = None,
         dealer: DealerName = "auto",
         key: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        shuffle_seats: bool = False,
     ) -> Game:
-        """Start a game. `players` is a number or a list of names.
+        """Start a game. `players` is a number or a list of names, seated in order unless shuffled.
 
         Without a `name` it gets one like `rune-3`, and without a `seed` a secret random one.
         Raises UnknownRules, BadOptions, or Conflict if the name is taken.
@@ -134,11 +141,16 @@ class Store:
         setup.opening_state()  # the rules may yet refuse these options
         if name is not None:
             check_name(name, "game")
+        tagged = {n: text for n, text in read_tags({} if tags is None else tags).items() if text}
+        check_tag_count(len(tagged))
         made = (setup.rules.name, name, *setup.players, seed, payloads.options_json(setup))
-        receipt = keys.receipt(key, "store", "create", *made, setup.dealer.manual)
+        added = (sorted(tagged.items()), bool(shuffle_seats)) if tagged or shuffle_seats else ()
+        receipt = keys.receipt(key, keys.STORE, "create", *made, setup.dealer.manual, *added)
+        if shuffle_seats and isinstance(players, list | tuple):
+            setup = with_seats_shuffled(setup)
         if not isinstance(rules, str):
             known.check(setup.rules)
-        new = NewGame(setup, name, lambda transaction: transaction.deal_out(ROOT))
+        new = NewGame(setup, name, tagged, lambda transaction: transaction.deal_out(ROOT))
         (game,) = catalogue.create([new], [receipt])
         if not isinstance(rules, str):
             known.adopt(setup.rules, game)
@@ -151,16 +163,48 @@ class Store:
 
         Every move is checked, and the error names the line.
         """
-        from ludolog.history import importing
+        from ludolog.records import checking, reader
 
         if name is not None:
             check_name(name, "game")
-        receipt = keys.receipt(key, "store", "import", name, text)
+        receipt = keys.receipt(key, keys.STORE, "import", name, text)
         if made := self._catalogue.made_by(receipt):
             return self._handle(made, MAIN)
-        plans = importing.check_record(text, self._catalogue.rules.own)
-        new = NewGame(plans[0].setup, name, lambda t: importing.store_plans(t, plans))
-        return self._handle(self._catalogue.create([new], [receipt])[0], MAIN)
+        record = checking.check_record(reader.lines_of(text), self._catalogue.rules.own)
+        return self._handle(self._catalogue.create([_imported(record, name)], [receipt])[0], MAIN)
+
+    def import_records(self, text: str | bytes, *, key: str | None = None) -> list[Game]:
+        """As `import_record`, for a file of one or more records: all of them, or none."""
+        from ludolog.records import checking, reader, splitting
+
+        own, first = self._catalogue.rules.own, keys.receipt(key, keys.STORE, "import", None, text)
+        parts = splitting.split(reader.lines_of(text), own)
+        # Each game carries a key, and the later ones' cannot be mistaken for a caller's.
+        receipts = [first and (f"{n or ''}{first[0]}", first[1]) for n in range(len(parts))]
+        ids = self._catalogue.create(
+            [_imported(checking.check_record(lines, own), None) for lines in parts], receipts
+        )
+        return [self._handle(game, MAIN) for game in ids]
+
+    # Renaming and deleting
+
+    def rename(
+        self, name: str | int, new_name: str, *, expect: int | None = None, key: str | None = None
+    ) -> None:
+        """Rename a game, and erase its old name. Its handles, tokens and bots follow."""
+        catalogue = self._catalogue
+        # A retry is known by its key alone, since the old name is gone.
+        command = ("update", check_name(new_name, "game"), list[Any](), list[Any]())
+        if not catalogue.made_by(keys.receipt(key, keys.STORE, MAIN, *command)):
+            main = Branch(catalogue, catalogue.id_of(name), ROOT)
+            main.update(new_name, None, None, Terms(None, expect, key, of_store=True))
+
+    def delete(self, name: str | int, *, expect: int | None = None, key: str | None = None) -> None:
+        """Erase a game whole. Its name is free again, and its id is never reused."""
+        catalogue = self._catalogue
+        receipt = keys.receipt(key, keys.STORE, "delete", quote(name, limit=300))
+        if not catalogue.made_by(receipt):
+            deleting.delete(catalogue, catalogue.id_of(name), expect, receipt)
 
     # Finding games
 
@@ -255,6 +299,14 @@ class Store:
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""
         self._catalogue.backend.backup(file_name(path))
+
+
+def _imported(record: "CheckedRecord", name: str | None) -> NewGame:
+    from ludolog.history.importing import write_record
+
+    return NewGame(
+        record.branches[0].setup, name, record.tags, partial(write_record, record=record)
+    )
 
 
 def catalogue_of(store: Store) -> Catalogue:

@@ -24,7 +24,7 @@ def append(db: Connection, writes: Sequence[Write]) -> bool:
         db.executemany("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", write.feed)
         db.executemany(_ADD_ROW, write.rows)
         if write.rows and write.rows[-1].kind == DELETE:
-            _delete(db, write.game, write.rows[-1].id)
+            _delete(db, write.game, write.rows[0].id, write.rows[-1].id)
             continue
         if write.metadata:
             _save_metadata(db, write)
@@ -82,8 +82,8 @@ def save_caches(db: Connection, write: Write, tables: Container[str]) -> None:
         db.executemany("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", write.snapshots)
 
 
-def _delete(db: Connection, game: int, marker: int) -> None:
-    db.execute("DELETE FROM events WHERE game = ? AND id != ?", (game, marker))
+def _delete(db: Connection, game: int, first: int, last: int) -> None:
+    db.execute("DELETE FROM events WHERE game = ? AND id NOT BETWEEN ? AND ?", (game, first, last))
     db.execute("DELETE FROM results WHERE game_id = ?", (game,))
     for table in ("metadata", "heads", "playing", "snapshots", "leases"):
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game,))

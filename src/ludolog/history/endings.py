@@ -1,0 +1,74 @@
+"""Ending a game early, and taking moves back by consent."""
+
+from ludolog.errors import Conflict, UndoRefused, quote
+from ludolog.history import commands, payloads
+from ludolog.history.heads import Head
+from ludolog.history.history import Latest
+from ludolog.history.transaction import Transaction
+from ludolog.projections.models import Takeback
+from ludolog.projections.position import Position
+from ludolog.storage.rows import END, MOVE, ROOT, TAKEBACK, Row
+
+
+def end(transaction: Transaction, branch: int, final: Position) -> None:
+    """`final` is the branch's position, with its ending."""
+    assert final.ending is not None
+    payload = payloads.write(reason=final.ending.reason, winners=final.winners)
+    at = transaction.row(transaction.head(branch).event)
+    transaction.move_head(branch, END, at, payload, final, final.ending.seat)
+
+
+def request_takeback(transaction: Transaction, branch: int, seat: int, to: int | None) -> None:
+    latest, head = transaction.latest, transaction.head(branch)
+    position, requests = transaction.position(branch), head.requests
+    if position.is_over:
+        raise UndoRefused("The game is over. Only the host can undo its end.", code="game-over")
+    if requests["takeback"]:
+        raise Conflict("A request for a take-back is waiting already.", code="takeback-open")
+    if seat in (asked := requests["asked"] or ()):
+        message = "You have asked already. You may ask again after the next move."
+        raise Conflict(message, code="already-asked")
+    ply = _before_own_move(latest, head, seat) if to is None else to
+    target = commands.undo_target(latest, head, None, ply=ply)
+    crossed = latest.log.line(target, latest.log.row(head.event))
+    reveals = any(commands.reveals(latest, head, row) for row in crossed)
+    others = tuple(other for other in range(len(position.players)) if other != seat)
+    if others:
+        request = Takeback(
+            id=transaction.next_id, seat=seat, to=ply, waiting=others, reveals=reveals
+        )
+        transaction.add_aside(branch, TAKEBACK, seat, takeback=dict(request), asked=(*asked, seat))
+    elif reveals:
+        message = "That would take back a deal or a revealed secret, and nobody else can consent."
+        raise UndoRefused(message, code="across-a-draw")
+    else:
+        commands.undo(transaction, branch, target, seat, agreed=True)
+
+
+def _before_own_move(latest: Latest, head: Head, seat: int) -> int:
+    row: Row = latest.log.row(head.event)
+    while (row.kind, row.seat) != (MOVE, seat):
+        if row.id == ROOT:
+            raise UndoRefused("You have made no move to take back.", code="nothing-to-undo")
+        row = latest.log.row(row.parent)
+    return row.ply - 1
+
+
+def answer_takeback(
+    transaction: Transaction, branch: int, seat: int, request: int, accept: bool
+) -> None:
+    head = transaction.head(branch)
+    waiting = head.requests["takeback"]
+    if not waiting or waiting["id"] != request:
+        message = f"The request {quote(request)} is not open: it was answered, or play went on."
+        raise Conflict(message, code="stale-takeback")
+    if not accept:
+        transaction.add_aside(branch, TAKEBACK, seat, takeback=None)
+    elif seat not in waiting["waiting"]:
+        why = "It is your own request" if seat == waiting["seat"] else "You have consented already"
+        raise Conflict(f"{why}: it waits for the others.", code="not-awaited")
+    elif others := [other for other in waiting["waiting"] if other != seat]:
+        transaction.add_aside(branch, TAKEBACK, seat, takeback=waiting | {"waiting": others})
+    else:
+        target = commands.undo_target(transaction.latest, head, None, ply=waiting["to"])
+        commands.undo(transaction, branch, target, waiting["seat"], agreed=True)
