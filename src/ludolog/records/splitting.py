@@ -71,7 +71,8 @@ def _title_start(
         while not is_play(lines[start - 1].text):
             start -= 1
         # Comments, and a header's tags, stay with the line that they follow without a gap.
-        in_header = bool(_key(lines[start - 1].text) in reader.KEYS)
+        above = lines[start - 1].text
+        in_header = _key(above) in reader.KEYS or above.lower().startswith(("option ", "tag "))
         while start < end and lines[start].line == lines[start - 1].line + 1:
             code, key = reader.title_parts(lines[start].text)
             if code and not (in_header and key):
