@@ -14,13 +14,14 @@ INTRODUCTION = """\
 # The `ludolog` command
 
 `ludolog demo` gives a tour, and `ludolog COMMAND --help` explains a command. `python -m ludolog`
-is the same program. The files in [transcripts/](transcripts) show whole sessions, and the tests
-replay them. This page is made from the code by `python cli/generate.py`.
+is the same program. [Playing](../docs/playing.md) is the guide. The files in
+[transcripts/](transcripts) show whole sessions, and the tests replay them.
+This page is made from the code by `python cli/generate.py`.
 
 ## Points
 
-A point is a position in a stored game. Game and branch names are 1 to 64 letters, digits, hyphens
-and underscores. Commands that write take a branch's end, never a ply.
+A point is a position in a stored game. Game and branch names are 1 to 64 letters and digits of any
+script, hyphens and underscores. Commands that play take a branch's end, never a ply.
 
 | Point | Means |
 |---|---|
@@ -32,9 +33,15 @@ and underscores. Commands that write take a branch's end, never a ply.
 
 ## Who is looking
 
-Output is a spectator's unless `--seat N` or `--reveal` is given. There are two exceptions:
-`moves` lists the awaited seat's moves, and
-`export` writes every deal. Whoever can read the database file can know every secret.
+Output is a spectator's unless `--seat N` or `--reveal` is given. Whoever can read the database can
+know every secret, and these commands tell some:
+
+| Command | Shows |
+|---|---|
+| `moves`, `hint`, `analyse` | A seat's moves, which may give away its hand |
+| `note`, and `log` and `replay` without `--seat` | The notes. With `--seat` there are none until \
+`main` is over |
+| `export`, `tables --reveal` | Every deal and secret move |
 
 ## Files and environment
 
@@ -42,22 +49,35 @@ Output is a spectator's unless `--seat N` or `--reveal` is given. There are two 
 |---|---|
 | `--db FILE`, else `LUDOLOG_DB`, else `ludolog.db` | The database. Only a command that makes \
 a game creates it, and not if it is refused |
+| `--db postgresql://...` | A PostgreSQL database, with the extra `postgres`. Its password is \
+printed as `***`. Other users can see a command's arguments, so prefer `LUDOLOG_DB` |
 | `--rules MODULE:OBJECT`, else `LUDOLOG_RULES` | Rules that are not installed; \
-`path/file.py:Name` works too. The variable holds several with spaces between. No record or \
-database can name code |
+`path/file.py:Name` works too, also for two files of one name. The variable holds several \
+with spaces between. No record or database can name code |
 | `NO_COLOR`, `FORCE_COLOR` | Turn colour off, or on in a pipe |
 | `LUDOLOG_DEBUG` | Show the traceback of a crash, such as one in a game that you are writing |
 
 `--db` and `--json` may also come before the command's name. An option that `ludolog rules` shows
 as `NAME=FILE` takes a text file's name, with or without a leading `@`, or JSON. Records and such
-files may be up to 16 MiB. `--out`, `--svg` and `--html` replace a file, but never a database.
+files may be up to 16 MiB. `--out`, `--svg` and `--html` replace a file whole or not at all, and
+never a database. Wherever rules are named, `NAME@2` picks version 2.
 
 ## Results and errors
 
-With `--json`, a command prints one JSON value and nothing else. `new`, `show`, `move`, `undo`,
-`redo`, `branch` and `import` print a `Status`. `moves` prints a list of `{text, move}`, `log` of
-`Event` (or `Change`), `tree` of `Line` and `list` of `GameInfo`; `verify` prints a `Verification`.
-These are the models that the `ludolog` package exports.
+With `--json`, a command prints one JSON value and nothing else. These print the models that the
+`ludolog` package exports, and the others say under their own headings what they print.
+
+| Command | Prints |
+|---|---|
+| `new`, `show`, `move`, `takeback`, `resign`, `end`, `undo`, `redo`, `branch`, `amend`, \
+`promote`, `import` | A `Status` |
+| `moves` | A list of `LegalMove` |
+| `log` | A list of `Event`, or with `--changes` of `Change` |
+| `tree` | A list of `Line` |
+| `list` | A list of `GameInfo` |
+| `verify` | A `Verification` |
+
+Labels, the score sheet and `dealing` are null unless `--labels` is given.
 
 Errors go to standard error, with `--json` as `{code, message}`.
 

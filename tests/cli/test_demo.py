@@ -28,15 +28,17 @@ def commands(tour):
     return [shlex.split(line, comments=True) for line in lines]
 
 
-def test_the_demo_really_plays_undoes_and_branches_every_game():
+def test_the_demo_really_plays_undoes_corrects_annotates_and_branches_every_game():
     tour = run("demo --db 'my games.db'").stdout
-    assert len(tour.splitlines()) < 110
+    assert len(tour.splitlines()) < 120
     with stored("my games.db") as store:
         for name in "demo-rune", "demo-tikal", "demo-arnak":
             main, other = store.game(name), store.game(name, "what-if")
             assert main.position.is_over and other.position.is_over
             assert main.position.scores != other.position.scores
             assert "undo" in [change.kind for change in main.changes()]
+            assert len(main.notes()) == 1
+            assert [line.kind for line in main.tree()].count("abandoned") == 2
             assert f"tree {name}" in tour
     for words in commands(tour.partition("Your turn")[2]):
         assert words[:2] == ["--db", "my games.db"]
@@ -49,7 +51,7 @@ def test_the_commands_that_the_demo_shows_do_what_it_did(monkeypatch):
     new, move, undo, *_ = commands(run("demo").stdout)
     for words in new, move, undo:
         run(["--db", "again.db", *words])
-    slip = data("tree demo-rune")[-1]
+    slip = min(data("tree demo-rune"), key=lambda line: line["event"])
     assert slip["kind"] == "abandoned"
     line = f"log demo-rune@e{slip['event']} --reveal"
     assert data(line) == data(f"{line} --db again.db")

@@ -40,10 +40,6 @@ def test_seeds_are_exported_only_on_request(toys):
     assert "seed: 987654321" in run("export cards --seeds").stdout
 
 
-def test_export_takes_a_whole_game(toys):
-    assert "whole game" in error("export sums@2", exits=2)["message"]
-
-
 @pytest.mark.parametrize("command", ["export sums --out", "show sums --svg", "replay sums --html"])
 @pytest.mark.parametrize("file", ["ludolog.db", "ludolog.db-wal", "no/such/folder", "."])
 def test_a_file_that_cannot_be_written_is_refused_and_no_game_is_lost(toys, command, file):

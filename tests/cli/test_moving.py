@@ -83,7 +83,7 @@ def test_a_seat_that_is_not_awaited_has_no_moves():
 
 def test_a_grouped_list_stands_for_every_move(toys):
     legal = [str(move) for move in toys.create("rune", "g", seed=1).position.legal_moves()]
-    lines = run("moves g").stdout.splitlines()[1:]
+    lines = run("moves g").stdout.splitlines()[1:-1]
     groups = [line.strip().split(" ... ") for line in lines]
     assert len(lines) == 3 * 4  # cards in hand, times rotations
     assert [f"{start} {end}" for start, ends in groups for end in ends.split()] == legal

@@ -1,11 +1,13 @@
 """`ludolog play`, with its lines read from a pipe."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 
 from ludolog.cli.play.menu import Menu
+from ludolog.projections.models import legal_move
 from tests.cli.terminal import printed
 from tests.playing import notation
 from tests.toys import Add
@@ -68,6 +70,11 @@ def test_only_the_command_line_can_load_a_bot(store):
         ("undo anyway", "nothing to undo"),
         ("undo all", "Write 'undo [N] [anyway]'"),
         ("redo", "nothing to redo"),
+        ("hint 1", "from 0 to 0"),
+        ("note", "Write 'note [@PLY] TEXT'"),
+        ("note @0", "Write 'note [@PLY] TEXT'"),
+        ("2-1", "numbered from 1 to 3"),
+        ("2-3", "3 add 3"),
         ("log all", "Write 'log' alone"),
         ("branch a/b", "A branch's name"),
         ("branch b 99", "99"),
@@ -92,14 +99,14 @@ def test_quit_leaves_at_once(store):
 
 def test_a_long_list_is_folded_and_first_words_open_it(store):
     opening, narrowed, _ = printed(RUNE, "lay 4 r0").split("Seat 0> ")
-    assert "1-5 lay 4 r0 ..." in opening
-    fifth = narrowed.split("5 lay ")[1].split()[:3]
+    assert re.search(r"1-5 Lay card 4 .* \[lay 4 r0 \.\.\.\]", opening)
+    fifth = re.search(r"^5 Lay .*\[lay (.*)\]", narrowed, re.MULTILINE)[1].split()
     printed("play g", "5")
     assert notation(store.game("g"))[-1].split()[1:] == fifth
 
 
 def test_the_menu_counts_upward_and_offers_each_next_word_once():
-    menu = Menu([Add(10), Add(-1), Add(9), Add(-2)])
+    menu = Menu([legal_move(Add(amount)) for amount in (10, -1, 9, -2)])
     assert menu.following([]) == ["add"]
     assert menu.following(["add"]) == ["-2", "-1", "9", "10"]
     assert menu.following(["add", "9"]) == []
@@ -153,7 +160,7 @@ def test_simultaneous_bids_are_asked_of_each_person_once(store):
 
 def test_the_manual_dealer_is_a_person_who_may_correct_a_deal(store):
     shown = printed(f"{RUNE} --dealer manual", "99", "moves", "2", "undo", "deal 3", *"45678", "1")
-    assert "Type the piece that is drawn for Seat 0 from the pile 'deck'." in shown
+    assert "To deal: Seat 0's hand, card 1 of 3" in shown
     assert "'99' is not in the pile" in shown
     *deals, move = notation(store.game("g"))
     assert deals == [f"deal {card}" for card in range(3, 9)]
@@ -188,3 +195,44 @@ def test_a_stored_game_is_never_started_again_or_changed_in_the_past(store):
     assert "has begun" in printed("play g --players 4", status=2)
     assert "branch first" in printed("play g@0", status=2)
     assert len(store.games()) == 1
+
+
+def test_a_person_resigns_and_is_told_how_to_play_on(store):
+    shown = printed(f"{COUNT} --players Ann,greedy", "3", "resign", "3")
+    assert "Game over, Ann resigned: greedy wins, 3-3." in shown
+    assert "To take the ending back and play on: ludolog undo g" in shown
+    assert store.game("g").position.ply == 2
+
+
+def test_notes_are_added_to_any_ply_as_typed_and_never_shown_to_a_seat(store):
+    printed(f"{COUNT} --players Ann,greedy", "1")
+    store.game("g").set_note("The host's secret", at=1)
+    shown = printed(RESUME, "note @1 Too timid, x² “really”", "note Ouch", "log", "2")
+    assert "secret" not in shown and shown.count("Ann to move.") == 2
+    assert [(note.ply, note.text) for note in store.game("g").notes()] == [
+        (1, "The host's secret\nToo timid, x² “really”"),
+        (2, "Ouch"),
+    ]
+    assert store.game("g").position.ply == 4
+
+
+def test_a_hint_at_a_past_ply_is_only_for_ones_own_decisions(store):
+    shown = printed(f"{SECRETS} --bot greedy --iterations 2", "act end", "hint 1", "hint @0")
+    assert "It was not your move at ply 1. Your latest were at: 0." in shown
+    assert "At ply 0 you played 'act end'." in shown
+    state = store.game("g").position.state
+    assert not any(card in shown for card in state.hands[1] + state.hidden[1])
+
+
+def test_words_of_a_label_find_a_move_without_playing_it(store):
+    _, found, _ = printed(RUNE, "upside down card 4").split("Seat 0> ")
+    listed = re.findall(r"\[(.*)\]", found)
+    legal = map(str, store.game("g").position.legal_moves())
+    assert sorted(listed) == sorted(text for text in legal if text.startswith("lay 4 r2 "))
+
+
+def test_the_dealer_types_printed_names_or_several_pieces(store):
+    printed("play arnak --name g --dealer manual", "Guardian's Ocarina", "whip hat rope")
+    assert notation(store.game("g")) == [
+        f"deal {piece}" for piece in ("guardians-ocarina", "whip", "hat", "rope")
+    ]

@@ -59,7 +59,7 @@ def test_a_whole_game_of_rune_with_a_typo_an_undo_and_an_interrupt(store):
         first.type("undo\r")
         assert game.position.ply == 0
         first.type("1\r")
-        assert "search: lay" in first.type("draw\r")
+        assert "search: Lay card" in first.type("draw\r")
         saved = notation(game)
         assert "To resume: ludolog play g" in first.type(f"lay{CTRL_C}")
         assert first.status() == 130
@@ -67,7 +67,7 @@ def test_a_whole_game_of_rune_with_a_typo_an_undo_and_an_interrupt(store):
 
     with terminal("play g --iterations 4") as second:
         shown = second.type("")
-        assert "search: lay" in shown
+        assert "search: Lay card" in shown
         while not second.ended:
             shown = second.type("1\r")
         assert second.status() == 0

@@ -14,12 +14,12 @@ COMMANDS = generate["commands"]()
 TRANSCRIPTS = sorted((ROOT / "cli" / "transcripts").glob("*.txt"))
 
 
-def test_the_commands_are_those_that_were_released():
+def test_the_commands_that_were_released_are_still_there():
     released = (
         "backup branch demo diff export fuzz import list log move moves new play redo replay rules "
         "serve show simulate stats tree undo verify"
     )
-    assert sorted(COMMANDS) == released.split()
+    assert set(COMMANDS) >= set(released.split())
 
 
 def test_the_reference_is_what_the_code_generates():

@@ -17,15 +17,18 @@ from ludolog.errors import quote, suggest
 SECTIONS = {
     "Start": {
         "demo": "demo:demo",
-        "rules": "catalogue:rules",
+        "rules": "rules:rules",
         "new": "new:new",
-        "list": "catalogue:list_games",
+        "list": "listing:list_games",
     },
     "Play": {
         "show": "show:show",
         "moves": "moves:moves",
         "move": "moves:move",
         "play": "play:play",
+        "takeback": "endings:takeback",
+        "resign": "endings:resign",
+        "end": "endings:end",
         "serve": "serve:serve",
     },
     "Travel in time": {
@@ -36,6 +39,19 @@ SECTIONS = {
         "log": "history:log",
         "replay": "replay:replay",
         "diff": "history:diff",
+    },
+    "Study a game": {
+        "amend": "corrections:amend",
+        "promote": "corrections:promote",
+        "note": "metadata:note",
+        "hint": "analysis:hint",
+        "analyse": "analysis:analyse",
+    },
+    "Organise games": {
+        "tag": "metadata:tag",
+        "player": "metadata:player",
+        "rename": "metadata:rename",
+        "delete": "metadata:delete",
     },
     "Keep games safe": {
         "export": "records:export",
@@ -52,7 +68,7 @@ SECTIONS = {
 _COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
 
 # The words of a move may look like options: `lay 7 r1 -1,2`.
-_TAKE_MOVE_WORDS = ("move", "moves")
+_TAKE_MOVE_WORDS = ("move", "moves", "amend")
 
 
 class Commands(TyperGroup):

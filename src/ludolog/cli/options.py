@@ -12,7 +12,7 @@ from ludolog.cli.failures import WrongUsage
 from ludolog.cli.files import read_bytes
 from ludolog.cli.plugins import own_rules
 from ludolog.cli.urls import is_url, shown
-from ludolog.errors import BadOptions, NotFound, quote
+from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.text import decode, tidy
 from ludolog.projections.setup import typed_option
 from ludolog.rules.protocol import AnyRules
@@ -42,6 +42,18 @@ SeatNumber = Annotated[
     int | None, typer.Option("--seat", metavar="N", help="Show what this seat sees, from 0.")
 ]
 Reveal = Annotated[bool, typer.Option("--reveal", help="Show every seat's secrets.")]
+Labelled = Annotated[
+    bool,
+    typer.Option("--labels", help="With --json, add the labels and the score sheet."),
+]
+Tags = Annotated[
+    list[str] | None,
+    typer.Option("--tag", metavar="NAME=VALUE", help="A tag, such as league=winter. Repeatable."),
+]
+Workers = Annotated[int, typer.Option(metavar="N", help="Processes that work at once.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers.")
+]
 Expect = Annotated[
     int | None,
     typer.Option(
@@ -105,19 +117,20 @@ def open_store(db: str, own: Iterable[str] | None = None, *, create: bool = Fals
 
 
 @contextmanager
-def make_game(
+def make_games(
     db: str,
     own: Iterable[str] | None,
-    make: Callable[[ludolog.Store], ludolog.Game],
+    make: Callable[[ludolog.Store], list[ludolog.Game]],
     seat: int | None = None,
-) -> Iterator[ludolog.Game]:
-    """The game that `make` puts in the database, to be shown to `seat`.
+) -> Iterator[list[ludolog.Game]]:
+    """The games that `make` puts in the database, to be shown to `seat`.
 
-    It is made in memory first if a refusal could otherwise leave a new file or game behind.
+    They are made in memory first if a refusal could otherwise leave a new file or game behind.
     """
     if seat is not None or not (is_url(db) or os.path.exists(location(db))):
         with open_store(":memory:", own, create=True) as trial:
-            make(trial).position.view(seat)
+            for game in make(trial):
+                game.view_as(seat)
     with open_store(db, own, create=True) as store:
         yield make(store)
 
@@ -142,6 +155,25 @@ def parse_players(
     if not any(char.isalpha() or char == "," for char in players):
         raise WrongUsage(f"--players is a whole number or names, not {quote(players)}.")
     return [name.strip() for name in players.split(",")]
+
+
+def parse_tags(pairs: Iterable[str] | None) -> dict[str, str]:
+    """Each `NAME=VALUE`. The last of a name counts."""
+    tags = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise WrongUsage(f"Write a tag as NAME=VALUE, not {quote(pair)}.")
+        tags[name] = value
+    return tags
+
+
+def refuse_options_among(ctx: typer.Context, words: Iterable[str]) -> None:
+    """A move's words may begin with a minus, so mistyped options end up among them."""
+    for word in words:
+        if word.startswith("--"):
+            options = [name for parameter in ctx.command.params for name in parameter.opts]
+            raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
 
 
 def parse_options(rules: AnyRules, pairs: Iterable[str] | None) -> dict[str, Any]:

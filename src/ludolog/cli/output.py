@@ -115,15 +115,25 @@ def columns(text: str) -> int:
     return cell_len(text)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Part]], right: str = "") -> None:
-    """Print aligned columns that are never cut. `right` names those to align right: "Ply Won"."""
+def table_lines(
+    header: Sequence[str], rows: Iterable[Sequence[Part]], right: str | range = ""
+) -> Iterator[list[Part]]:
+    """Aligned columns, never cut. `right` has the titles or numbers of those to align right."""
     table = [_spans((title, "dim") for title in header), *map(_spans, rows)]
     widths = [max(columns(text) for text, _ in column) for column in zip(*table, strict=True)]
+    numbers = right if isinstance(right, range) else [header.index(one) for one in right.split()]
     for row in table:
         line: list[Part] = []
-        for title, widest, cell in zip(header, widths, row, strict=True):
+        for number, (widest, cell) in enumerate(zip(widths, row, strict=True)):
             gap = " " * (widest - columns(cell[0]))
-            line += [gap, cell, "  "] if title in right.split() else [cell, gap, "  "]
+            line += [gap, cell, "  "] if number in numbers else [cell, gap, "  "]
+        yield line
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[Part]], right: str | range = ""
+) -> None:
+    for line in table_lines(header, rows, right):
         say(*line)
 
 
@@ -132,13 +142,18 @@ def width() -> int:
     return min(typer.get_terminal_size().columns, 100) if is_terminal(sys.stdout) else 100
 
 
-def print_wrapped(text: str, *lead: Part, style: str = "") -> None:
-    """Print prose in lines that fit, each starting under the end of `lead`."""
+def wrapped(text: str, indent: int = 0) -> list[str]:
+    """Prose in lines that fit after an indent."""
     import textwrap
 
-    indent = sum(columns(part) for part, _ in _spans(lead))
     room = max(width() - indent, 30)
-    for line in textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]:
+    return textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]
+
+
+def print_wrapped(text: str, *lead: Part, style: str = "") -> None:
+    """Print prose in lines that fit, each starting under the end of `lead`."""
+    indent = sum(columns(part) for part, _ in _spans(lead))
+    for line in wrapped(text, indent):
         say(*lead, (line, style))
         lead = (" " * indent,)
 

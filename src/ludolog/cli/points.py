@@ -8,14 +8,18 @@ import typer
 from ludolog import Game, Position, Store
 from ludolog.cli.failures import WrongUsage
 from ludolog.errors import quote
-from ludolog.names import MAIN
+from ludolog.names import MAIN, is_name
 
-_POINT = re.compile(r"([\w-]+)(?::([\w-]+))?(?:@(?:(-?[0-9]{1,18})|[eE]([0-9]{1,18})))?")
+#: The id of the event that creates a game.
+OPENING = 1
+
+_POINT = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@(?:(-?[0-9]{1,18})|[eE]([0-9]{1,18})))?")
 
 PointText = Annotated[
     str,
     typer.Argument(metavar="POINT", help="GAME[:BRANCH][@PLY], or GAME@e57 for an event id."),
 ]
+GameText = Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")]
 HeadText = Annotated[str, typer.Argument(metavar="GAME", help="GAME, or GAME:BRANCH.")]
 
 
@@ -45,7 +49,7 @@ class Point(NamedTuple):
 
 def parse_point(text: str) -> Point:
     match = _POINT.fullmatch(text.strip())
-    if match is None:
+    if match is None or not all(is_name(name) for name in match.groups()[:2] if name):
         raise WrongUsage(
             f"{quote(text)} is not a point. Write GAME[:BRANCH][@PLY], or @e57 for an event id: "
             "friday, friday@12, friday:what-if, friday@e57.",
@@ -56,7 +60,7 @@ def parse_point(text: str) -> Point:
 
 
 def parse_head(text: str) -> Point:
-    """A point for a command that writes, which it can do only at the end of a branch."""
+    """A point for a command that plays, which it can do only at the end of a branch."""
     point = parse_point(text)
     if point != point.head:
         raise WrongUsage(
@@ -65,3 +69,18 @@ def parse_head(text: str) -> Point:
             code="bad-point",
         )
     return point
+
+
+def parse_name(text: str) -> tuple[str, str | None]:
+    """A game, and its branch if one is written: `friday:main` is a branch, and not the game."""
+    point = parse_point(text)
+    if point != point.head:
+        message = f"This takes no ply or event: write {text.partition('@')[0]}."
+        raise WrongUsage(message, code="bad-point")
+    return point.game, point.branch if ":" in text else None
+
+
+def move_at(game: Game, ply: int | None) -> int:
+    """The event that a note on a ply is on: its move, and not the deals that follow it."""
+    moves = [event.id for event in game.events(ply) if event.pile is None]
+    return moves[-1] if moves else OPENING

@@ -1,13 +1,29 @@
 """Positions, events and players in words, as every command prints them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from ludolog import Change, Event, Game, Position, Seat, Status
-from ludolog.cli.output import Part, print_json, print_sheet, say
+from ludolog import (
+    DEALER,
+    Change,
+    CorruptLog,
+    Ending,
+    Event,
+    Game,
+    LegalMove,
+    Position,
+    Seat,
+    Status,
+    Takeback,
+)
+from ludolog.cli.output import Part, print_json, print_sheet, print_table, say, wrapped
 from ludolog.cli.points import Point
 from ludolog.events.moves import Actor
-from ludolog.projections import drawing
+from ludolog.projections import drawing, labels
+from ludolog.rules import ScoreColumn
 from ludolog.rules.sheet import Span, seat_style
+
+Line = Sequence[Part]
 
 REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 _EVENTS_TOLD = 8
@@ -18,7 +34,7 @@ def print_status(
     status: Status,
     *,
     as_json: bool = False,
-    news: Sequence[Part] = (),
+    news: Sequence[Line] = (),
     event: int | None = None,
 ) -> None:
     """The table, and under it what has just happened and where the game stands."""
@@ -27,15 +43,88 @@ def print_status(
         return
     print_sheet(drawing.sheet(game.rules, status.view, status.players))
     say()
-    if news:
-        say(*news)
+    if status.is_over:
+        print_score_sheet(labels.score_sheet(game.at(event=status.event), status.view))
+    for line in news:
+        say(*line)
+    if DEALER in status.to_act:
+        say("To deal: ", (labels.dealing(game.at(event=status.event), status.view) or "", "bold"))
+    if status.takeback is not None:
+        say(*requested(status.takeback, status.players))
     place = Point(status.game, status.branch, status.ply, event)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
+
+
+def print_score_sheet(sheet: Sequence[ScoreColumn]) -> None:
+    """The points by category, and a blank line. Nothing if the game has only totals."""
+    categories = list(dict.fromkeys(name for column in sheet for name in column.points))
+    if len(categories) < 2:
+        return
+    rows: list[list[Part]] = [
+        [name, *(str(column.points.get(name, "")) for column in sheet)] for name in categories
+    ]
+    rows.append([(text, "bold") for text in ("Total", *(str(one.total) for one in sheet))])
+    names = [column.name for column in sheet]
+    print_table(["Points", *names], rows, right=range(1, len(names) + 1))
+    say()
 
 
 def change_at(reader: Seat, revision: int) -> Change:
     """The command that led to a revision."""
     return reader.changes(revision - 1, limit=1)[0]
+
+
+def crossed(reader: Seat, before: Change, after: Status) -> list[Event]:
+    """The events that an undo or a redo has crossed."""
+    # An event's id is higher than those of all that lead to it.
+    (earlier, ply), (later, _) = sorted([(before.head or 0, before.ply), (after.event, after.ply)])
+    return [event for event in reader.events(event=later, start=ply) if event.id > earlier]
+
+
+def labelled(reader: Seat, events: Sequence[Event]) -> list[Event]:
+    """A run of events again, with labels. Labels need a replay, so ask only for those shown."""
+    if events:
+        with suppress(CorruptLog):  # events can be read even where the rules no longer play them
+            run = reader.events(event=events[-1].id, start=events[0].ply, labels=True)
+            return run[-len(events) :]
+    return list(events)
+
+
+def label_of(item: Event | LegalMove) -> str:
+    """A move or deal in words, or nothing if they would only repeat its notation."""
+    label = item.label or ""
+    return (
+        ""
+        if label.casefold() in (item.text.casefold(), item.text.casefold().removeprefix("deal "))
+        else label
+    )
+
+
+def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Line]:
+    """A line for each of the first few events that has a label."""
+    return [
+        [(label, "dim")] if event.seat == DEALER else [who(event.seat, names), ": ", label]
+        for event in events[:_EVENTS_TOLD]
+        if (label := label_of(event))
+    ]
+
+
+def notes_for(game: Game, seat: int | None, *, reveal: bool) -> dict[int, str]:
+    """The notes by event. They may give away a hand, so a seat gets none until the game is open."""
+    if seat is None or reveal or game.seat(seat).is_open:
+        return {note.event: note.text for note in game.notes()}
+    return {}
+
+
+def note_lines(text: str, indent: int = 0) -> list[Line]:
+    """Every line is marked, so that a note cannot pass for the command's own output."""
+    parts = [part for line in text.splitlines() for part in wrapped(line, indent + 2)]
+    return [[" " * indent, (f"# {part}".rstrip(), "yellow")] for part in parts]
+
+
+def print_note(text: str, indent: int = 0) -> None:
+    for line in note_lines(text, indent):
+        say(*line)
 
 
 def told(events: Sequence[Event], names: Sequence[str]) -> list[Part]:
@@ -62,16 +151,29 @@ def listed(actors: Sequence[Actor], names: Sequence[str]) -> list[Part]:
     return parts
 
 
+def requested(request: Takeback, names: Sequence[str]) -> list[Part]:
+    reveals = ", across a draw or a revealed secret" if request.reveals else ""
+    asks = f" asks to go back to ply {request.to}{reveals} (request {request.id}). Waiting for "
+    return [who(request.seat, names), asks, *listed(request.waiting, names), "."]
+
+
+def ended(ending: Ending, names: Sequence[str]) -> list[Part]:
+    if ending.seat is None:
+        return [f"ended by the host ({ending.reason})"]
+    return [who(ending.seat, names), " resigned"]
+
+
 def standing(now: Status | Position) -> list[Part]:
     """Who is to move, or how the game ended."""
     if not now.is_over:
         if not isinstance(now.to_act[0], int):
             return ["The dealer is to deal."]
         return [*listed(now.to_act, now.players), " to move."]
+    over = ["Game over", *([", ", *ended(now.ending, now.players)] if now.ending else [])]
     winners_first = sorted(range(len(now.scores)), key=lambda seat: seat not in now.winners)
     points = [now.scores[seat] for seat in winners_first]
     scores = "-".join(f"({score})" if score < 0 else str(score) for score in points)
     if not now.winners:
-        return [f"Game over, with a score of {scores}."]
+        return [*over, f", with a score of {scores}."]
     verb = "wins" if len(now.winners) == 1 else "share the win"
-    return ["Game over: ", *listed(now.winners, now.players), f" {verb}, {scores}."]
+    return [*over, ": ", *listed(now.winners, now.players), f" {verb}, {scores}."]

@@ -7,9 +7,9 @@ from itertools import count
 
 import ludolog
 from ludolog import Conflict, Game, Store, UnknownRules
-from ludolog.cli.commands.catalogue import installed
 from ludolog.cli.commands.demo_games import SEED, DemoGame, PlannedMove, plan_game
 from ludolog.cli.commands.history import print_sentences
+from ludolog.cli.commands.rules import installed
 from ludolog.cli.commands.tree import print_tree
 from ludolog.cli.failures import describe_crash
 from ludolog.cli.options import DEFAULT_DB, Db, Json, db_flag, open_store
@@ -21,6 +21,7 @@ from ludolog.projections import drawing
 from ludolog.rules.protocol import AnyRules
 
 _BRANCH = "what-if"
+_NOTE = "Was there something better?"
 _MAX_SENTENCES = 6
 _BRIEF_PLIES, _BRIEF_SENTENCES = 3, 4
 
@@ -29,8 +30,8 @@ def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     """Take a tour of a few seconds.
 
     Bots play every installed game into the database, under new names that begin with demo-, and
-    each game gets an undo and a branch to another ending. With --json it prints the Status of each
-    ending.
+    each game gets an undo, a correction, a note and a branch to another ending. With --json it
+    prints the Status of each ending.
     """
     games = {rules.name: rules for rules in installed().values()}.values()
     if not games:
@@ -67,7 +68,11 @@ def _store(store: Store, plan: DemoGame) -> tuple[Game, Game]:
     main = _create(store, plan)
     _play(main, [plan.undone])
     main.undo()
-    _play(main, plan.main)
+    mistake = plan.mistake
+    _play(main, mistake.typed(plan.main))
+    main.amend([str(plan.main[mistake.ply - 1].move)], ply=mistake.ply)
+    _play(main, plan.main[mistake.noticed :])
+    main.set_note(_NOTE, at=plan.fork + 1)
     other = main.branch(_BRANCH, at=plan.fork)
     _play(other, plan.other)
     return main, other
@@ -126,6 +131,13 @@ class _Tour:
         self._command(f"move {name} {plan.undone.move}{seat}")
         self._command(f"undo {name}", "Second thoughts. Bots take over and play it to the end.")
 
+        self._heading("A mistyped move can be corrected, and any move can have a note")
+        mistake = plan.mistake
+        right = plan.main[mistake.ply - 1].move
+        outcome = f"It had been typed as '{mistake.move.move}'. The later moves are played again."
+        self._command(f"amend {name}@{mistake.ply} {right}", outcome)
+        self._command(f"note {name}@{plan.fork + 1} {shlex.quote(_NOTE)}")
+
         self._heading("The table is projected from the log")
         self._command(f"show {name}")
         print_sheet(drawing.sheet(rules, end.view(), players))
@@ -157,6 +169,7 @@ class _Tour:
             f"replay {last.name}": "step through it by key",
             f"replay {last.name} --html tour.html": "or in a browser",
             f"show {middle} --seat 0": "what one player saw at the time",
+            f"hint {middle}": "what a bot would have played there",
             f"branch {middle} mine": "try to do better",
             f"play {first.name}:mine": "and play on from there",
             "--help": "all the commands",

@@ -1,10 +1,11 @@
 """The demo's games, which bots play in memory before anything is stored."""
 
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 import ludolog
-from ludolog import Position, bots
+from ludolog import LudologError, Position, bots
 from ludolog.events.moves import Actor, Move
 from ludolog.rules.protocol import AnyRules
 
@@ -14,6 +15,7 @@ _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 _MAX_PLIES = 1000
 # How far before the end to look for a move that would have changed it.
 _STEPS_BACK = (3, 4, 6, 8, 12, 20, 32)
+_MISTAKES_TRIED, _NOTICED_AFTER = 12, 3
 
 
 class PlannedMove(NamedTuple):
@@ -22,11 +24,24 @@ class PlannedMove(NamedTuple):
     after: Position
 
 
+class Mistake(NamedTuple):
+    """A move that is mistyped, and corrected a few moves later."""
+
+    ply: int
+    move: PlannedMove
+    #: The ply at which it is corrected.
+    noticed: int
+
+    def typed(self, main: list[PlannedMove]) -> list[PlannedMove]:
+        return [*main[: self.ply - 1], self.move, *main[self.ply : self.noticed]]
+
+
 class DemoGame(NamedTuple):
     opening: Position
     #: A first move to be taken back.
     undone: PlannedMove
     main: list[PlannedMove]
+    mistake: Mistake
     #: The ply at which `other` leaves `main`.
     fork: int
     other: list[PlannedMove]
@@ -49,7 +64,31 @@ def plan_game(rules: AnyRules) -> DemoGame:
         other = turns[-1].after
         return other.winners != end.winners, other.scores != end.scores, turns[0] != main[fork]
 
-    return DemoGame(opening, _instead_of(main[0], opening), main, *max(endings, key=unlikeness))
+    return DemoGame(
+        opening,
+        _instead_of(main[0], opening),
+        main,
+        _mistake(opening, main),
+        *max(endings, key=unlikeness),
+    )
+
+
+def _mistake(opening: Position, main: list[PlannedMove]) -> Mistake:
+    """One that can be amended to the true game. That depends on the deals, so each is tried."""
+    with ludolog.open(":memory:") as store:
+        game = store.create(opening.rules, players=opening.players, seed=SEED)
+        for ply, true in enumerate(main[:_MISTAKES_TRIED], 1):
+            wrong = _instead_of(true, game.position)
+            mistake = Mistake(ply, wrong, min(ply + _NOTICED_AFTER, len(main)))
+            trial = game.branch(f"trial-{ply}")
+            with suppress(LudologError):
+                for turn in mistake.typed(main)[ply - 1 :]:
+                    trial.play(turn.move, turn.seat)
+                amended = trial.amend([str(true.move)], ply=ply)
+                if wrong != true and amended == main[mistake.noticed - 1].after:
+                    return mistake
+            game.play(true.move, true.seat)
+    return Mistake(1, _instead_of(main[0], opening), 1)
 
 
 def _play_out(position: Position) -> list[PlannedMove]:

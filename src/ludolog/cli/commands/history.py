@@ -1,6 +1,6 @@
 """`log` and `diff`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 import typer
@@ -8,10 +8,19 @@ import typer
 import ludolog
 from ludolog import Change, Event
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
-from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
-from ludolog.cli.points import PointText, parse_point
-from ludolog.cli.wording import who
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Json,
+    Labelled,
+    OwnRules,
+    Reveal,
+    SeatNumber,
+    open_store,
+)
+from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say, table_lines
+from ludolog.cli.points import OPENING, PointText, parse_point
+from ludolog.cli.wording import ended, label_of, labelled, notes_for, print_note, requested, who
 
 
 def log(
@@ -25,13 +34,15 @@ def log(
     ] = False,
     seat: SeatNumber = None,
     reveal: Reveal = False,
+    labels: Labelled = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """List the moves and deals that lead to a point.
+    """List the moves and deals that lead to a point, with their notes.
 
-    What the reader may not know reads like 'deal ?'.
+    What the reader may not know reads like 'deal ?'. With --seat there are no notes until the
+    game is over.
     """
     where = parse_point(point)
     if changes and where != where.head:
@@ -43,27 +54,44 @@ def log(
         if changes:
             commands = reader.changes()[tail]
             print_json(commands) if as_json else _print_changes(commands, game.players)
-        else:
-            events = reader.events(where.ply, event=where.event)[tail]
-            print_json(events) if as_json else _print_events(events, game.players)
+            return
+        events = reader.events(where.ply, event=where.event)[tail]
+        if labels or not as_json:
+            events = labelled(reader, events)
+        if as_json:
+            print_json(events)
+            return
+        notes = notes_for(game, seat, reveal=reveal)
+        if last is None:
+            print_note(notes.get(OPENING, ""))
+        _print_events(events, game.players, notes)
+        status = reader.status(where.ply, event=where.event)
+    if status.ending is not None:
+        say("The game is over: ", *ended(status.ending, status.players), ".")
+    if status.takeback is not None:
+        say(*requested(status.takeback, status.players))
 
 
-def _print_events(events: Sequence[Event], names: Sequence[str]) -> None:
+def _print_events(events: Sequence[Event], names: Sequence[str], notes: Mapping[int, str]) -> None:
     def row(event: Event) -> list[Part]:
-        is_deal = event.pile is not None
+        style = "" if event.pile is None else "dim"
         return [
             (f"e{event.id}", "dim"),
-            "" if is_deal else str(event.ply),
+            str(event.ply) if event.pile is None else "",
             who(event.seat, names),
-            (event.text, "dim" if is_deal else ""),
-            (event.pile or "", "dim"),
+            (event.text, style),
+            (label_of(event), style),
         ]
 
-    if events:
-        pile = "Pile" if any(event.pile for event in events) else ""
-        print_table(("Event", "Ply", "Who", "Move", pile), map(row, events), right="Event Ply")
-    else:
+    if not events:
         say("Nothing has been played or dealt yet.")
+        return
+    header = "Event", "Ply", "Who", "Move", "In words" if any(map(label_of, events)) else ""
+    titles, *lines = table_lines(header, map(row, events), right="Event Ply")
+    say(*titles)
+    for event, line in zip(events, lines, strict=True):
+        say(*line)
+        print_note(notes.get(event.id, ""), indent=12)
 
 
 def _print_changes(changes: Sequence[Change], names: Sequence[str]) -> None:

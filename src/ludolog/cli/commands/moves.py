@@ -6,19 +6,39 @@ from typing import Annotated
 
 import typer
 
-from ludolog import BadNotation, IllegalMove, LudologError, Position
-from ludolog.cli.failures import WrongUsage
-from ludolog.cli.matching import beginning_with, nearest_hint, plain
-from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, Reveal, open_store
-from ludolog.cli.output import Part, count, print_json, print_wrapped, say
+from ludolog import BadNotation, IllegalMove, LegalMove, LudologError, Position
+from ludolog.cli.matching import beginning_with, labelled_with, nearest_hint
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Expect,
+    Json,
+    Key,
+    OwnRules,
+    Reveal,
+    open_store,
+    refuse_options_among,
+)
+from ludolog.cli.output import columns, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.wording import REPEATED, change_at, listed, print_status, standing, told
+from ludolog.cli.wording import (
+    REPEATED,
+    Line,
+    change_at,
+    in_words,
+    label_of,
+    labelled,
+    listed,
+    print_status,
+    standing,
+    told,
+)
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
-from ludolog.projections.models import legal_move
+from ludolog.projections.labels import dealing, legal_moves
 
-_LONG_LIST = 20
+_LONG_LIST = 30
 
 
 def moves(
@@ -26,7 +46,10 @@ def moves(
     point: PointText,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="WORDS...", help="Only the moves that begin with these words."),
+        typer.Argument(
+            metavar="WORDS...",
+            help="Only the moves that begin with these words, or else whose labels have them.",
+        ),
     ] = None,
     seat: Annotated[
         int | None,
@@ -35,60 +58,68 @@ def moves(
     flat: Annotated[
         bool, typer.Option("--flat", help="One move a line, and nothing else.")
     ] = False,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Give every move's label, in a long list or JSON too.")
+    ] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """List the legal moves.
+    """List the legal moves, each with what it does.
 
     A long list is grouped: 'lay 7 r1 ... 0,2  1,3' stands for 'lay 7 r1 0,2' and 'lay 7 r1 1,3'.
     The list may show what the seat holds.
     """
-    wanted = plain(_typed(ctx, point, words or []))
-    where = parse_point(point)
+    refuse_options_among(ctx, [point, *(words or ())])
+    wanted, where = " ".join(words or ()).strip(), parse_point(point)
     with open_store(db, own) as store:
         position = where.position(where.open(store))
-    legal = {str(move): move for move in position.legal_moves(seat)}
-    texts = beginning_with(wanted, list(legal))
+    legal = {move.text: move for move in legal_moves(position, seat, labels=True)}
+    found = [legal[text] for text in beginning_with(wanted, list(legal))]
+    found = found or labelled_with(wanted, list(legal.values()))
     if as_json:
-        print_json([legal_move(legal[text]) for text in texts])
+        print_json([move if labels else move.model_copy(update={"label": None}) for move in found])
     elif flat:
-        for text in texts:
-            say(text)
+        for move in found:
+            say(move.text)
     elif not legal:
         say(*standing(position), "" if position.is_over else f" Seat {seat} has no moves now.")
-    elif not texts:
-        verbs = dict.fromkeys(text.split()[0] for text in legal)
-        hint = "" if wanted.split()[0] in verbs else suggest(wanted.split()[0], verbs)
+    elif not found:
+        verbs, first = dict.fromkeys(text.split()[0] for text in legal), wanted.split()[0]
+        hint = "" if first.lower() in verbs else suggest(first, verbs)
         say(f"No legal move begins with {quote(wanted)}.{hint}")
     else:
         mover = listed(position.to_act if seat is None else [seat], position.players)
-        share = f"{len(texts):,} of " if wanted else ""
-        say(f"{share}{count(len(legal), 'move')} for ", *mover, ":")
-        _print_grouped(texts)
+        share = f"{len(found):,} of " if wanted else ""
+        draw = f" ({dealing(position, position.view())})" if position.draw else ""
+        say(f"{share}{count(len(legal), 'move')} for ", *mover, f"{draw}:")
+        if labels or position.draw or len(found) <= _LONG_LIST:
+            _print_each(found)
+        else:
+            _print_grouped(found)
 
 
-def _typed(ctx: typer.Context, point: str, words: list[str]) -> str:
-    """The words as one text. They may begin with a minus, so mistyped options end up among them."""
-    for word in point, *words:
-        if word.startswith("--"):
-            options = [name for parameter in ctx.command.params for name in parameter.opts]
-            raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
-    return " ".join(words)
+def _print_each(found: list[LegalMove], widest: int = 0) -> None:
+    widest = widest or max(columns(move.text) for move in found)
+    for move in found:
+        gap = " " * (widest - columns(move.text) + 2)
+        print_wrapped(label_of(move), "  ", (move.text, "bold"), gap)
 
 
-def _print_grouped(texts: list[str]) -> None:
-    """In a long list, moves that differ only in their last word share a line."""
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for text in texts:
-        start = text.rpartition(" ")[0] if len(texts) > _LONG_LIST else ""
-        groups.setdefault((start,) if start else (text, "alone"), []).append(text)
+def _print_grouped(found: list[LegalMove]) -> None:
+    """Moves that differ only in their last word share a line."""
+    groups: dict[tuple[str, ...], list[LegalMove]] = {}
+    for move in found:
+        start = move.text.rpartition(" ")[0]
+        groups.setdefault((start,) if start else (move.text, "alone"), []).append(move)
     for (start, *_), group in groups.items():
         if len(group) == 1:
-            say("  ", (group[0], "bold"))
+            _print_each(group)
         else:
-            ends = "  ".join(text.rpartition(" ")[2] for text in group)
+            ends = "  ".join(move.text.rpartition(" ")[2] for move in group)
             print_wrapped(ends, "  ", (start, "bold"), (" ... ", "dim"))
+    if any(len(group) > 1 and label_of(group[0]) for group in groups.values()):
+        say(("For what each does, add its first words or --labels.", "dim"))
 
 
 def move(
@@ -111,9 +142,11 @@ def move(
 ) -> None:
     """Make a move, or deal a piece by hand.
 
-    For example: ludolog move friday lay 7 r1 -1,2
+    For example: ludolog move friday lay 7 r1 -1,2. A deal may name several pieces, or give the
+    name that is printed on one: 'deal whip hat rope', 'deal Sturdy Boots'.
     """
-    text, where = _typed(ctx, name, words), parse_head(name)
+    refuse_options_among(ctx, [name, *words])
+    text, where = " ".join(words), parse_head(name)
     with open_store(db, own) as store:
         game = where.open(store)
         mover, before = game.view_as(seat, reveal=reveal), game.revision
@@ -122,13 +155,12 @@ def move(
         except (BadNotation, IllegalMove) as error:
             hint = _advice(text, game.position, where, seat, reveal=reveal)
             raise type(error)(error.message + hint, code=error.code) from None
-        news: list[Part] = [REPEATED]
-        if status.revision > before:
-            news = [
-                ("Played  ", "dim"),
-                *told(change_at(mover, status.revision).events, game.players),
-            ]
-    print_status(game, status, as_json=as_json, news=news)
+        news: list[Line] = [[REPEATED]]
+        if status.revision > before and not as_json:
+            events = labelled(mover, change_at(mover, status.revision).events)
+            played = [("Played  ", "dim"), *told(events, game.players)]
+            news = [*in_words(events, game.players), played]
+        print_status(game, status, as_json=as_json, news=news)
 
 
 def _as_move(text: str) -> MoveLike:

@@ -19,13 +19,15 @@ from ludolog.cli.options import (
     RulesName,
     SeatNumber,
     Seed,
-    make_game,
+    Tags,
+    make_games,
     parse_options,
     parse_players,
+    parse_tags,
 )
 from ludolog.cli.output import say
 from ludolog.cli.plugins import load_rules
-from ludolog.cli.wording import print_status
+from ludolog.cli.wording import listed, print_status
 
 
 def new(
@@ -39,6 +41,10 @@ def new(
         Literal["auto", "manual"],
         typer.Option(help="With manual, each draw waits for a 'deal' move, as at a real table."),
     ] = "auto",
+    shuffle_seats: Annotated[
+        bool, typer.Option("--shuffle-seats", help="Seat the players in random order.")
+    ] = False,
+    tag: Tags = None,
     key: Key = None,
     seat: SeatNumber = None,
     reveal: Reveal = False,
@@ -49,12 +55,25 @@ def new(
     """Start a game."""
     rules = load_rules(rules_name, own)
     seats, options = parse_players(players, player), parse_options(rules, option)
+    tags = parse_tags(tag)
 
-    def create(store: ludolog.Store) -> ludolog.Game:
-        return store.create(rules, name, seats, seed=seed, options=options, dealer=dealer, key=key)
+    def create(store: ludolog.Store) -> list[ludolog.Game]:
+        game = store.create(
+            rules,
+            name,
+            seats,
+            seed=seed,
+            options=options,
+            dealer=dealer,
+            key=key,
+            tags=tags,
+            shuffle_seats=shuffle_seats,
+        )
+        return [game]
 
-    with make_game(db, own, create, seat) as game:
+    with make_games(db, own, create, seat) as (game,):
+        order = ["The order of seats is ", *listed(range(len(game.players)), game.players), "."]
         status = game.view_as(seat, reveal=reveal).status()
-    print_status(game, status, as_json=as_json)
-    if not as_json:
-        say((f"Started {game.name}. For its moves: ludolog moves {game.name}", "dim"))
+        print_status(game, status, as_json=as_json, news=[order] if shuffle_seats else [])
+        if not as_json:
+            say((f"Started {game.name}. For its moves: ludolog moves {game.name}", "dim"))

@@ -21,7 +21,7 @@ from ludolog.cli.options import (
     Players,
     Seed,
     db_flag,
-    make_game,
+    make_games,
     open_store,
     parse_options,
     parse_players,
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from ludolog.bots import Bot, Search
 
 _HUMAN = "human"
+_GAMES_SUGGESTED = 1000
 
 
 def play(
@@ -91,18 +92,22 @@ def play(
         options = parse_options(rules, option)
         _seat_bots(names, flags, search)  # a bad bot must leave no game behind
 
-        def create(store: ludolog.Store) -> ludolog.Game:
-            return store.create(
-                rules, name, names, seed=seed, options=options, dealer=dealer or "auto"
-            )
+        def create(store: ludolog.Store) -> list[ludolog.Game]:
+            return [
+                store.create(
+                    rules, name, names, seed=seed, options=options, dealer=dealer or "auto"
+                )
+            ]
 
-        with make_game(db, own, create) as made:
+        with make_games(db, own, create) as (made,):
             point = Point(made.name)
         own = with_own_rules(own, target)
 
     with open_store(db, own) as store:
         game = point.open(store)
-        session = Session(store, game, _seat_bots(game.players, flags, search), search, bot_seed)
+        session = Session(
+            store, game, _seat_bots(game.players, flags, search), iterations, bot_seed
+        )
         try:
             session.run()
         except KeyboardInterrupt:
@@ -112,7 +117,10 @@ def play(
             again = _command(["play", str(here)], flags, db, own or ())
             if session.game.position.is_over:
                 undo = _command(["undo", str(here)], (), db, own or ())
-                say(("To take the last move back and play on: ", "dim"), f"{undo} && {again}")
+                last = "ending" if session.game.position.ending else "last move"
+                analyse = _command(["analyse", str(here)], (), db, own or ())
+                say(("To see where it was won and lost: ", "dim"), analyse)
+                say((f"To take the {last} back and play on: ", "dim"), f"{undo} && {again}")
             else:
                 say("Every move is saved. To resume: ", (again, "bold"))
 
@@ -128,7 +136,7 @@ def _is_stored(name: str, db: str, own: list[str] | None) -> bool:
 
 def _some_games(db: str, own: list[str] | None) -> list[str]:
     with suppress(ludolog.NotFound), open_store(db, own) as store:
-        return [game.name for game in store.games()]
+        return [game.name for game in store.games(limit=_GAMES_SUGGESTED)]
     return []
 
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ludolog import Game, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
@@ -15,16 +16,21 @@ from ludolog.cli.options import (
     OwnRules,
     Reveal,
     SeatNumber,
-    make_game,
+    make_games,
     open_store,
 )
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.points import Point, parse_point
-from ludolog.cli.wording import print_status
+from ludolog.cli.wording import print_status, standing
 
 
 def export(
-    name: Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A game, or one line of it: GAME:BRANCH, GAME[:BRANCH]@PLY."
+        ),
+    ],
     seeds: Annotated[
         bool, typer.Option("--seeds", help="Include the seeds, which tell all future draws.")
     ] = False,
@@ -35,15 +41,16 @@ def export(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Print a game and its branches as a text record.
+    """Print a game and its branches, or one line, as a text record.
 
-    The record shows every deal and secret move. With --json it is {game, record}.
+    The record shows every deal, secret move, tag and note. With --json it is {game, record}.
     """
     where = parse_point(name)
-    if where != Point(where.game):
-        raise WrongUsage(f"A record holds the whole game: write {where.game}, not {where}.")
+    if where.event is not None:
+        raise WrongUsage(f"A record follows a branch. Make one first: ludolog branch {where} NAME")
+    is_whole = ":" not in name and where.ply is None
     with open_store(db, own) as store:
-        record = where.open(store).export(seeds=seeds)
+        record = where.open(store).export(seeds=seeds, branches=is_whole, at=where.ply)
     if out is not None or not as_json:
         files.save(files.STANDARD if out is None else out, record, as_json=as_json)
     if as_json:
@@ -52,7 +59,7 @@ def export(
 
 def import_record(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="The record, or - for standard input.")
+        str, typer.Argument(metavar="FILE", help="The records, or - for standard input.")
     ],
     name: GameName = None,
     key: Key = None,
@@ -62,13 +69,29 @@ def import_record(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Store the game in a text record.
+    """Store the games in a file of one or more text records.
 
-    Every move is checked. If one is refused, the error names its line and nothing is stored.
+    Every move is checked. If one is refused, the error names its line and no game is stored. With
+    --json it prints a Status, or for several games a list of them. --name needs a single record.
     """
     data = files.read_bytes(file)
-    with make_game(db, own, lambda store: store.import_record(data, name, key=key), seat) as game:
-        print_status(game, game.view_as(seat, reveal=reveal).status(), as_json=as_json)
-        if not as_json:
-            branches = count(len(game.branches()), "branch", "branches")
-            say((f"Imported {game.name}, with {branches}.", "dim"))
+
+    def store_all(store: Store) -> list[Game]:
+        if name is None:
+            return store.import_records(data, key=key)
+        return [store.import_record(data, name, key=key)]
+
+    with make_games(db, own, store_all, seat) as games:
+        statuses = (game.view_as(seat, reveal=reveal).status() for game in games)
+        if len(games) == 1:
+            print_status(games[0], next(statuses), as_json=as_json)
+            branches = count(len(games[0].branches()), "branch", "branches")
+            summary = f"{games[0].name}, with {branches}"
+        elif as_json:
+            print_json(list(statuses))
+        else:
+            for status in statuses:
+                say((str(Point(status.game, ply=status.ply)), "bold"), "  ", *standing(status))
+            summary = count(len(games), "game")
+    if not as_json:
+        say((f"Imported {summary}.", "dim"))

@@ -9,7 +9,16 @@ import typer
 from ludolog.cli import files
 from ludolog.cli.commands.replay_plies import Replay, ShownPly
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Json,
+    Labelled,
+    OwnRules,
+    Reveal,
+    SeatNumber,
+    open_store,
+)
 from ludolog.cli.output import flush, is_terminal, print_json, say
 from ludolog.cli.points import PointText, parse_point
 from ludolog.rules.protocol import Viewer
@@ -39,11 +48,12 @@ def replay(
     ] = None,
     seat: SeatNumber = None,
     reveal: Reveal = False,
+    labels: Labelled = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Step through a game, up to a point.
+    """Step through a game, up to a point, with its notes.
 
     On a terminal, Left and Right step, Home and End jump, Up and Down scroll, Space plays or
     pauses, and Q quits. In a pipe it prints every ply. With --json it is a list of Status.
@@ -59,7 +69,7 @@ def replay(
         game = where.open(store)
         replayed = Replay(game, where, start, stop, seat=seat, reveal=reveal)
         if html is None:
-            _screen(replayed, speed, as_json=as_json)
+            print_json(replayed.statuses(labels=labels)) if as_json else _screen(replayed, speed)
             return
         from ludolog.page import replay_html
 
@@ -70,10 +80,8 @@ def replay(
         print_json({"file": html})
 
 
-def _screen(replayed: Replay, speed: float | None, *, as_json: bool) -> None:
-    if as_json:
-        print_json(replayed.statuses())
-    elif sys.stdin.isatty() and is_terminal(sys.stdout):
+def _screen(replayed: Replay, speed: float | None) -> None:
+    if sys.stdin.isatty() and is_terminal(sys.stdout):
         from ludolog.cli.commands.replay_screen import ReplayScreen
 
         shown = ReplayScreen(replayed, speed).run()
@@ -93,5 +101,5 @@ def _print_plies(replayed: Replay, pause: float) -> None:
 
 
 def _print_ply(replayed: Replay, shown: ShownPly) -> None:
-    for line in replayed.caption(shown), *replayed.table(shown):
+    for line in *replayed.caption(shown), *replayed.table(shown):
         say(*line)

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ludolog import Event, Game, NotFound, Position, Status
-from ludolog.cli.output import Part
-from ludolog.cli.points import Point
-from ludolog.cli.wording import standing, told
+from ludolog.cli.points import OPENING, Point
+from ludolog.cli.wording import Line, in_words, labelled, note_lines, notes_for, standing, told
 from ludolog.projections import drawing
-
-_OPENING = 1  # the id of the event that creates a game
 
 
 class ShownPly(NamedTuple):
@@ -36,6 +33,7 @@ class Replay:
     ) -> None:
         self._game, self._point, self._reveal = game, point, reveal
         self._reader = game.view_as(seat, reveal=reveal)
+        self._notes = notes_for(game, seat, reveal=reveal)
         self._events: dict[int, list[Event]] = defaultdict(list)
         for event in self._reader.events(point.ply, event=point.event):
             self._events[event.ply].append(event)
@@ -48,7 +46,7 @@ class Replay:
         self.end = self._point_at(self._plies[-1])
 
     def _last_event(self, ply: int) -> int:
-        return self._events[ply][-1].id if self._events[ply] else _OPENING
+        return self._events[ply][-1].id if self._events[ply] else OPENING
 
     def _point_at(self, ply: int) -> Point:
         # A ply would name another position where the line is not the branch's own.
@@ -57,20 +55,31 @@ class Replay:
         return self._point._replace(ply=ply)
 
     def plies(self) -> Iterator[ShownPly]:
+        shown = [event for ply in self._plies for event in self._events[ply]]
+        by_id = {event.id: event for event in labelled(self._reader, shown)}
         for position in self._game.replay(self._plies[0], self._plies[-1], event=self._point.event):
-            yield ShownPly(position, self._events[position.ply], self._point_at(position.ply))
+            events = [by_id[event.id] for event in self._events[position.ply]]
+            yield ShownPly(position, events, self._point_at(position.ply))
 
-    def statuses(self) -> list[Status]:
+    def statuses(self, *, labels: bool) -> list[Status]:
         points = map(self._point_at, self._plies)
-        return [self._reader.status(point.ply, event=point.event) for point in points]
+        return [
+            self._reader.status(point.ply, event=point.event, labels=labels) for point in points
+        ]
 
-    def table(self, shown: ShownPly) -> list[list[Part]]:
+    def table(self, shown: ShownPly) -> list[Line]:
         position = shown.position
         view = position.view(self._reader.number, reveal=self._reveal)
         return [[*line] for line in drawing.sheet(position.rules, view, position.players).spans()]
 
-    def caption(self, shown: ShownPly) -> list[Part]:
+    def caption(self, shown: ShownPly) -> list[Line]:
+        """What was played, and under it the same in words, and the notes."""
         position = shown.position
         what = told(shown.events, position.players) if position.ply else ["The opening."]
         ending = ["  ", *standing(position)] if position.is_over else []
-        return [(f" Ply {position.ply} of {self._plies[-1]} ", "bold reverse"), " ", *what, *ending]
+        noted = [*([] if position.ply else [OPENING]), *(event.id for event in shown.events)]
+        return [
+            [(f" Ply {position.ply} of {self._plies[-1]} ", "bold reverse"), " ", *what, *ending],
+            *in_words(shown.events if position.ply else [], position.players),
+            *(line for event in noted for line in note_lines(self._notes.get(event, ""))),
+        ]

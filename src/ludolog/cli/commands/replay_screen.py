@@ -11,7 +11,8 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 
 from ludolog.cli.commands.replay_plies import Replay, ShownPly
-from ludolog.cli.output import Part, in_colour, styled
+from ludolog.cli.output import in_colour, styled
+from ludolog.cli.wording import Line
 
 _USUAL_SPEED = 2.0
 _KEYS = "Left/Right step  PgUp/PgDn 10  Home/End  Space {}  {}Q quit"
@@ -24,12 +25,12 @@ class ReplayScreen:
         self._replay = replay
         self._plies = list(replay.plies())
         self._at = 0
-        self._table = replay.table(self._plies[0])
+        self._go(0)
         self._scrolled = 0
         self._pause = 1 / (speed or _USUAL_SPEED)
         self._playing = self._unattended = speed is not None
         panes = [
-            _pane(lambda: [replay.caption(self._plies[self._at])], height=1),
+            _pane(lambda: [self._heading], height=1),
             _pane(lambda: self._table[self._top() :]),
             _pane(self._footer, height=1),
         ]
@@ -75,7 +76,10 @@ class ReplayScreen:
 
     def _go(self, at: int) -> None:
         self._at = max(0, min(at, len(self._plies) - 1))
-        self._table = self._replay.table(self._plies[self._at])
+        shown = self._plies[self._at]
+        self._heading, *words = self._replay.caption(shown)
+        # Under the table, so that it stays in place from ply to ply.
+        self._table = [*self._replay.table(shown), [], *words]
 
     def _step(self, plies: int) -> None:
         self._playing = self._unattended = False
@@ -107,7 +111,7 @@ class ReplayScreen:
     def _scroll(self, lines: int) -> None:
         self._scrolled = max(0, self._top() + lines)
 
-    def _footer(self) -> list[list[Part]]:
+    def _footer(self) -> list[Line]:
         scrolling = "Up/Down scroll  " if self._overflow() else ""
         return [[(_KEYS.format("pause" if self._playing else "play", scrolling), "reverse")]]
 
@@ -116,7 +120,7 @@ def _on_key(action: Callable[[], object], _: object) -> None:
     action()
 
 
-def _pane(lines: Callable[[], list[list[Part]]], height: int | None = None) -> Window:
+def _pane(lines: Callable[[], list[Line]], height: int | None = None) -> Window:
     def text() -> ANSI:
         shown = "\n".join(styled(*line, colour=in_colour(sys.stdout)) for line in lines())
         return ANSI(shown.encode(sys.stdout.encoding, "look-alike").decode(sys.stdout.encoding))

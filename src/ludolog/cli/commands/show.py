@@ -5,7 +5,17 @@ from typing import Annotated
 import typer
 
 from ludolog.cli import files
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Json,
+    Labelled,
+    OwnRules,
+    Reveal,
+    SeatNumber,
+    open_store,
+)
+from ludolog.cli.output import print_json
 from ludolog.cli.points import PointText, parse_point
 from ludolog.cli.wording import print_status
 from ludolog.projections import drawing
@@ -19,6 +29,7 @@ def show(
         str | None,
         typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
     ] = None,
+    labels: Labelled = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
@@ -27,9 +38,12 @@ def show(
     where = parse_point(point)
     with open_store(db, own) as store:
         game = where.open(store)
-        status = game.view_as(seat, reveal=reveal).status(where.ply, event=where.event)
-    if svg is not None:
+        reader = game.view_as(seat, reveal=reveal)
+        status = reader.status(where.ply, event=where.event, labels=labels and as_json)
+        if svg is None:
+            print_status(game, status, as_json=as_json, event=where.event)
+            return
         picture = drawing.svg(game.rules, status.view, status.players)
-        files.save(svg, f"{picture}\n", as_json=as_json)
-    if svg is None or as_json:
-        print_status(game, status, as_json=as_json, event=where.event)
+    files.save(svg, f"{picture}\n", as_json=as_json)
+    if as_json:
+        print_json(status)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from random import SystemRandom
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ludolog import LudologError
+from ludolog import Game, LudologError
 from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
-from ludolog.cli.commands.stats import print_summary, set_up_of
+from ludolog.cli.commands.stats import print_summary
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -17,13 +18,14 @@ from ludolog.cli.options import (
     Json,
     OwnRules,
     RulesName,
+    Scheduler,
+    Workers,
     open_store,
     parse_options,
 )
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.plugins import load_rules, with_own_rules
 from ludolog.cli.urls import shown
-from ludolog.projections.setup import read_setup
 
 if TYPE_CHECKING:
     pass
@@ -50,10 +52,8 @@ def simulate(
     ] = None,
     iterations: Iterations = None,
     seconds: Seconds = None,
-    workers: Annotated[int, typer.Option(metavar="N", help="Processes that play at once.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    workers: Workers = 1,
+    scheduler: Scheduler = None,
     keep: Annotated[bool, typer.Option("--store", help="Keep the games in the database.")] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
@@ -61,47 +61,51 @@ def simulate(
 ) -> None:
     """Play many games between bots, with seats rotated, and report who wins."""
     from ludolog.bots import Search
-    from ludolog.bots.matches import Entrant, Match
-    from ludolog.bots.tally import Tally
+    from ludolog.bots import simulate as play_games
     from ludolog.workers import open_executor
 
     rules, search = load_rules(rules_name, own), Search(iterations=iterations, seconds=seconds)
-    entrants = [Entrant(bot_name(text), load_bot(text, search)) for text in bots.split(",")]
-    if players is None and len(entrants) > 1:
-        players = min((n for n in rules.player_counts if n >= len(entrants)), default=len(entrants))
+    named = [(bot_name(text), load_bot(text, search)) for text in bots.split(",")]
+    options = parse_options(rules, option)
     seed = SystemRandom().randrange(10**9) if seed is None else seed
-    setup = read_setup(rules, players, seed, parse_options(rules, option))
-    match, tally, stored = Match(setup, entrants, games, keep), Tally(), []
     with ExitStack() as stack:
         if workers > 1 or scheduler is not None:
             stack.enter_context(_crashes_elsewhere(seed))
         executor = stack.enter_context(open_executor(workers, scheduler))
-        if keep:
-            store = stack.enter_context(
-                open_store(db, with_own_rules(own, rules_name), create=True)
-            )
+        store = _LateStore(stack, db, with_own_rules(own, rules_name)) if keep else None
         report = stack.enter_context(progress(f"Playing {rules.name}"))
-        report(0, games)
-        for done, (outcome, record) in enumerate(match.run(executor), 1):
-            tally.add(outcome)
-            if record is not None:
-                stored.append(store.import_record(record).name)
-            report(done, games)
-
-    options = setup.options.model_dump(mode="json")
-    set_up = set_up_of(rules.name, rules.version, len(setup.players), options)
+        done = play_games(
+            rules,
+            named,
+            games=games,
+            seed=seed,
+            players=players,
+            options=options,
+            store=store,
+            executor=executor,
+            progress=report,
+        )
     if as_json:
-        fields = tally.summary().model_dump()
-        by_bot = fields.pop("by_player")
-        print_json(set_up | {"seed": seed, "by_bot": by_bot} | fields | {"stored": stored})
+        print_json(done)
         return
-    print_summary(set_up, tally.summary(), "Bot")
+    stored = done.stored
+    print_summary(done.model_dump(), "Bot", done.by_bot, done.by_seat)
     say()
     same = "deals" if seconds else "games"
     say((f"For the same {same} again: --seed {seed}", "dim"))
     if stored:
         span = " to ".join(dict.fromkeys([stored[0], stored[-1]]))
         say(f"Stored {count(len(stored), 'game')} in {shown(db)}: {span}.")
+
+
+class _LateStore:
+    """Opens the database for the first game, so that a refused request makes no file."""
+
+    def __init__(self, stack: ExitStack, db: str, own: list[str]) -> None:
+        self._open = cache(lambda: stack.enter_context(open_store(db, own, create=True)))
+
+    def import_record(self, text: str) -> Game:
+        return self._open().import_record(text)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""`stats`, and the tables of win rates that `simulate` prints too."""
+"""`stats` and `tables`. `simulate` prints its win rates from here too."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from textwrap import shorten
@@ -26,6 +26,9 @@ def stats(
     rules_name: Annotated[
         str | None, typer.Argument(metavar="RULES", help="Only games of these rules.")
     ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only games in which this player sat.")
+    ] = None,
     branches: Annotated[
         bool, typer.Option("--branches", help="Count every finished branch, not only main.")
     ] = False,
@@ -33,61 +36,94 @@ def stats(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Report win rates and scores of the finished games, by player and by seat."""
+    """Report win rates and scores of the finished games, by player and by seat.
+
+    A game that was resigned or ended early counts, with its scores as they stood.
+    """
     with open_store(db, own) as store:
         rows = [row for row in store.results() if branches or row.branch == MAIN]
+    if player is not None:
+        games = {(row.game, row.branch) for row in rows if row.player == player}
+        rows = [row for row in rows if (row.game, row.branch) in games]
     if rules_name is not None:
-        # Results outlive the plug-in that they came from.
-        known = any(row.rules == rules_name for row in rows)
-        wanted = rules_name if known else load_rules(rules_name, own).name
-        rows = [row for row in rows if row.rules == wanted]
+        rows = _of_rules(rows, rules_name, own)
     reports = _by_set_up(rows)
     if as_json:
-        print_json([set_up | summary.model_dump() for set_up, summary in reports])
+        print_json(
+            [
+                set_up | summary.model_dump() | {"reasons": reasons}
+                for set_up, summary, reasons in reports
+            ]
+        )
     elif not reports:
-        say("No game has been finished. 'ludolog simulate RULES --store' plays some.")
-    else:
-        for number, (set_up, summary) in enumerate(reports):
-            if number:
-                say()
-            print_summary(set_up, summary, "Player")
+        say(
+            "No game has been finished. 'ludolog simulate RULES --store' plays some."
+            if player is None
+            else f"{player} has finished no such game."
+        )
+    for number, (set_up, summary, reasons) in enumerate([] if as_json else reports):
+        if number:
+            say()
+        print_summary(set_up | summary.model_dump(), "Player", summary.by_player, summary.by_seat)
+        if early := [f"{games:,} {why}" for why, games in reasons.items() if why != "finished"]:
+            say()
+            say(f"Ended early, with the scores as they stood: {', '.join(early)}.")
 
 
-def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary"]]:
+def _of_rules(rows: list[Result], text: str, own: list[str] | None) -> list[Result]:
+    name, at, version = text.partition("@")
+    # Results outlive the plug-in that they came from.
+    if not any(row.rules == name and (not at or str(row.version) == version) for row in rows):
+        rules = load_rules(text, own)
+        name, version = rules.name, str(rules.version)
+    return [row for row in rows if row.rules == name and (not at or str(row.version) == version)]
+
+
+def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", Counter[str]]]:
     """Games are comparable only under the same rules, number of players and options."""
     from ludolog.bots.tally import Outcome, Tally
 
     tallies: defaultdict[tuple[str, int, int, str], Tally] = defaultdict(Tally)
+    reasons: defaultdict[object, Counter[str]] = defaultdict(Counter)
     for _, group in groupby(rows, lambda row: (row.game, row.branch)):
         seats = list(group)
         first = seats[0]
         names, scores = [row.player for row in seats], [row.score for row in seats]
-        outcome = Outcome(names, scores, [row.seat for row in seats if row.won], first.plies)
-        tallies[first.rules, first.version, first.players, json.dumps(first.options)].add(outcome)
+        key = first.rules, first.version, first.players, json.dumps(first.options)
+        tallies[key].add(
+            Outcome(names, scores, [row.seat for row in seats if row.won], first.plies)
+        )
+        reasons[key][first.reason] += 1
     return [
-        (set_up_of(rules, version, players, json.loads(options)), tally.summary())
-        for (rules, version, players, options), tally in sorted(tallies.items())
+        (_set_up_of(*key[:3], json.loads(key[3])), tally.summary(), reasons[key])
+        for key, tally in sorted(tallies.items())
     ]
 
 
-def set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
+def _set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
     return {"rules": rules, "version": version, "players": players, "options": options}
 
 
-def print_summary(set_up: Mapping[str, Any], summary: "Summary", who: str) -> None:
+def print_summary(
+    report: Mapping[str, Any],
+    who: str,
+    by_name: Sequence["Standing"],
+    by_seat: Sequence["Standing"],
+) -> None:
+    """`report` is what --json prints. `who` is the heading of the names."""
     options = [
         shorten(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 40)
-        for name, value in set_up["options"].items()
+        for name, value in report["options"].items()
         if value is not None
     ]
-    rules = set_up["rules"] + (f" {set_up['version']}" if set_up["version"] > 1 else "")
-    title = ", ".join([rules, count(set_up["players"], "player"), *options])
-    length = f"{count(summary.games, 'game')}, {summary.plies.mean:,.0f} moves on average"
+    rules = report["rules"] + (f" {report['version']}" if report["version"] > 1 else "")
+    title = ", ".join([rules, count(report["players"], "player"), *options])
+    length = f"{count(report['games'], 'game')}, {report['plies']['mean']:,.0f} moves on average"
     say((title, "bold"), f": {length}")
-    tables = [(who, summary.by_player), ("Seat", summary.by_seat)]
-    if len(summary.by_seat) == 1:
+    tables = [(who, by_name), ("Seat", by_seat)]
+    if len(by_seat) == 1:
         del tables[1]
-    elif len(summary.by_player) == 1:  # who has beaten only itself
+    elif len(by_name) == 1:  # who has beaten only itself
         del tables[0]
     for heading, standings in tables:
         say()

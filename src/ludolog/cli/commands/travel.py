@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ludolog import Game, Seat, Status
+from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -19,7 +20,7 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import Part, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.wording import REPEATED, change_at, print_status, told
+from ludolog.cli.wording import REPEATED, change_at, crossed, print_status, told
 
 Steps = Annotated[
     int, typer.Option(metavar="N", help="How many steps: moves with their deals, or manual deals.")
@@ -32,6 +33,9 @@ FairSeat = Annotated[
 def undo(
     name: HeadText,
     steps: Steps = 1,
+    to: Annotated[
+        int | None, typer.Option(metavar="PLY", help="Go back to this ply, in place of --steps.")
+    ] = None,
     seat: FairSeat = None,
     reveal: Reveal = False,
     expect: Expect = None,
@@ -40,15 +44,19 @@ def undo(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Take back moves. They stay in the log.
+    """Take back moves, or an early ending. They stay in the log.
 
     With --seat it is fair play: never across a draw, a revealed secret or another seat's move.
     """
+    if to is not None and steps != 1:
+        raise WrongUsage("Give either --steps or --to.")
     where = parse_head(name)
     with open_store(db, own) as store:
         game = where.open(store)
         actor = game.view_as(seat, reveal=reveal)
-        _travel(game, actor, "Undone", lambda: actor.undo(steps, expect=expect, key=key), as_json)
+        _travel(
+            game, actor, "Undone", lambda: actor.undo(steps, to=to, expect=expect, key=key), as_json
+        )
 
 
 def redo(
@@ -79,11 +87,9 @@ def _travel(game: Game, actor: Seat, done: str, write: Callable[[], Status], as_
     status = write()
     news: list[Part] = [REPEATED]
     if status.revision > before.revision and not as_json:
-        # An event's id is higher than those of all that lead to it.
-        earlier, later = sorted([before.head or 0, status.event])
-        crossed = [event for event in actor.events(event=later) if event.id > earlier]
-        news = [(f"{done}  ", "dim"), *told(crossed, game.players)]
-    print_status(game, status, as_json=as_json, news=news)
+        events = crossed(actor, before, status)
+        news = [(f"{done}  ", "dim"), *(told(events, game.players) or ["the ending"])]
+    print_status(game, status, as_json=as_json, news=[news])
 
 
 def branch(

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Annotated
-
-import typer
 
 from ludolog import Game, Line
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Reveal, SeatNumber, open_store
 from ludolog.cli.output import Part, print_json, print_table
-from ludolog.cli.points import parse_point
+from ludolog.cli.points import GameText, parse_point
 from ludolog.cli.wording import standing
 
 # Deeper lines are indented no further. The From column still says where each one hangs.
@@ -17,7 +14,7 @@ _MAX_INDENT = 8
 
 
 def tree(
-    name: Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")],
+    name: GameText,
     seat: SeatNumber = None,
     reveal: Reveal = False,
     as_json: Json = False,
@@ -37,9 +34,11 @@ def tree(
 
 
 def print_tree(game: Game, lines: Sequence[Line]) -> None:
+    host = game.view_as()
+
     def row(indent: str, line: Line) -> list[Part]:
         named = line.kind == "branch"
-        end = standing(game.at(event=line.event)) if named else [line.kind]
+        end = standing(host.view_as(None, branch=line.branch).status()) if named else [line.kind]
         return [
             (indent + _label(line), "bold" if named else "dim"),
             "" if line.parent is None else _fork(line, lines[line.parent]),

@@ -1,23 +1,33 @@
 """The legal moves as a numbered menu, which can be narrowed and completed word by word."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ludolog.cli.matching import plain
-from ludolog.cli.output import Part, columns, say, width
-from ludolog.errors import BadNotation
-from ludolog.events.moves import Move
+from ludolog import BadNotation, LegalMove
+from ludolog.cli.matching import labelled_with, plain
+from ludolog.cli.output import Part, columns, say, width, wrapped
+from ludolog.cli.wording import label_of
 
 #: A longer list is folded into groups, of at most so many for each kind of move.
 _LONGEST_LIST, _MOST_GROUPS = 48, 12
+#: Labels take a line each, where notation fits in several columns.
+_LONGEST_LABELLED = 24
 
 
 class MenuItem(NamedTuple):
     number: int
-    move: Move
+    move: LegalMove
     words: list[str]
+
+
+class _Entry(NamedTuple):
+    """One move, or a group of them, as it is printed."""
+
+    numbers: str
+    text: str
+    label: str
 
 
 def words_of(text: str) -> list[str]:
@@ -32,19 +42,28 @@ def _in_natural_order(text: str) -> list[str | int]:
 class Menu:
     """Moves of one kind stand together, so that any first words name a run of numbers."""
 
-    def __init__(self, moves: Sequence[Move]) -> None:
-        words = {move: str(move).split() for move in moves}
-        verbs = list(dict.fromkeys(each[0] for each in words.values()))
-        ordered = sorted(
-            moves,
-            key=lambda move: (verbs.index(words[move][0]), *map(_in_natural_order, words[move])),
-        )
-        self.items = [MenuItem(number, move, words[move]) for number, move in enumerate(ordered, 1)]
+    def __init__(self, moves: Sequence[LegalMove]) -> None:
+        verbs = dict.fromkeys(move.text.split()[0] for move in moves)
+        places = {verb: place for place, verb in enumerate(verbs)}
 
-    def numbered(self, digits: str) -> Move:
-        if len(digits) > 9 or not 1 <= int(digits) <= len(self.items):
+        def order(move: LegalMove) -> tuple[object, ...]:
+            verb, *rest = move.text.split()
+            return places[verb], *map(_in_natural_order, rest)
+
+        ordered = enumerate(sorted(moves, key=order), 1)
+        self.items = [MenuItem(number, move, move.text.split()) for number, move in ordered]
+        #: Not if a move or a piece may be written as a number, which could be taken for the menu's.
+        self.is_numbered = not any(verb.isdecimal() or verb == "deal" for verb in verbs)
+
+    def numbered(self, text: str) -> list[MenuItem]:
+        """The item with a number, or those in a range such as `6-10`. None for any other text."""
+        found = re.fullmatch(r"(\d+)(?:-(\d+))?", text)
+        if found is None or not self.is_numbered:
+            return []
+        first, last = (int(digits[:10]) for digits in (found[1], found[2] or found[1]))
+        if not 1 <= first <= last <= len(self.items):
             raise BadNotation(f"The moves are numbered from 1 to {len(self.items)}.")
-        return self.items[int(digits) - 1].move
+        return self.items[first - 1 : last]
 
     def beginning(self, words: list[str]) -> list[MenuItem]:
         """The items that begin with these lower-case words."""
@@ -54,6 +73,10 @@ class Menu:
             if [word.lower() for word in item.words[: len(words)]] == words
         ]
 
+    def labelled_with(self, text: str) -> list[MenuItem]:
+        found = {move.text for move in labelled_with(text, [item.move for item in self.items])}
+        return [item for item in self.items if item.move.text in found]
+
     def following(self, words: list[str]) -> list[str]:
         """The words that can come after these in a legal move."""
         depth = len(words)
@@ -61,12 +84,22 @@ class Menu:
         return list(dict.fromkeys(item.words[depth] for item in longer))
 
     def print_folded(self) -> None:
-        if len(self.items) <= _LONGEST_LIST:
-            print_items(self.items)
-            return
-        groups = [group for kind in _groups(self.items, 1) for group in _fold(kind)]
-        _print_cells([_cell(group) for group in groups])
-        say(("Type a move's first words to list the rest, or press Tab.", "dim"))
+        is_labelled = any(label_of(item.move) for item in self.items)
+        groups = [[item] for item in self.items]
+        if len(groups) > (_LONGEST_LABELLED if is_labelled else _LONGEST_LIST):
+            groups = [group for kind in _groups(self.items, 1) for group in _fold(kind)]
+        self._print(groups)
+        if len(groups) < len(self.items):
+            say(("To open a group, type its numbers or its first words, or press Tab.", "dim"))
+
+    def print_items(self, items: Sequence[MenuItem]) -> None:
+        self._print([[item] for item in items])
+
+    def _print(self, groups: Sequence[list[MenuItem]]) -> None:
+        entries = [_entry(group) for group in groups]
+        if not self.is_numbered:
+            entries = [entry._replace(numbers="") for entry in entries]
+        (_print_lines if any(entry.label for entry in entries) else _print_columns)(entries)
 
 
 def _groups(items: list[MenuItem], depth: int) -> list[list[MenuItem]]:
@@ -80,31 +113,40 @@ def _fold(kind: list[MenuItem]) -> list[list[MenuItem]]:
     return next(split for split in splits if len(split) <= _MOST_GROUPS)
 
 
-def _cell(group: list[MenuItem]) -> tuple[str, str]:
+def _entry(group: list[MenuItem]) -> _Entry:
     first, last = group[0], group[-1]
     if first is last:
-        return str(first.number), str(first.move)
-    shared = takewhile(lambda pair: pair[0] == pair[1], zip(first.words, last.words, strict=False))
-    return f"{first.number}-{last.number}", " ".join([*(word for word, _ in shared), "..."])
+        return _Entry(str(first.number), first.move.text, label_of(first.move))
+    text = _shared_start([item.move.text for item in group])
+    label = _shared_start([label_of(item.move) for item in group])
+    return _Entry(f"{first.number}-{last.number}", text, label)
 
 
-def print_items(items: Iterable[MenuItem]) -> None:
-    _print_cells([_cell([item]) for item in items])
+def _shared_start(texts: list[str]) -> str:
+    by_place = zip(*(text.split() for text in texts), strict=False)
+    shared = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, by_place)]
+    return " ".join([*shared, "..."]) if shared else ""
 
 
-def _print_cells(cells: Sequence[tuple[str, str]]) -> None:
-    """Print (label, text) pairs down as many columns as fit."""
-    label_width = max(len(label) for label, _ in cells)
-    text_width = max(columns(text) for _, text in cells) + 3
-    across = max(1, width() // (label_width + 1 + text_width))
-    down = -(-len(cells) // across)
+def _print_lines(entries: Sequence[_Entry]) -> None:
+    """Each label, with the notation after it for those who would rather type that."""
+    indent = max(len(entry.numbers) for entry in entries)
+    for numbers, text, label in entries:
+        lead: Part = numbers.rjust(indent), "cyan"
+        *lines, last = wrapped(label or text, indent + len(text) + 5)
+        for line in lines:
+            say(lead, " ", line)
+            lead = " " * indent
+        say(lead, " ", last, (f"  [{text}]" if label else "", "dim"))
+
+
+def _print_columns(entries: Sequence[_Entry]) -> None:
+    indent = max(len(entry.numbers) for entry in entries)
+    widest = max(columns(entry.text) for entry in entries) + 3
+    across = max(1, width() // (indent + 1 + widest))
+    down = -(-len(entries) // across)
     for row in range(down):
         line: list[Part] = []
-        for label, text in cells[row::down]:
-            line += [
-                (label.rjust(label_width), "cyan"),
-                " ",
-                text,
-                " " * (text_width - columns(text)),
-            ]
+        for numbers, text, _ in entries[row::down]:
+            line += [(numbers.rjust(indent), "cyan"), " ", text, " " * (widest - columns(text))]
         say(*line)

@@ -1,14 +1,14 @@
 """What the people at a game are shown, and whose eyes it is for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from ludolog import DEALER, Event, Game, Position
-from ludolog.cli.output import print_sheet, print_wrapped, say
+from ludolog import DEALER, Event, Game, Position, Seat
+from ludolog.cli.output import Part, columns, print_sheet, print_wrapped, say
 from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu
 from ludolog.cli.points import Point
-from ludolog.cli.wording import listed, standing, who
-from ludolog.projections import drawing
+from ludolog.cli.wording import label_of, labelled, print_note, print_score_sheet, standing, who
+from ludolog.projections import drawing, labels
 
 
 class Screen:
@@ -28,31 +28,42 @@ class Screen:
                 self._keyboard.clear()
             self.viewer, self._holds_secrets = None, False
 
-    def events(self, game: Game) -> list[Event]:
-        return (game.spectator() if self.viewer is None else game.seat(self.viewer)).events()
+    def reader(self, game: Game) -> Seat:
+        return game.spectator() if self.viewer is None else game.seat(self.viewer)
+
+    def print_log(self, game: Game) -> None:
+        reader = self.reader(game)
+        if not (events := reader.events(labels=True)):
+            say("Nothing has been played or dealt yet.")
+        notes = {note.event: note.text for note in reader.notes()} if reader.is_open else {}
+        print_runs(events, game.players, notes)
 
     def draw(self, game: Game, position: Position, menu: Menu) -> None:
         """The table, the news and the question, in that order since a table may fill the screen."""
         self._holds_secrets |= _has_secrets(position, self.viewer)
         say()
-        print_sheet(drawing.sheet(position.rules, position.view(self.viewer), position.players))
+        view = position.view(self.viewer)
+        print_sheet(drawing.sheet(position.rules, view, position.players))
         say()
         self._news(game)
+        if position.is_over:
+            print_score_sheet(labels.score_sheet(position, view))
         say((f"{Point(game.name, game.branch_name, position.ply)}  ", "dim"), *standing(position))
-        if (draw := position.draw) is not None:
-            eyes = [" for ", *listed(draw.seen_by, game.players)] if draw.seen_by else []
-            say("Type the piece that is drawn", *eyes, f" from the pile '{draw.pile.name}'.")
+        if position.draw is not None:
+            say("To deal: ", (labels.dealing(position, view) or "", "bold"))
+            say(("Type the piece's name, or those of several. 'moves' lists the pile.", "dim"))
         elif not position.is_over:
             menu.print_folded()
 
     def _news(self, game: Game) -> None:
-        events = self.events(game)
+        reader = self.reader(game)
+        events = reader.events()
         own = self._people if self.viewer is None else [self.viewer]
         last = max((at for at, event in enumerate(events) if event.seat in own), default=-1)
         if own and (news := [event for event in events[last + 1 :] if event.ply]):
             mover = "your" if self.viewer is not None else "the"
             say((f"Since {mover} last move:" if last >= 0 else "So far:", "dim"))
-            print_runs(news, game.players)
+            print_runs(labelled(reader, news), game.players)
             say()
 
 
@@ -64,13 +75,21 @@ def _has_secrets(position: Position, seat: int | None) -> bool:
     return seat is not None and any(map(position.rules.redact, position.legal_moves(seat)))
 
 
-def print_runs(events: Iterable[Event], names: Sequence[str]) -> None:
-    """A line for each run of one player's moves, with its first ply and its deals."""
+def print_runs(
+    events: Iterable[Event], names: Sequence[str], notes: Mapping[int, str] | None = None
+) -> None:
+    """Each run of one player's moves, with its first ply and its deals. A label takes a line."""
+    notes = notes or {}
     runs: list[list[Event]] = []
     for event in events:
-        if not runs or event.seat not in (DEALER, runs[-1][0].seat):
+        if not runs or event.seat not in (DEALER, runs[-1][0].seat) or runs[-1][-1].id in notes:
             runs.append([])
         runs[-1].append(event)
     for run in runs:
-        lead = (f"{run[0].ply:>4}  ", "dim"), who(run[0].seat, names), ": "
-        print_wrapped("; ".join(map(str, run)), *lead)
+        mover = who(run[0].seat, names)
+        lead: list[Part] = [(f"{run[0].ply:>4}  ", "dim"), mover, ": "]
+        lines = [label_of(event) or event.text for event in run]
+        for line in lines if any(map(label_of, run)) else ["; ".join(lines)]:
+            print_wrapped(line, *lead)
+            lead = [" " * (columns(mover[0]) + 8)]
+        print_note(notes.get(run[-1].id, ""), indent=6)

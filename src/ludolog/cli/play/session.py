@@ -5,30 +5,36 @@ from contextlib import contextmanager, suppress
 from inspect import signature
 
 from ludolog import DEALER, BadNotation, Conflict, Game, IllegalMove, LudologError, Store, bots
+from ludolog.cli.hints import print_ranking, ranking
 from ludolog.cli.matching import nearest_hint
 from ludolog.cli.output import print_table, print_wrapped, say
 from ludolog.cli.play import undo
 from ludolog.cli.play.keyboard import Keyboard
-from ludolog.cli.play.menu import Menu, print_items, words_of
+from ludolog.cli.play.menu import Menu, words_of
 from ludolog.cli.play.screen import Screen, print_runs
-from ludolog.cli.wording import listed, who
+from ludolog.cli.points import Point, move_at
+from ludolog.cli.wording import labelled, listed, who
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
+from ludolog.projections.labels import legal_moves
 
 #: Each command, which the Session's method `_NAME` runs: what may follow it, and what it does.
 COMMANDS = {
-    "moves": ("[WORDS]", "List the legal moves, or those that begin with these words."),
-    "hint": ("", "Ask the search bot, which sees only what you see."),
+    "moves": ("[WORDS]", "List the legal moves, or those with these words."),
+    "hint": ("[PLY]", "Rank your moves now, or at a past ply, from what you knew."),
+    "note": ("[@PLY] TEXT", "Add a note to the latest move, or to a past one."),
     "undo": ("[N] [anyway]", "Take back a move; 'anyway', even after a draw or a reply."),
     "redo": ("[N]", "Restore what was undone."),
     "branch": ("[NAME [PLY]]", "List the branches, go to one, or start one here or at a ply."),
+    "resign": ("", "Give up the game."),
     "show": ("", "Draw the table again."),
     "log": ("", "List the moves so far."),
     "help": ("", "Show this."),
     "quit": ("", "Leave, as Ctrl-C and Ctrl-D do. Every move is saved."),
 }
+_HINTS = 3
 _ALIASES = {"?": "help", "exit": "quit"}
 
 
@@ -38,13 +44,12 @@ class Session:
         store: Store,
         game: Game,
         seated: Mapping[int, bots.Bot],
-        hint_bot: bots.Bot,
+        iterations: int | None,
         seed: int,
     ) -> None:
         self._store, self.game = store, game
-        self._bots, self._hint_bot, self._seed = seated, hint_bot, seed
+        self._bots, self._iterations, self._seed = seated, iterations, seed
         self._people = [seat for seat in range(len(game.players)) if seat not in seated]
-        self._verbs = {move.notation.split()[0].lower() for move in game.rules.move_types}
         self._keyboard = Keyboard()
         self._screen = Screen(self._keyboard, self._people)
         self._refresh()
@@ -58,7 +63,9 @@ class Session:
             key=lambda actor: (actor not in self._bots, actor != self._screen.viewer),
             default=None,
         )
-        self._menu = Menu(self._position.legal_moves(self._actor))
+        self._menu = Menu(legal_moves(self._position, self._actor, labels=True))
+        verbs = [move.notation.split()[0] for move in self.game.rules.move_types]
+        self._verbs = {word.lower() for word in (*verbs, *self._menu.following([]))}
 
     def run(self) -> None:
         """Play until the game is over or the input ends."""
@@ -85,8 +92,9 @@ class Session:
         with suppress(Conflict):  # another process moved first
             self._play(move)
         if not self._people:
-            for change in self.game.spectator().changes(self._revision):
-                print_runs(change.events, self.game.players)
+            spectator = self.game.spectator()
+            for change in spectator.changes(self._revision):
+                print_runs(labelled(spectator, change.events), self.game.players)
 
     def _hand_over(self) -> bool:
         """Get the right person to the keyboard. False if a move was taken back instead."""
@@ -114,10 +122,15 @@ class Session:
         """Show the table, and read lines until the game changes."""
         self._show()
         prompt, typist = who(actor, self.game.players), (actor, self._screen.viewer)
-        while self.game.revision == self._revision:
+        game = self.game
+        while self.game is game and not self._was_played_on():
             line = self._keyboard.ask(prompt, self._following, typist)
             with _refusals_shown():
-                self._handle_line(*tidy(line).split())
+                self._handle_line(line)
+
+    def _was_played_on(self) -> bool:
+        changes = self.game.spectator().changes(self._revision)
+        return any(change.kind not in ("metadata", "takeback") for change in changes)
 
     def _following(self, words: list[str]) -> list[str]:
         if not words:
@@ -135,37 +148,54 @@ class Session:
         name = _ALIASES.get(name, name)
         return name if name in COMMANDS and word not in self._verbs else None
 
-    def _handle_line(self, first: str = "", *rest: str) -> None:
-        first = first.lower()
-        if name := self._command_named(first):
+    def _handle_line(self, line: str) -> None:
+        first, *rest = line.split() or [""]
+        text = tidy(line)
+        if name := self._command_named(tidy(first).lower()):
             command: Callable[..., None] = getattr(self, f"_{name}")
             try:
                 signature(command).bind(*rest)
             except TypeError:
                 raise _usage(name) from None
             command(*rest)
-        elif not first:
+        elif not text:
             say(("Type a move or its number, or 'help'.", "dim"))
         elif self._actor == DEALER:
-            self._play(" ".join(("deal", *([] if first == "deal" else [first]), *rest)))
-        elif first.isdecimal() and not rest:
-            self._play(self._menu.numbered(first))
-        elif first in self._verbs:
-            self._play_words(" ".join((first, *rest)))
+            self._deal(tidy(" ".join(rest)) if first.lower() == "deal" else text)
+        elif items := self._menu.numbered(text):
+            self._menu.print_items(items) if "-" in text else self._play(items[0].move.text)
         else:
-            hint = suggest(first, [*self._menu.following([]), *COMMANDS]) or " Try 'help'."
-            raise BadNotation(f"{quote(first)} is neither a move nor a command.{hint}")
+            self._play_words(text)
+
+    def _deal(self, pieces: str) -> None:
+        """Deal. Part of a piece's name or text lists the pieces that have it."""
+        try:
+            self._play(f"deal {pieces}")
+        except (BadNotation, IllegalMove) as error:
+            if not (found := self._menu.labelled_with(pieces)):
+                raise
+            print_wrapped(error.message, style="red")
+            self._menu.print_items(found)
 
     def _play_words(self, text: str) -> None:
+        """Play a move. Words that are no whole move list the moves that have them."""
         words = words_of(text)
         begun = self._menu.beginning(words)
         if begun and all(len(item.words) > len(words) for item in begun):
-            print_items(begun)
+            self._menu.print_items(begun)
             return
         try:
             self._play(text)
         except (BadNotation, IllegalMove) as error:
-            hint = nearest_hint(text, [str(item.move) for item in self._menu.items])
+            is_unread = isinstance(error, BadNotation)
+            if is_unread and (found := self._menu.labelled_with(text)):
+                self._menu.print_items(found)
+                return
+            if is_unread and words[0] not in self._verbs:
+                hint = suggest(words[0], [*self._menu.following([]), *COMMANDS]) or " Try 'help'."
+                message = f"{quote(text.split()[0])} is neither a move nor a command.{hint}"
+                raise BadNotation(message) from None
+            hint = nearest_hint(text, [item.move.text for item in self._menu.items])
             raise type(error)(error.message + hint, code=error.code) from None
 
     def _play(self, move: MoveLike) -> None:
@@ -186,20 +216,57 @@ class Session:
 
     def _moves(self, *words: str) -> None:
         text = " ".join(words)
-        if not (items := self._menu.beginning(words_of(text))):
+        if not (items := self._menu.beginning(words_of(text)) or self._menu.labelled_with(text)):
             raise BadNotation(f"No legal move begins with {quote(text)}.")
-        if self._actor == DEALER:  # a number would be taken for a piece
-            print_wrapped("  ".join(item.words[-1] for item in items), "In the pile: ")
-        else:
-            print_items(items)
+        self._menu.print_items(items)
 
-    def _hint(self) -> None:
-        if not isinstance(self._actor, int):
+    def _hint(self, ply: str | None = None) -> None:
+        seat, position = self._screen.viewer, self._position
+        if ply is not None:
+            position = self.game.at(_ply(ply, "hint"))
+        elif self._actor == DEALER:
             raise BadNotation("There is no hint for the dealer. 'moves' lists the pile.")
-        with self._keyboard.waiting_for("search"):
-            move = bots.choose(self._hint_bot, self._position, self._actor, seed=self._seed)
-        number = next(item.number for item in self._menu.items if item.move == move)
-        say("Hint: ", (str(move), "bold"), f" (number {number})")
+        # Another seat's moves would show its hand.
+        if seat is None or seat not in position.to_act:
+            own = [str(event.ply - 1) for event in self.game.events() if event.seat == seat]
+            latest = f" Your latest were at: {', '.join(own[-8:])}." if own else ""
+            raise BadNotation(f"It was not your move at ply {position.ply}.{latest}")
+        with self._keyboard.waiting_for("The bot"):
+            ranked = ranking(position, seat, seed=self._seed, iterations=self._iterations)
+        if position.ply == self._position.ply:
+            number = next(item.number for item in self._menu.items if item.move == ranked[0][0])
+            place = f" (number {number})" if self._menu.is_numbered else ""
+            say("Hint: ", (ranked[0][0].text, "bold"), place)
+        else:
+            later = self.game.seat(seat).events()
+            played = next((e for e in later if e.seat == seat and e.ply > position.ply), None)
+            say(
+                f"At ply {position.ply}",
+                f" you played '{played}'. The best were:" if played else ":",
+            )
+        print_ranking(ranked[:_HINTS])
+
+    def _note(self, first: str, *rest: str) -> None:
+        ply = _ply(first, "note") if first.startswith("@") else None
+        if not (words := (first, *rest) if ply is None else rest):
+            raise _usage("note")
+        event = move_at(self.game, ply)
+        # The note that is there may be another person's, so it is neither shown nor replaced.
+        old = [note.text for note in self.game.notes() if note.event == event]
+        self.game.set_note("\n".join([*old, " ".join(words)]), event=event, expect=self._revision)
+        say(
+            "Noted. ",
+            (
+                f"To read the notes: ludolog note {Point(self.game.name, self.game.branch_name)}",
+                "dim",
+            ),
+        )
+
+    def _resign(self) -> None:
+        seat = self._actor if isinstance(self._actor, int) else self._screen.viewer
+        if seat is None:
+            raise BadNotation("The dealer cannot resign. Deal first, or type 'quit'.")
+        self.game.seat(seat).resign(expect=self._revision)
 
     def _undo(self, *words: str) -> None:
         self._take_back(self._screen.viewer, [word.lower() for word in words])
@@ -217,21 +284,19 @@ class Session:
         if ply is None and any(branch.name == name for branch in branches):
             self.game = self._store.game(game.name, name)
         else:
-            at = None if ply is None else _number(ply.removeprefix("@"), "branch", least=0)
+            at = None if ply is None else _ply(ply, "branch")
             self.game = game.branch(name, at)
 
     def _show(self) -> None:
         self._screen.draw(self.game, self._position, self._menu)
 
     def _log(self) -> None:
-        if not (events := self._screen.events(self.game)):
-            say("Nothing has been played or dealt yet.")
-        print_runs(events, self.game.players)
+        self._screen.print_log(self.game)
 
     def _help(self) -> None:
         rows = [
             ("A move or its number", "Play it. Tab completes a word; Up recalls a line."),
-            ("A move's first words", "List the moves that begin with them."),
+            ("Words, or numbers like 6-10", "List the moves that have them."),
         ]
         for name, (more, does) in COMMANDS.items():
             rows.append((f"{'/' * (name in self._verbs)}{name} {more}".strip(), does))
@@ -258,3 +323,7 @@ def _number(word: str, command: str, least: int = 1) -> int:
     if not word.isdecimal() or len(word) > 9 or int(word) < least:
         raise _usage(command)
     return int(word)
+
+
+def _ply(word: str, command: str) -> int:
+    return _number(word.removeprefix("@"), command, least=0)

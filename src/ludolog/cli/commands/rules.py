@@ -1,15 +1,26 @@
-"""`rules` and `list`: the games that can be played, and those that are stored."""
+"""`rules`: the games that can be played."""
 
 import json
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 import typer
 
-from ludolog import GameInfo, UnknownRules
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
-from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say
+from ludolog import UnknownRules
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.options import (
+    GameOptions,
+    Json,
+    OwnRules,
+    parse_options,
+)
+from ludolog.cli.output import columns, print_json, print_wrapped, say
 from ludolog.cli.plugins import load_rules, own_rules
 from ludolog.events.moves import form_of
+from ludolog.projections import labels
+from ludolog.projections.schemas import schemas as schemas_of
+from ludolog.projections.setup import read_options
+from ludolog.rules import Component
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules, installed_names
 
@@ -30,10 +41,31 @@ def rules(
         str | None,
         typer.Argument(metavar="RULES", help="Only this game, with the notation of its moves."),
     ] = None,
+    components: Annotated[
+        bool, typer.Option("--components", help="Its cards, tiles and other pieces instead.")
+    ] = False,
+    option: GameOptions = None,
+    schemas: Annotated[
+        bool,
+        typer.Option("--schemas", help="The JSON Schemas of its options, move, event and view."),
+    ] = False,
     as_json: Json = False,
     own: OwnRules = None,
 ) -> None:
-    """List the installed games and their options."""
+    """List the installed games and their options, or one game's components or schemas."""
+    if option and not components:
+        raise WrongUsage("--option goes with --components.")
+    if components or schemas:
+        if name is None or (components and schemas):
+            raise WrongUsage("Write 'rules RULES --components' or 'rules RULES --schemas'.")
+        game = load_rules(name, own)
+        if schemas:
+            print_json(schemas_of(game))
+        else:
+            pieces = labels.components(game, read_options(game, parse_options(game, option)))
+            by_kind = {kind: dict(of_kind) for kind, of_kind in pieces.items()}
+            print_json(by_kind) if as_json else _print_components(by_kind)
+        return
     known = installed() | {one.name: load_rules(one.name, own) for one in own_rules(own)}
     games = [load_rules(name, own)] if name else {one.name: one for one in known.values()}.values()
     entries = [_entry(game, known) for game in sorted(games, key=lambda game: game.name)]
@@ -69,8 +101,7 @@ def _print_entry(entry: dict[str, Any], *, with_moves: bool) -> None:
         print_wrapped(entry["summary"], "  ")
     for name, field in entry["options"].get("properties", {}).items():
         default = field.get("default")
-        shown = default if isinstance(default, str) else json.dumps(default)
-        note = "" if default is None else f"  (default: {shown})"
+        note = "" if default is None else f"  (default: {_plain(default)})"
         say("  ", (f"--option {name}={_values(field)}", "green"), (note, "dim"))
         if "description" in field:
             print_wrapped(field["description"], "      ")
@@ -94,27 +125,33 @@ def _values(field: dict[str, Any]) -> str:
     return words.get(str(field.get("type")), "JSON")
 
 
-def list_games(as_json: Json = False, db: Db = DEFAULT_DB, own: OwnRules = None) -> None:
-    """List the stored games, oldest first."""
-    with open_store(db, own) as store:
-        games = store.games()
-    if as_json:
-        print_json(games)
-    elif not games:
-        say("There are no games yet. Start one with 'ludolog new'.")
-    else:
-        header = "Game", "Rules", "Ply", "State", "Branches", "Started", "Players"
-        print_table(header, map(_row, games), right="Ply Branches")
+def _print_components(by_kind: Mapping[str, Mapping[str, Component]]) -> None:
+    if not by_kind:
+        say("This game lists no components.")
+    for number, (kind, pieces) in enumerate(by_kind.items()):
+        if number:
+            say()
+        say((kind, "bold cyan"))
+        widest = max(map(columns, pieces), default=0)
+        for piece, printed in pieces.items():
+            figures = "; ".join(_figures(printed.figures))
+            words = ": ".join(filter(None, [printed.name, printed.text]))
+            lead = "  ", (piece, "bold"), " " * (widest - columns(piece) + 2)
+            print_wrapped(words + (f" ({figures})" if figures else ""), *lead)
 
 
-def _row(game: GameInfo) -> list[Part]:
-    state = ("over", "dim") if game.is_over else ("playing", "green")
-    return [
-        (game.name, "bold"),
-        game.rules or "?",
-        "?" if game.ply is None else str(game.ply),
-        ("damaged", "bold red") if game.damaged else state,
-        str(game.branches),
-        f"{game.created.astimezone():%Y-%m-%d %H:%M}" if game.created else "?",
-        ", ".join(game.players),
-    ]
+def _figures(figures: Mapping[str, Any]) -> Iterator[str]:
+    """Those that say something, as in `cost: 3 coin`."""
+    for name, value in figures.items():
+        if value is True:
+            yield name
+        elif value and isinstance(value, dict):
+            yield f"{name}: {', '.join(f'{_plain(one)} {key}' for key, one in value.items())}"
+        elif value and isinstance(value, list | tuple):
+            yield f"{name}: {', '.join(map(_plain, value))}"
+        elif value or type(value) is int:
+            yield f"{name}: {_plain(value)}"
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,125 @@
+"""`list`: the games that are stored."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+import typer
+
+from ludolog import GameInfo
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.options import DEFAULT_DB, Db, Json, Tags, open_store, parse_tags
+from ludolog.cli.output import Part, print_json, print_table, say
+from ludolog.cli.wording import who
+from ludolog.errors import quote
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def list_games(
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only the games of this player.")
+    ] = None,
+    awaiting: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only those in which this player is to move.")
+    ] = None,
+    over: Annotated[
+        bool | None,
+        typer.Option(
+            "--over/--no-over",
+            help="Only finished games, or only unfinished ones.",
+            show_default=False,
+        ),
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--rules",
+            envvar="LUDOLOG_RULES",
+            metavar="RULES",
+            help="Only games of the rules with this name. MODULE:OBJECT loads rules, as elsewhere.",
+        ),
+    ] = None,
+    tag: Tags = None,
+    updated_before: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help="Only those last played before a local time (2026-12-20, 2026-12-20T18:00), or "
+            "longer ago than 90m, 12h, 3d or 2w.",
+        ),
+    ] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="At most this many.")] = None,
+    after: Annotated[
+        int | None, typer.Option(metavar="ID", help="Only those after this id, for the next page.")
+    ] = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """List the stored games, oldest first."""
+    own = [one for one in rules or () if ":" in one]
+    named = [one for one in rules or () if one not in own]
+    rules_name = named[0] if named else None
+    if len(named) > 1:
+        raise WrongUsage("--rules takes the name of one game's rules.")
+    tags, before = parse_tags(tag) or None, _parse_time(updated_before)
+    with open_store(db, own) as store:
+        games = store.games(
+            player=player,
+            awaiting=awaiting,
+            over=over,
+            rules=rules_name,
+            tags=tags,
+            updated_before=before,
+            limit=limit,
+            after=after,
+        )
+    filters = player, awaiting, over, rules_name, tags, before, after
+    if as_json:
+        print_json(games)
+    elif games:
+        header = "Game", "Rules", "Ply", "State", "Branches", "To move", "Last played", "Players"
+        tagged = "Tags" if any(game.tags for game in games) else ""
+        print_table((*header, tagged), map(_row, games), right="Ply Branches")
+        if len(games) == limit:
+            say((f"For the next page, add --after {games[-1].id}", "dim"))
+    elif any(one is not None for one in filters):
+        say("No game matches.")
+    else:
+        say("There are no games yet. Start one with 'ludolog new'.")
+
+
+def _parse_time(text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    with suppress(ValueError, OverflowError, OSError):
+        if ago := re.fullmatch("([0-9]+) ?([mhdw])", text.strip()):
+            return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        return datetime.fromisoformat(text.strip()).astimezone(UTC)
+    raise WrongUsage(
+        f"--updated-before is like 2026-12-20, 2026-12-20T18:00 or 3d, not {quote(text)}."
+    )
+
+
+def _row(game: GameInfo) -> list[Part]:
+    return [
+        (game.name, "bold"),
+        game.rules or "?",
+        "?" if game.ply is None else str(game.ply),
+        _state(game),
+        str(game.branches),
+        ", ".join(who(actor, game.players)[0] for actor in game.to_act or ()),
+        f"{game.updated.astimezone():%Y-%m-%d %H:%M}" if game.updated else "?",
+        ", ".join(game.players),
+        (
+            ", ".join(f"{name}={' '.join(value.split())}" for name, value in game.tags.items()),
+            "dim",
+        ),
+    ]
+
+
+def _state(game: GameInfo) -> Part:
+    if game.damaged:
+        return "damaged", "bold red"
+    return ("over", "dim") if game.is_over else ("playing", "green")

@@ -1,0 +1,234 @@
+"""`note`, `tag`, `player`, `rename` and `delete`: what may be changed or erased."""
+
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from ludolog import CorruptLog, Game, LudologError, Note, Store, UnknownRules
+from ludolog.cli import files
+from ludolog.cli.failures import WrongUsage
+from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, open_store, parse_tags
+from ludolog.cli.output import print_json, print_table, safe, say
+from ludolog.cli.points import (
+    GameText,
+    HeadText,
+    Point,
+    PointText,
+    move_at,
+    parse_name,
+    parse_point,
+)
+from ludolog.cli.wording import print_note, told
+from ludolog.events.text import decode
+
+
+def note(
+    point: PointText,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TEXT...", help="The note, or - to read it from standard input."),
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Erase the note.")] = False,
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Write the note on a move, a deal or the opening, or read the notes.
+
+    GAME@12 is move 12, GAME@0 the opening and GAME the latest move. A new note replaces the old.
+    With no text it prints that point's note, or for GAME every note of the line. With --json it is
+    a list of Note.
+    """
+    if words and remove:
+        raise WrongUsage("Give either the note's text, or --remove.")
+    where, text = parse_point(point), " ".join(words) if words else None
+    if text == files.STANDARD:
+        text = decode(files.read_bytes(text)).strip()
+        if not text:
+            raise WrongUsage("Standard input is empty. To erase a note, use --remove.")
+    with open_store(db, own) as store:
+        game = where.open(store)
+        if text is None and not remove and where == where.head:
+            notes = game.notes()
+        else:
+            event = move_at(game, where.ply) if where.event is None else where.event
+            if text is not None or remove:
+                game.set_note(text, event=event, expect=expect, key=key)
+            notes = [one for one in game.notes() if one.event == event]
+        if as_json:
+            print_json(notes)
+        elif notes:
+            _print_notes(game, where.head, notes)
+        else:
+            say("Erased." if remove else "Noted." if text else f"There is no note on {where}.")
+
+
+def _print_notes(game: Game, branch: Point, notes: list[Note]) -> None:
+    events = {event.id: event for event in game.spectator().events()}
+    for one in notes:
+        event = events.get(one.event)
+        is_deal = event is not None and event.pile is not None
+        point = branch._replace(event=one.event) if is_deal else branch._replace(ply=one.ply)
+        say(
+            (str(point), "bold"), "  ", *(told([event], game.players) if event else ["The opening"])
+        )
+        print_note(one.text, indent=2)
+
+
+def tag(
+    name: GameText,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TAG...", help="NAME VALUE, or one or more NAME=VALUE."),
+    ] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove the tags with these names.")
+    ] = False,
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Set, remove or list a game's tags.
+
+    For example: ludolog tag friday league=winter "title=The final". Players see only the tag
+    'title'. With --json it prints the tags as an object.
+    """
+    changes = _tag_changes(words or [], remove=remove)
+    with open_store(db, own) as store:
+        game = store.game(_game_only(name))
+        if changes:
+            game.update(tags=changes, expect=expect, key=key)
+        tags = dict(game.tags)
+    if as_json:
+        print_json(tags)
+    elif tags:
+        print_table(
+            ("Tag", "Value"), [((one, "bold"), " ".join(tags[one].split("\n"))) for one in tags]
+        )
+    else:
+        say(f"{name} has no tags.")
+
+
+def _tag_changes(words: list[str], *, remove: bool) -> dict[str, str | None]:
+    if remove:
+        if not words:
+            raise WrongUsage("Name the tags to remove.")
+        return dict.fromkeys(words)
+    if len(words) > 1 and "=" not in words[0]:
+        return {words[0]: " ".join(words[1:])}
+    return {**parse_tags(words)}
+
+
+def _game_only(text: str) -> str:
+    game, branch = parse_name(text)
+    if branch is not None:
+        raise WrongUsage(f"This belongs to the whole game: write {game}.", code="bad-point")
+    return game
+
+
+def player(
+    name: GameText,
+    seat: Annotated[int, typer.Argument(metavar="SEAT", help="The seat, from 0.")],
+    player_name: Annotated[str, typer.Argument(metavar="NAME", help="Who plays it from now on.")],
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Replace a player, in the results too. The old name is erased.
+
+    With --json it prints {game, players}.
+    """
+    with open_store(db, own) as store:
+        game = store.game(_game_only(name))
+        game.set_player(seat, player_name, expect=expect, key=key)
+        if as_json:
+            print_json({"game": game.name, "players": game.players})
+        else:
+            say(f"The players of {game.name} are now: {', '.join(game.players)}.")
+
+
+def rename(
+    name: HeadText,
+    new_name: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")],
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Rename a game, or any branch but main.
+
+    With --json it prints the new {game, branch}, whose branch is null for a game.
+    """
+    game, branch = parse_name(name)
+    with open_store(db, own) as store:
+        if branch is None:
+            store.rename(game, new_name, expect=expect, key=key)
+            game = new_name
+        else:
+            new_branch = new_name.removeprefix(f"{game}:")
+            store.game(game, branch).rename_branch(new_branch, expect=expect, key=key)
+            branch = new_branch
+    if as_json:
+        print_json({"game": game, "branch": branch})
+    else:
+        say(f"Renamed {name} to {game if branch is None else Point(game, branch)}.")
+
+
+def delete(
+    name: HeadText,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    expect: Expect = None,
+    key: Key = None,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Erase a game for good, or delete any branch but main.
+
+    A deleted branch's line stays in the tree, as abandoned. With --json it needs --yes, and prints
+    {game, branch}, whose branch is null for a game.
+    """
+    game, branch = parse_name(name)
+    if as_json and not yes:
+        raise WrongUsage("With --json nobody can be asked, so add --yes.")
+    with open_store(db, own) as store:
+        if branch is None:
+            if not yes:
+                _confirm(f"Erase {_described(store, game)} for good?")
+            store.delete(game, expect=expect, key=key)
+        else:
+            handle = store.game(game, branch)
+            if not yes:
+                _confirm(f"Delete the branch {name}? Its moves stay in the tree.")
+            handle.delete_branch(expect=expect, key=key)
+    if as_json:
+        print_json({"game": game, "branch": branch})
+    else:
+        say(f"Deleted {name}.")
+
+
+def _described(store: Store, name: str) -> str:
+    """Raises NotFound. A game that cannot be read can still be deleted."""
+    with suppress(CorruptLog, UnknownRules):
+        game = store.game(name)
+        return f"the game {game.name} ({game.rules.name}: {', '.join(game.players)})"
+    return f"the game {name}"
+
+
+def _confirm(question: str) -> None:
+    sys.stderr.write(f"{safe(question)} [y/N] ")
+    sys.stderr.flush()
+    answer = sys.stdin.buffer.readline(100)
+    if not (answer and sys.stdin.isatty()):
+        say(err=True)
+    if answer.strip().lower() not in (b"y", b"yes"):
+        raise LudologError("Nothing was deleted. Answer yes, or add --yes.", code="not-confirmed")
