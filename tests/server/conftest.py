@@ -16,3 +16,9 @@ def start():
     """Starts a site of the test's own."""
     with ExitStack() as stack:
         yield lambda *path, **settings: stack.enter_context(running_site(*path, **settings))
+
+
+@pytest.fixture
+def db(tmp_path):
+    """A store that several servers can open."""
+    return tmp_path / "club.db"

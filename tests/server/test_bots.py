@@ -4,6 +4,7 @@ import time
 import pytest
 
 import ludolog
+from ludolog.store.seating import Seating
 from tests.server.odd_bots import Gated, cheat
 from tests.server.sites import HOST, eventually, refusal, running_site
 from tests.toys import Counting
@@ -127,3 +128,62 @@ def test_bots_stop_with_the_server_and_resume_unasked_after_a_restart(tmp_path):
             reaches(game, 1)
             game.play("add 1")
             assert reaches(game, 3).scores == (6, 1)
+
+
+@pytest.mark.parametrize(("move", "ply"), [("act wait", 0), ("act draw", 1)])
+def test_a_bot_consents_to_a_takeback_unless_it_crosses_a_deal(site, move, ply):
+    table = site.table()
+    give(site, table, 1, "random")
+    site.play(table, 0, move)
+    assert site.post(f"{table.path}/takeback", table.tokens[0]).json()["takeback"]
+    eventually(lambda: site.read(table.path)["takeback"] is None)
+    assert table.game.position.ply == ply
+
+
+def test_a_takeback_asked_while_the_bot_thinks_is_answered_before_it_moves(start, tmp_path):
+    bot = Gated(tmp_path)
+    site = start(bots={"gated": bot}, bot_workers=1, bot_seconds=60)
+    table = site.table("counting")
+    give(site, table, 1, "gated")
+    site.play(table, 0, "add 1")
+    eventually(bot.process)
+    site.post(f"{table.path}/takeback", table.tokens[0]).raise_for_status()
+    bot.release()
+    reaches(table.game, 0)
+
+
+def test_a_bot_plays_again_when_its_finished_game_is_reopened(start):
+    site = start(bot_pause_seconds=0.01)
+    table = site.table("counting", options={"goal": 3})
+    table.game.play("add 3")
+    give(site, table, 1, "greedy")
+    table.game.undo()
+    table.game.play("add 1")
+    assert reaches(table.game, 2).winners == (1,)
+
+
+def test_two_servers_think_once_for_each_turn_however_long_it_takes(start, db, monkeypatch):
+    monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 1.0)
+    thought = []
+
+    def slow_at_first(position, seat, random):
+        thought.append(position.ply)
+        time.sleep(0 if position.ply else 2)
+        return "add 1"
+
+    first, _ = (start(db, bots={"slow": slow_at_first}) for _ in "12")
+    table = first.table("counting", players=1, options={"goal": 20})
+    give(first, table, 0, "slow")
+    reaches(table.game, 20)
+    assert thought == list(range(20))
+
+
+def test_another_server_takes_over_when_a_dead_ones_claim_lapses(start, monkeypatch):
+    monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 0.2)
+    site = start(bots={"two": lambda position, seat, random: "add 2"})
+    game, seating = site.store.create("counting"), Seating(site.store)
+    claimed = time.time()
+    assert seating.claim(game.id, "a server that then dies", 0.6)
+    seating.set_bot(game.id, 0, "two")
+    reaches(game, 1)
+    assert game.changes()[-1].time.timestamp() - claimed >= 0.59

@@ -37,7 +37,35 @@ def test_the_frameworks_own_refusals_have_our_shape(site):
 
 def test_a_405_lists_every_method_of_its_route(site):
     allowed = site.call("DELETE", "/games").headers["allow"]
-    assert set(allowed.split(", ")) == {"GET", "POST"}
+    assert set(allowed.split(", ")) == {"GET", "HEAD", "POST"}
+
+
+@pytest.mark.parametrize("route", ["", "/stream", "/tree", "/nowhere"])
+def test_head_gets_the_headers_of_get_and_no_body(site, route):
+    path = site.table().path + route
+    head = site.call("HEAD", path)
+    with site.stream(path) as stream:
+        got = stream.response
+    assert (head.status_code, head.content) == (got.status_code, b"")
+    for name in "content-type", "content-length", "cache-control":
+        assert head.headers.get(name) == got.headers.get(name)
+
+
+def test_a_challenge_names_the_error_only_if_a_bearer_token_was_sent(site):
+    for sent, ending in ("Bearer wrong", ', error="invalid_token"'), ("Basic wrong", ""):
+        answer = site.client.get("/me", headers={"Authorization": sent})
+        assert answer.headers["www-authenticate"] == f'Bearer realm="ludolog"{ending}'
+
+
+def test_a_wrong_token_is_refused_ahead_of_a_bad_body(site):
+    assert refusal(site.post(f"{site.table().path}/moves", "wrong", {})) == (401, "bad-token")
+
+
+def test_health_fails_once_the_store_cannot_be_read(start):
+    site = start()
+    assert site.read("/health") == {"status": "ok"}
+    site.store.close()
+    assert refusal(site.get("/health"))[0] == 503
 
 
 @pytest.mark.parametrize(
@@ -152,6 +180,8 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(start, 
         busy = site.post(f"{table.path}/moves", HOST, {"move": "add 1"})
         raw.execute("ROLLBACK")
     assert refusal(busy) == (503, "busy")
+    assert busy.headers["retry-after"] == "1"
+    assert "retry-after" not in site.get("/games/torn").headers
     assert "club.db" not in busy.text and "club.db" in caplog.text
     assert refusal(site.get("/games/old")) == (503, "unknown-rules")
     assert refusal(site.get("/games/torn")) == (503, "corrupt-log")
@@ -164,6 +194,7 @@ def test_a_bug_in_a_games_rules_gives_nothing_away(start):
     site = start(rules=[Faulty])
     response = site.get(site.table("faulty").path)
     assert refusal(response) == (500, "internal") and "spades" not in response.text
+    assert response.headers["cache-control"] == "no-store"
 
 
 @pytest.mark.parametrize("value", [0, -1, 1.5, True, None, float("nan")])

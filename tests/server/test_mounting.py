@@ -1,10 +1,14 @@
 """The app under a prefix in someone else's, where it gets no lifespan events."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from fastapi import FastAPI
 
 from ludolog import page
-from tests.server.sites import HOST, Site, refusal, running_site
+from tests.server.sites import HOST, Site, eventually, refusal, running_site
+from tests.toys import Counting
 
 
 def mount(app):
@@ -47,3 +51,32 @@ def test_the_page_and_the_document_are_under_the_prefix(mounted):
     assert (response.url.path, response.text) == ("/club/ludolog/", page.live_html())
     policy = response.headers["content-security-policy"]
     assert "default-src 'none'" in policy and "script-src 'sha256-" in policy
+
+
+def test_slow_reads_of_one_game_hold_up_neither_the_hosts_routes_nor_other_games(start):
+    waiting, release = [], threading.Event()
+
+    class Slow(Counting):
+        name = "slow"
+
+        def view(self, state, viewer):
+            waiting.append(threading.current_thread().name)
+            release.wait(60)
+            return super().view(state, viewer)
+
+    outer = start(rules=[Slow], wrap=mount)
+    outer.store.create("slow", "long")
+    outer.store.create("counting", "other")
+    games = "/club/ludolog/games"
+    # More requests than the framework has threads.
+    with ThreadPoolExecutor(50) as pool:
+        try:
+            reads = [pool.submit(outer.get, f"{games}/long/timeline") for _ in range(45)]
+            eventually(lambda: waiting)
+            assert outer.read("/theirs") == "theirs"
+            assert outer.read(f"{games}/other/timeline")["game"] == "other"
+            assert outer.post(f"{games}/other/moves", HOST, {"move": "add 1"}).status_code == 200
+            assert len(waiting) == 1 and waiting[0].startswith("ludolog")
+        finally:
+            release.set()
+        assert {read.result().status_code for read in reads} == {200}

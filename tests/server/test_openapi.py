@@ -12,7 +12,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from tests.server.sites import HOST, headers_of, running_site
-from tests.server.test_roles import TABLE, set_table
+from tests.server.test_roles import TABLE, path_parameters, set_table
 
 EXAMPLES = int(os.environ.get("LUDOLOG_API_EXAMPLES", 20))
 CHECKS = [
@@ -46,15 +46,20 @@ def schema(site):
 def steer(case, table, body, wild):
     """Made-up names would stop nearly every request at a 404, so leave only one part wild."""
     if wild != "path" and case.path_parameters:
-        case.path_parameters.update(name=table.game.name, seat=1)
+        case.path_parameters = path_parameters(case.path, table)
     if wild != "query":
         case.query = {}
     elif case.query:
         case.query.pop("branch", None)
+    if case.path == "/changes":
+        (case.query or {}).pop("wait", None)
+    if case.path.endswith(("/hint", "/analysis")):
+        case.query = (case.query or {}) | {"iterations": 1}
     if wild != "headers":
         case.headers = {}
     if wild != "body" and case.operation.body:
-        case.body, case.media_type = body or {}, "application/json"
+        case.body = body or {}
+        case.media_type = "text/plain" if isinstance(body, str) else "application/json"
     elif isinstance(case.body, dict) and "rules" in case.body:
         case.body["rules"] = "rune"
 
@@ -62,6 +67,9 @@ def steer(case, table, body, wild):
 @pytest.mark.parametrize(("method", "path"), ROUTES)
 def test_no_request_gets_a_server_error_or_an_undocumented_answer(site, schema, method, path):
     operation, table, statuses = schema[path][method], set_table(site, is_over=False), set()
+    body = ROUTES[method, path]
+    if path.endswith("/takeback/answer"):
+        body = body | {"request": table.game.seat(1).request_takeback(to=0).takeback.id}
     parts = {
         "path": operation.path_parameters,
         "query": operation.query,
@@ -82,7 +90,7 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(site, schema, 
     @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in modes(wild)]))
     def check(case):
         if (turn := next(turns)) != "everything":
-            steer(case, table, ROUTES[method, path], turn)
+            steer(case, table, body, turn)
         # The case's own token is made up, and would stop it at a 401.
         case.headers = {k: v for k, v in (case.headers or {}).items() if k != "Authorization"}
         response = case.call(base_url=site.address, headers=headers_of(next(tokens)))

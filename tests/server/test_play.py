@@ -4,17 +4,25 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import jsonpatch
+import jsonschema
 import pytest
+from pydantic import Field
 
 import ludolog
+from ludolog.rules import View
 from tests.server.sites import HOST, refusal
+from tests.toys import Counting
 
 
 def test_a_new_game_answers_with_its_name_and_a_token_a_seat(site):
     body = {"rules": "counting", "name": "friday", "players": ["Ann", "Bo", "Cy"], "seed": 1}
     response = site.post("/games", HOST, body | {"options": {"goal": 9}})
     made = response.json()
-    assert (response.status_code, set(made), made["name"]) == (201, {"name", "tokens"}, "friday")
+    assert (response.status_code, set(made), made["name"]) == (
+        201,
+        {"name", "tokens", "players"},
+        "friday",
+    )
     assert [site.read("/me", token) for token in made["tokens"]] == [
         {"role": "seat", "game": "friday", "seat": seat} for seat in range(3)
     ]
@@ -146,3 +154,73 @@ def test_a_diff_patches_one_view_into_the_other(site, query, before, after):
     diff = site.read(f"{table.path}/diff?{query}", table.tokens[0])
     assert jsonpatch.apply_patch(old["view"], diff["patch"]) == new["view"]
     assert bool(diff["sentences"]) == (before != after)
+
+
+class AliasedView(View):
+    all_totals: tuple[int, ...] = Field(alias="allTotals")
+
+
+class Aliased(Counting):
+    name = "aliased"
+    view_type = AliasedView
+
+    def view(self, state, viewer):
+        return AliasedView(allTotals=state.totals)
+
+
+def test_a_view_with_aliases_fits_its_schema(start):
+    site = start(rules=[Aliased])
+    table = site.table("aliased")
+    new = site.play(table, 0, "add 2").json()["view"]
+    assert new == {"allTotals": [2, 0]}
+    jsonschema.validate(new, site.read("/rules/aliased/schemas")["view"])
+
+
+def test_labels_and_the_score_sheet_come_only_when_asked_for(site):
+    table = site.table("counting", players=["Ann", "Bo"])
+    table.game.play("add 2")
+    for query, label in ("", None), ("?labels=true", "Add 2"):
+        status = site.read(table.path + query, table.tokens[1])
+        assert status["moves"][1]["label"] == label
+        assert site.read(f"{table.path}/moves{query}", HOST) == status["moves"]
+        assert site.read(f"{table.path}/events{query}")[0]["label"] == label
+        totals = [(column["name"], column["total"]) for column in status["score_sheet"] or ()]
+        assert totals == ([("Ann", 2), ("Bo", 0)] if label else [])
+
+
+def test_components_are_served_for_given_options(site):
+    names = {
+        piece["name"]
+        for kind in site.read("/rules/arnak/components").values()
+        for piece in kind.values()
+    }
+    assert {"Whip", "Sturdy Boots"} <= names
+    assert site.read('/rules/counting/components?options={"goal": 3}') == {}
+    for options in "[", "[]", '{"gaol": 3}':
+        assert refusal(site.get(f"/rules/counting/components?options={options}"))[0] == 422
+    for route in "schemas", "components":
+        assert refusal(site.get(f"/rules/os:getpid/{route}")) == (404, "unknown-rules")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"move": "add 1", "expect": 1},
+        {"move": {"type": "add", "amount": 2}},
+        {"move": {"type": "add", "amount": 2.0}},
+        {"move": "add 9"},
+        {"move": "add 1", "expect": 2**70},
+        {"move": "add 1", "expect": 1.0},
+        {"moves": "add 1"},
+    ],
+)
+def test_a_move_gets_the_same_answer_by_the_shortcut_and_through_the_framework(site, body):
+    for seat in 0, 1, None:
+        answers = []
+        for query in "", "?branch=main":
+            table = site.table("counting")
+            token = "wrong" if seat is None else table.tokens[seat]
+            answer = site.post(f"{table.path}/moves{query}", token, body)
+            text = answer.text.replace(table.game.name, "NAME")
+            answers.append((answer.status_code, sorted(answer.headers), text))
+        assert answers[0] == answers[1]

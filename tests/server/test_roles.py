@@ -11,9 +11,11 @@ GAME = "/games/{name}"
 ALL = (200, 200, 200, 200)
 HOST_ONLY = (200, 403, 403, 403)
 HOST_MAKES = (201, 403, 403, 403)
+HOST_DELETES = (204, 403, 403, 403)
 SEAT_0 = (200, 200, 403, 403)
 VIEWS = ("", "/moves", "/events", "/diff", "/board.svg", "/frame", "/timeline")
 FEEDS = ("/changes", "/stream")
+ACCEPT = {"request": 1, "accept": True}
 WAIT = {"move": "act wait"}
 
 # Method, route, query, body, and each role's status while the game is on and once it is over.
@@ -21,6 +23,15 @@ WAIT = {"move": "act wait"}
 TABLE = [
     ("GET", "/", "", None, ALL, ALL),
     ("GET", "/openapi.json", "", None, ALL, ALL),
+    ("GET", "/health", "", None, ALL, ALL),
+    ("GET", "/rules/{name}/schemas", "", None, ALL, ALL),
+    ("GET", "/rules/{name}/components", "", None, ALL, ALL),
+    ("GET", "/changes", "", None, HOST_ONLY, HOST_ONLY),
+    ("GET", "/stream", "", None, HOST_ONLY, HOST_ONLY),
+    ("POST", "/records", "", "rules: secrets\nplayers: 2\n", HOST_MAKES, HOST_MAKES),
+    ("PATCH", GAME, "", {"tags": {"title": "Final"}}, HOST_ONLY, HOST_ONLY),
+    ("DELETE", GAME, "", None, HOST_DELETES, HOST_DELETES),
+    ("POST", GAME + "/tokens/{seat}", "", None, HOST_MAKES, HOST_MAKES),
     ("GET", "/me", "", None, ALL, ALL),
     ("GET", "/rules", "", None, ALL, ALL),
     ("GET", "/bots", "", None, ALL, ALL),
@@ -53,6 +64,20 @@ TABLE = [
     ("POST", GAME + "/undo", "", None, SEAT_0, HOST_ONLY),
     ("POST", GAME + "/undo", "branch=side", None, HOST_ONLY, SEAT_0),
     ("POST", GAME + "/redo", "", None, SEAT_0, (409, 409, 409, 403)),
+    ("POST", GAME + "/resign", "", None, (422, 200, 200, 403), (422, 422, 422, 403)),
+    ("POST", GAME + "/resign", "seat=0", None, SEAT_0, (422, 422, 403, 403)),
+    ("POST", GAME + "/end", "", {"winners": [0]}, HOST_ONLY, (422, 403, 403, 403)),
+    ("POST", GAME + "/takeback", "", {"to": 0}, (422, 200, 200, 403), (422, 403, 403, 403)),
+    ("POST", GAME + "/takeback/answer", "", ACCEPT, (422, 409, 409, 403), (422, 409, 409, 403)),
+    ("POST", GAME + "/amend", "", {"moves": ["act peek"], "ply": 1}, HOST_ONLY, HOST_ONLY),
+    ("GET", GAME + "/notes", "", None, HOST_ONLY, ALL),
+    ("PUT", GAME + "/notes", "", {"text": "Bold"}, HOST_ONLY, HOST_ONLY),
+    ("GET", GAME + "/lines", "", None, HOST_ONLY, ALL),
+    ("PATCH", GAME + "/branches/{branch}", "", {"name": "new"}, HOST_ONLY, HOST_ONLY),
+    ("DELETE", GAME + "/branches/{branch}", "", None, HOST_DELETES, HOST_DELETES),
+    ("POST", GAME + "/branches/{branch}/promote", "", None, HOST_ONLY, HOST_ONLY),
+    ("GET", GAME + "/hint", "at=0&iterations=1", None, HOST_ONLY, (200, 200, 200, 403)),
+    ("GET", GAME + "/analysis", "stop=1&iterations=1", None, HOST_ONLY, (200, 200, 200, 403)),
 ]
 
 
@@ -69,11 +94,17 @@ def set_table(site, is_over):
     return table
 
 
+def path_parameters(route, table):
+    name = table.game.name if route.startswith(GAME) else "secrets"
+    return {"name": name, "seat": 1, "branch": "side"}
+
+
 def ask(site, table, row, headers):
     method, route, query, body = row[:4]
-    path = route.format(name=table.game.name, seat=1)
-    with site.client.stream(method, f"{path}?{query}", json=body, headers=headers) as response:
-        if response.headers["content-type"] != "text/event-stream; charset=utf-8":
+    path = f"{route.format(**path_parameters(route, table))}?{query}"
+    sent = {"content" if isinstance(body, str) else "json": body}
+    with site.client.stream(method, path, headers=headers, **sent) as response:
+        if response.headers.get("content-type") != "text/event-stream; charset=utf-8":
             response.read()
         return response
 
@@ -118,17 +149,17 @@ def test_a_wrong_token_is_never_taken_for_a_spectator(site, row):
     site.post(f"{table.path}/tokens", HOST)
     wrong = [f"Bearer {token}" for token in ("made-up", table.tokens[0], HOST + "x", HOST.upper())]
     wrong += [f"Basic {HOST}", HOST, "Bearer", "", b"Bearer \xff\xfe"]
-    if "{name}" in row[1]:
+    if row[1].startswith(GAME) and row[:2] != ("DELETE", GAME):
         wrong.append(f"Bearer {other.tokens[0]}")
     for authorization in wrong:
         response = ask(site, table, row, {"Authorization": authorization})
         assert refusal(response) == (401, "bad-token")
-        assert response.headers["www-authenticate"] == "Bearer"
+        assert response.headers["www-authenticate"].startswith('Bearer realm="ludolog"')
 
 
 @pytest.mark.parametrize(
-    "row", [row for row in TABLE if "{name}" in row[1] and not row[2]], ids=row_id
+    "row", [row for row in TABLE if row[1].startswith(GAME) and not row[2]], ids=row_id
 )
 def test_a_game_that_does_not_exist_is_not_found(site, row):
-    response = site.call(row[0], row[1].format(name="nowhere", seat=0), HOST, row[3])
+    response = site.call(row[0], row[1].format(name="nowhere", seat=0, branch="b"), HOST, row[3])
     assert refusal(response) == (404, "no-such-game")

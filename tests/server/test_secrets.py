@@ -7,7 +7,9 @@ from tests.server.sites import HOST, refusal
 ROUTES = [
     "",
     "/table",
+    "?labels=true",
     "/events",
+    "/events?labels=true",
     "/changes",
     "/diff?before=0",
     "/board.svg",
@@ -104,7 +106,8 @@ def test_seats_branch_with_keys_of_their_own_and_up_to_a_limit(start):
     assert branch(table.tokens[0], "a", "1" * 200).status_code == 201
     assert branch(table.tokens[1], "b", "1" * 200).status_code == 201
     assert branch(table.tokens[1], "b", "1" * 200).status_code == 201
-    assert refusal(branch(table.tokens[1], "c", "2")) == (429, "limit")
+    refused = branch(table.tokens[1], "c", "2")
+    assert refusal(refused) == (429, "limit") and "retry-after" not in refused.headers
     assert branch(HOST, "c", "1").status_code == 201
 
 

@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import ludolog
+from ludolog.server.streams import PIECE
 from tests.server.sites import HOST, eventually, refusal
 from tests.toys import Counting
 
@@ -55,6 +56,7 @@ def test_a_quiet_stream_has_heartbeats(start):
     site = start(heartbeat_seconds=0.01)
     with site.stream(f"{site.table('counting').path}/stream?since=1") as stream:
         assert [stream.message() for _ in range(3)] == [{"": "heartbeat"}] * 3
+        assert stream.response.headers["heartbeat-seconds"] == "0.01"
 
 
 def test_revoking_a_token_ends_its_stream_and_no_other(start):
@@ -104,3 +106,26 @@ def test_closing_the_store_ends_its_streams(start):
         stream.change()
         site.store.close()
         assert stream.end() in ("shutting-down", "closed")
+
+
+def test_a_backlog_of_many_pieces_comes_whole_and_in_order(site):
+    table = site.table("counting")
+    for _ in range(2 * PIECE - 1):  # with the creation, the last piece is exactly full
+        table.game.play("add 1")
+    with site.stream(f"{table.path}/stream") as stream:
+        assert [stream.change()["ply"] for _ in range(2 * PIECE)] == list(range(2 * PIECE))
+        table.game.play("add 1")
+        assert stream.change()["ply"] == 2 * PIECE
+
+
+def test_a_low_limit_on_open_files_lowers_the_limits_on_streams(start, monkeypatch):
+    site = start()
+    table = site.table()
+    path = f"{table.path}/stream"
+    # Room for four streams, of which spectators may have half.
+    monkeypatch.setattr("resource.getrlimit", lambda _: (100, 100))
+    with ExitStack() as held:
+        tokens = None, None, None, HOST, HOST, HOST
+        answers = [held.enter_context(site.stream(path, token)).response for token in tokens]
+    assert [answer.status_code for answer in answers] == [200, 200, 429, 200, 200, 429]
+    assert answers[-1].headers["retry-after"] == "5"

@@ -71,3 +71,14 @@ def test_with_no_token_given_one_is_made_and_printed(start, monkeypatch, capsys)
 def test_a_token_that_no_header_could_carry_is_refused(token):
     with ludolog.open(":memory:") as store, pytest.raises(ludolog.BadOptions, match="ASCII"):
         create_app(store, token=token)
+
+
+def test_one_seats_token_is_replaced_while_the_other_plays_on(site):
+    table = site.table("counting")
+    with site.stream(f"{table.path}/stream?since=1", table.tokens[1]) as lost:
+        new = site.post(f"{table.path}/tokens/1", HOST).json()["token"]
+        assert lost.end() == "bad-token"
+    assert site.play(table, 0, "add 1").status_code == 200
+    assert refusal(site.play(table, 1, "add 1")) == (401, "bad-token")
+    assert site.post(f"{table.path}/moves", new, {"move": "add 1"}).json()["ply"] == 2
+    assert refusal(site.post(f"{table.path}/tokens/2", HOST)) == (404, "no-such-seat")

@@ -4,15 +4,17 @@ from ludolog.page.document import live_html, live_policy
 from ludolog.page.frames import Frame, frame
 from ludolog.page.reader import Reader
 from ludolog.page.replay import replay_html
-from ludolog.page.timelines import Timeline, timeline
+from ludolog.page.timelines import ScoredLine, Timeline, scored_lines, timeline
 
 __all__ = [
     "Frame",
     "Reader",
+    "ScoredLine",
     "Timeline",
     "frame",
     "live_html",
     "live_policy",
     "replay_html",
+    "scored_lines",
     "timeline",
 ]

@@ -2,10 +2,12 @@
 
 from pydantic import Field
 
-from ludolog import DEALER, Position, diff
+from ludolog import DEALER, Position, Status, diff
 from ludolog.events.moves import Actor
 from ludolog.page.reader import Reader
-from ludolog.projections.models import Model
+from ludolog.projections import drawing, labels
+from ludolog.projections.models import Ending, Model, Takeback
+from ludolog.rules import ScoreColumn, Svg
 
 
 class Choice(Model):
@@ -14,6 +16,8 @@ class Choice(Model):
     text: str
     spots: list[str] = Field(description="The `data-spot`s that a player clicks, in order.")
     preview: str | None = Field(description="An SVG group to lay over the drawing.")
+    label: str = Field(description="In the players' words, with what it costs and gives.")
+    picture: str | None = Field(description="For a deal, an SVG document of the piece.")
 
 
 class Frame(Model):
@@ -30,53 +34,79 @@ class Frame(Model):
     changes: list[str] = Field(description="What the last move and its deals changed.")
     pile: str | None = Field(description="The pile that a waiting draw is from.")
     choices: list[Choice] = Field(description="The viewer's legal moves. The past has none.")
+    dealing: str | None = Field(description="What a waiting draw deals, and to whom.")
+    score_sheet: list[ScoreColumn]
+    ending: Ending | None = None
+    takeback: Takeback | None = Field(default=None, description="The request that is open now.")
 
 
 def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Frame:
     """The head of a branch, with the reader's moves (and the host's deals), or a past point."""
     status = reader.seat.status(at, event=event)
     position = reader.game.at(event=status.event)
-    choices = _choices(reader, position) if at is None and event is None else []
-    before = reader.before(status.ply, status.event)
-    return draw(reader, before, position, status.event, status.revision, choices)
+    drawn = draw(
+        reader, reader.before(status.ply, status.event), position, status.event, status.revision
+    )
+    is_head = at is None and event is None
+    choices = _choices(reader, status, position) if is_head and not status.is_over else []
+    # An ending belongs to the branch, and the position at an event never has one.
+    outcome = {name: getattr(status, name) for name in ("to_act", "is_over", "winners", "ending")}
+    return drawn.model_copy(update={**outcome, "choices": choices, "takeback": status.takeback})
 
 
 def draw(
-    reader: Reader,
-    before: Position | None,
-    position: Position,
-    event: int,
-    revision: int,
-    choices: list[Choice],
+    reader: Reader, before: Position | None, position: Position, event: int, revision: int
 ) -> Frame:
+    """The position at an event, with nothing to choose."""
     seat, reveal = reader.seat.number, reader.reveal
+    view = position.view(seat, reveal=reveal)
     return Frame(
         ply=position.ply,
         event=event,
         revision=revision,
-        svg=position.svg(seat, reveal=reveal),
+        svg=str(drawing.svg(position.rules, view, position.players)),
         scores=position.scores,
         to_act=position.to_act,
         is_over=position.is_over,
         winners=position.winners,
         changes=list(diff(before, position, seat, reveal=reveal).sentences) if before else [],
         pile=position.draw.pile.name if position.draw else None,
-        choices=choices,
+        choices=[],
+        dealing=labels.dealing(position, view),
+        score_sheet=labels.score_sheet(position, view),
     )
 
 
-def _choices(reader: Reader, position: Position) -> list[Choice]:
-    seat = reader.seat.number
-    if reader.is_host and (deals := position.legal_moves(DEALER)):
-        return [Choice(text=str(deal), spots=[], preview=None) for deal in deals]
+def _choices(reader: Reader, status: Status, position: Position) -> list[Choice]:
+    seat, rules, view = reader.seat.number, position.rules, status.view
+    if position.draw and reader.is_host:
+        return _deals(position, position.draw.pile.name)
     if seat is None:
         return []
-    rules, view = position.rules, position.view(seat, reveal=reader.reveal)
     return [
         Choice(
             text=str(move),
             spots=list(rules.spots(view, move)),
-            preview=None if (preview := rules.preview(view, move)) is None else str(preview),
+            preview=_text(rules.preview(view, move)),
+            label=labels.move_label(position, view, seat, move),
+            picture=None,
         )
         for move in position.legal_moves(seat)
     ]
+
+
+def _deals(position: Position, pile: str) -> list[Choice]:
+    return [
+        Choice(
+            text=deal.text,
+            spots=[],
+            preview=None,
+            label=deal.label or deal.text,
+            picture=labels.piece_picture(position, pile, deal.move["piece"]),
+        )
+        for deal in labels.legal_moves(position, DEALER, labels=True)
+    ]
+
+
+def _text(svg: Svg | None) -> str | None:
+    return None if svg is None else str(svg)

@@ -1,9 +1,22 @@
 """A branch of a game, with the Seat through which someone looks at it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from ludolog import Event, Game, Position, Seat
+
+# The id of a game's creation, which ends an opening that has no deals.
+_CREATION = 1
+
+
+class Ply(NamedTuple):
+    """A move with the deals that follow it, or else the opening deals, and where they lead."""
+
+    last_event: int
+    events: list[Event]
+    position: Position
 
 
 @dataclass
@@ -26,8 +39,15 @@ class Reader:
         """The end of the ply before `ply`, on the line to an event. The opening has none."""
         return next(self.game.replay(ply - 1, ply - 1, event=event)) if ply else None
 
-    def events_by_ply(self, event: int) -> list[list[Event]]:
-        """The line that leads to an event: the opening deals, then each move with its deals."""
-        line = self.seat.events(event=event)
-        plies = {ply: list(events) for ply, events in groupby(line, lambda one: one.ply)}
-        return list(({0: []} | plies).values())
+    def ply_ends(self, event: int) -> list[int]:
+        """For each ply on the line to an event, the id of its last event."""
+        ends = {0: _CREATION} | {one.ply: one.id for one in self.seat.events(event=event)}
+        return list(ends.values())
+
+    def plies(self, start: int, event: int) -> Iterator[Ply]:
+        """The plies from `start` on, on the line to an event."""
+        line = self.seat.events(event=event, start=start, labels=True)
+        by_ply = {ply: list(events) for ply, events in groupby(line, lambda one: one.ply)}
+        for position in self.game.replay(start, event=event):
+            events = by_ply.get(position.ply, [])
+            yield Ply(events[-1].id if events else _CREATION, events, position)

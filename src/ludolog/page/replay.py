@@ -5,10 +5,12 @@ import gzip
 import json
 from typing import Any
 
-from ludolog import Game
+from ludolog import Game, Note
 from ludolog.page import document, frames, timelines
 from ludolog.page.reader import Reader
 from ludolog.rules import Viewer
+
+_ONLY_LIVE = {"steps", "can_undo", "can_redo", "undo_refusal"}
 
 
 def replay_html(game: Game, viewer: Viewer, at: int | None = None, event: int | None = None) -> str:
@@ -16,21 +18,24 @@ def replay_html(game: Game, viewer: Viewer, at: int | None = None, event: int | 
 
     Given a point, it ends there. Otherwise it has the whole branch, and the other lines too if the
     viewer sees everything or the main branch is over: until then they would show the future.
+    Notes go in on the same terms.
     """
     seat = game.view_as(viewer.seat, reveal=viewer.everything)
-    reader, tip = (
-        Reader(game, seat, viewer.everything, is_host=False),
-        seat.status(at, event=event).event,
-    )
-    line = timelines.timeline(reader, tip)
+    reader = Reader(game, seat, viewer.everything, is_host=False)
+    end = seat.status(at, event=event)
+    # The moments hold the steps, so the timeline needs none.
+    line = timelines.timeline(reader, end.event, after=end.event)
     is_open = viewer.everything or game.spectator().is_open
-    tree = seat.tree() if is_open and at is None and event is None else []
-    moments = _Moments(reader, line.revision)
-    for end in (tip, *(other.event for other in tree)):
-        moments.add_line(end)
+    tree = timelines.scored_lines(reader) if is_open and at is None and event is None else []
+    moments, notes = _Moments(reader, line.revision), dict[int, Note]()
+    for tip in (end.event, *(other.event for other in tree)):
+        moments.add_line(tip)
+        notes |= {note.event: note for note in seat.notes(event=tip)} if is_open else {}
+    outcome = {"is_over": end.is_over, "winners": end.winners, "ending": end.ending}
+    heading = line.model_copy(update={**outcome, "notes": list(notes.values())})
     contents = {
-        "heading": line.model_dump(exclude={"steps", "can_undo", "can_redo"}),
-        "tip": tip,
+        "heading": heading.model_dump(exclude=_ONLY_LIVE),
+        "tip": end.event,
         "tree": [other.model_dump() for other in tree],
         "moments": moments.by_event,
         "fragments": list(moments.fragments),
@@ -54,20 +59,18 @@ class _Moments:
         reader = self._reader
         if tip in self.by_event:
             return
-        plies = reader.events_by_ply(tip)
-        start = sum(timelines.last_event(ply) in self.by_event for ply in plies)
-        previous = timelines.last_event(plies[start - 1]) if start else None
-        before = reader.before(start, tip)
-        positions = reader.game.replay(start, event=tip)
-        for events, position in zip(plies[start:], positions, strict=True):
-            step = timelines.step(events, position)
-            frame = frames.draw(reader, before, position, step.event, self._revision, [])
+        ends = reader.ply_ends(tip)
+        start = sum(end in self.by_event for end in ends)
+        previous, before = ends[start - 1] if start else None, reader.before(start, tip)
+        for ply in reader.plies(start, tip):
+            step = timelines.step(reader, ply)
+            frame = frames.draw(reader, before, ply.position, step.event, self._revision)
             self.by_event[step.event] = {
                 "previous": previous,
                 "step": step.model_dump(mode="json"),
                 "frame": frame.model_dump(mode="json") | {"svg": self._numbered(frame.svg)},
             }
-            previous, before = step.event, position
+            previous, before = step.event, ply.position
 
     def _numbered(self, svg: str) -> list[int]:
         numbers = self.fragments

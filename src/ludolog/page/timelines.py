@@ -2,12 +2,11 @@
 
 from pydantic import Field
 
-from ludolog import Event, Position
-from ludolog.page.reader import Reader
-from ludolog.projections.models import Model
-
-#: The id of a game's creation, which stands for a line with no event yet.
-OPENING = 1
+from ludolog import Event, Line, Note
+from ludolog.events.moves import Actor
+from ludolog.page.reader import Ply, Reader
+from ludolog.projections import labels
+from ludolog.projections.models import Ending, Model
 
 
 class Step(Model):
@@ -17,6 +16,7 @@ class Step(Model):
     event: int = Field(description="The id of its last event.")
     events: list[Event]
     scores: tuple[int, ...]
+    rivals: dict[str, int] = Field(description="The score of each rival whom the rules play.")
 
 
 class Timeline(Model):
@@ -32,31 +32,89 @@ class Timeline(Model):
     can_undo: bool = Field(description="Whether the caller may take back the branch's last step.")
     can_redo: bool
     steps: list[Step]
+    undo_refusal: str | None = Field(description="Why `can_undo` is false.")
+    sides: list[tuple[int, ...]] = Field(description="The seats that win and lose together.")
+    caption: str | None = Field(description="The game's `title` tag.")
+    notes: list[Note] = Field(description="Those on this line. None until the game is open.")
+    is_over: bool = Field(description="At the end of this line, as are `winners` and `ending`.")
+    winners: tuple[int, ...]
+    ending: Ending | None
 
 
-def timeline(reader: Reader, event: int | None = None) -> Timeline:
-    """The line to a branch's head, or to any event."""
-    game, status = reader.game, reader.seat.status(event=event)
+class ScoredLine(Line):
+    """A line of the game's tree, with how the game stands at its end."""
+
+    label: str | None = Field(description="Its first event, in the players' words.")
+    scores: tuple[int, ...]
+    to_act: tuple[Actor, ...]
+    is_over: bool
+    winners: tuple[int, ...]
+    ending: Ending | None
+
+
+def timeline(reader: Reader, event: int | None = None, after: int | None = None) -> Timeline:
+    """The line to a branch's head or to any event. If `after` ends a ply of it, the rest alone."""
+    game, seat = reader.game, reader.seat
+    status = seat.status(event=event)
+    ends = [] if after is None else reader.ply_ends(status.event)
+    start = ends.index(after) + 1 if after is not None and after in ends else 0
+    plies = reader.plies(start, status.event) if start <= status.ply else ()
     # Whoever's eyes the host looks through, it is not held to fair undo.
-    rights = game.view_as().status() if reader.is_host else status
-    plies = zip(reader.events_by_ply(status.event), game.replay(event=status.event), strict=True)
+    rights = game.view_as() if reader.is_host else seat
+    no_undo = rights.why_no_undo()
     return Timeline(
         game=status.game,
         branch=status.branch,
         title=game.rules.title or game.rules.name,
         players=status.players,
         revision=status.revision,
-        seat=reader.seat.number,
+        seat=seat.number,
         reveal=reader.reveal,
-        can_undo=rights.can_undo,
-        can_redo=rights.can_redo,
-        steps=[step(*ply) for ply in plies],
+        can_undo=no_undo is None,
+        can_redo=rights.status().can_redo if reader.is_host else status.can_redo,
+        steps=[step(reader, ply) for ply in plies],
+        undo_refusal=None if no_undo is None else no_undo.message,
+        sides=labels.sides(game.at(event=status.event)),
+        caption=seat.tags.get("title"),
+        notes=seat.notes(event=status.event) if seat.is_open else [],
+        is_over=status.is_over,
+        winners=status.winners,
+        ending=status.ending,
     )
 
 
-def last_event(ply: list[Event]) -> int:
-    return ply[-1].id if ply else OPENING
+def step(reader: Reader, ply: Ply) -> Step:
+    position = ply.position
+    sheet = labels.score_sheet(position, position.view(reader.seat.number, reveal=reader.reveal))
+    return Step(
+        ply=position.ply,
+        event=ply.last_event,
+        events=ply.events,
+        scores=position.scores,
+        rivals={column.name: column.total for column in sheet if column.seat is None},
+    )
 
 
-def step(events: list[Event], position: Position) -> Step:
-    return Step(ply=position.ply, event=last_event(events), events=events, scores=position.scores)
+def scored_lines(reader: Reader) -> list[ScoredLine]:
+    """The game's tree. Raises Forbidden until the game is open."""
+    return [_scored(reader, line) for line in reader.seat.tree()]
+
+
+def _scored(reader: Reader, line: Line) -> ScoredLine:
+    seat = reader.seat
+    if line.kind == "branch":  # by its name, since only a branch can have an ending
+        end = seat.view_as(seat.number, branch=line.branch).status()
+    else:
+        end = seat.status(event=line.event)
+    events = seat.events(event=line.event, start=line.fork_ply)
+    first = next((one for one in events if one.id > line.fork_event), None)
+    labelled = seat.events(event=first.id, start=first.ply, labels=True) if first else []
+    return ScoredLine(
+        **dict(line),
+        label=labelled[-1].label if labelled else None,
+        scores=end.scores,
+        to_act=end.to_act,
+        is_over=end.is_over,
+        winners=end.winners,
+        ending=end.ending,
+    )

@@ -1,6 +1,7 @@
 """From a request's token and address to a Seat, which decides what its caller may see and do."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from ludolog import Forbidden, Game, NotFound, Store
 from ludolog.errors import quote
@@ -9,6 +10,8 @@ from ludolog.page import Reader
 from ludolog.server.refusals import BadToken
 from ludolog.server.service import Service
 from ludolog.server.tokens import Caller
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -26,6 +29,14 @@ class Access:
 @dataclass
 class GameAccess(Access, Reader):
     """A request that names a game. Its `seat` has the caller's rights."""
+
+    #: The request's `seat` parameter.
+    chosen_seat: int | None
+
+    def wrote(self, answer: T) -> T:
+        """Tell the game's followers of a write, and pass its answer on."""
+        self.service.wrote(self.game.id)
+        return answer
 
 
 def admit(service: Service, authorization: str | None) -> Access:
@@ -52,7 +63,7 @@ def admit_to_game(
         seat = seat.view_as(caller.seat if eyes is None else eyes, reveal=reveal, branch=branch)
     if branch != MAIN:
         game = service.store.game(game.id, branch)
-    return GameAccess(game, seat, reveal, caller.is_host, service, caller)
+    return GameAccess(game, seat, reveal, caller.is_host, service, caller, eyes)
 
 
 def _find(store: Store, caller: Caller, name: str) -> Game:

@@ -11,8 +11,9 @@ from ludolog.bots import Bot
 from ludolog.errors import quote
 from ludolog.server.limits import Limits
 from ludolog.server.middleware import Middleware
+from ludolog.server.move_shortcut import MoveShortcut
 from ludolog.server.refusals import RESPONSES, handle_errors
-from ludolog.server.routes import hosting, page, playing, reading
+from ludolog.server.routes import about, feed, games, page, playing, reading, seats, study
 from ludolog.server.service import Service
 from ludolog.server.tokens import new_token, token_from_environment
 
@@ -62,9 +63,10 @@ def create_app(
         redoc_url=None,
     )
     app.state.service = service
-    app.add_middleware(Middleware, body_bytes=service.limits.body_bytes)
+    app.add_middleware(MoveShortcut, service=service)
+    app.add_middleware(Middleware, limits=service.limits)
     handle_errors(app)
-    for routes in (hosting, reading, playing, page):
+    for routes in (playing, reading, page, games, seats, study, feed, about):
         app.include_router(routes.router)
     service.start()
     return app

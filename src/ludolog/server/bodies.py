@@ -4,12 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ludolog.bots import Decision
 from ludolog.projections.models import Model
 
 Expect = Annotated[
     int | None,
     Field(description="The revision that this was chosen on. If it is stale, the answer is 409."),
 ]
+SeatKey = Annotated[str, Field(pattern="^[0-9]{1,4}$")]
 
 
 class Body(BaseModel):
@@ -27,6 +29,23 @@ class NewGame(Body):
     dealer: Literal["auto", "manual"] = Field(
         default="auto", description="A manual dealer is the host."
     )
+    tags: dict[str, str] | None = None
+    shuffle_seats: bool = Field(default=False, description="Seat the players in a random order.")
+
+
+class GameUpdate(Body):
+    name: str | None = None
+    players: list[str] | dict[SeatKey, str] | None = Field(
+        default=None, description="New names: in the order of the seats, or by seat."
+    )
+    tags: dict[str, str | None] | None = Field(
+        default=None, description="Null removes a tag. Those that are left out stay."
+    )
+    expect: Expect = None
+
+
+class Revision(Body):
+    expect: Expect = None
 
 
 class NewMove(Body):
@@ -36,6 +55,50 @@ class NewMove(Body):
 
 class Travel(Body):
     steps: int = Field(default=1, ge=1)
+    expect: Expect = None
+
+
+class Undo(Travel):
+    to: int | None = Field(default=None, description="The ply to go back to, in place of `steps`.")
+
+
+class NewEnding(Body):
+    winners: list[int] = []
+    reason: str = Field(default="timeout", description="One word.")
+    expect: Expect = None
+
+
+class NewTakeback(Body):
+    to: int | None = Field(
+        default=None, description="A ply. By default, the one before the seat's own latest move."
+    )
+    expect: Expect = None
+
+
+class TakebackAnswer(Body):
+    request: int = Field(description="The `id` of the status's `takeback`.")
+    accept: bool
+    expect: Expect = None
+
+
+class Amendment(Body):
+    moves: list[str | dict[str, Any]] = Field(description="Moves or deals. None removes.")
+    ply: int | None = Field(default=None, description="The number of the first move to replace.")
+    event: int | None = Field(default=None, description="The first event, in place of a ply.")
+    count: int = Field(default=1, description="How many steps to replace. 0 inserts.")
+    redeal: bool = Field(default=False, description="Deal again where later deals no longer fit.")
+    expect: Expect = None
+
+
+class NewNote(Body):
+    text: str | None = Field(description="Null erases the note.")
+    at: int | None = Field(default=None, description="A ply. By default, the head.")
+    event: int | None = Field(default=None, description="An event, in place of a ply.")
+    expect: Expect = None
+
+
+class BranchUpdate(Body):
+    name: str
     expect: Expect = None
 
 
@@ -51,6 +114,10 @@ class NewBranch(Body):
 
 class NewBot(Body):
     bot: str = Field(description="One of the names that `GET /bots` gives.", examples=["greedy"])
+
+
+class Health(Model):
+    status: Literal["ok"]
 
 
 class RulesInfo(Model):
@@ -77,6 +144,15 @@ class Seating(Model):
 
     name: str
     tokens: list[str] = Field(description="One for each seat, in order.")
+    players: list[str] = Field(description="In the order of the tokens.")
+
+
+class SeatToken(Model):
+    """One seat's new token. The server cannot show it again."""
+
+    name: str
+    seat: int
+    token: str
 
 
 class TableInfo(Model):
@@ -89,6 +165,9 @@ class TableInfo(Model):
     options: dict[str, Any]
     bots: list[str | None] = Field(description="For each seat, the bot that plays it, if any.")
     open: bool = Field(description="Whether the caller may see other branches, reveal and export.")
+    id: int = Field(description="Permanent, and never used again.")
+    dealer: Literal["auto", "manual"]
+    tags: dict[str, str] = Field(description="Only the host gets any but `title`.")
 
 
 class Difference(Model):
@@ -96,3 +175,18 @@ class Difference(Model):
 
     patch: list[dict[str, Any]] = Field(description="A JSON Patch (RFC 6902).")
     sentences: list[str] = Field(description="The same in words.")
+
+
+class Hint(Model):
+    """A legal move, with a bot's estimate of its worth."""
+
+    text: str
+    label: str
+    points: float
+
+
+class LabelledDecision(Decision):
+    """A decision, with its moves in the players' words too."""
+
+    played_labels: list[str]
+    best_labels: list[str]

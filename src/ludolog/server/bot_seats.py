@@ -61,7 +61,11 @@ class BotSeats:
             self.stop()
             return
         self._find_games()
-        for work in (self._keep_up, *[self._work] * self._limits.bot_workers):
+        for work in (
+            self._renew_claims,
+            self._keep_finding_games,
+            *[self._work] * self._limits.bot_workers,
+        ):
             threading.Thread(target=work, name="ludolog-bots", daemon=True).start()
 
     def stop(self) -> None:
@@ -118,11 +122,15 @@ class BotSeats:
             self._claimed.discard(game)
             self._seating.claim(game, self._owner, 0)
 
-    def _keep_up(self) -> None:
+    def _renew_claims(self) -> None:
         while not self._stopped.wait(CLAIM_SECONDS / 4):
-            with suppress(LudologError):  # the watcher logs a failing store
-                for game in self._thinking.copy():
+            for game in self._thinking.copy():
+                with suppress(LudologError):  # at worst two servers think, and one move is dropped
                     self._seating.claim(game, self._owner, CLAIM_SECONDS)
+
+    def _keep_finding_games(self) -> None:
+        while not self._stopped.wait(CLAIM_SECONDS):
+            with suppress(LudologError):  # the service logs a failing store
                 self._find_games()
 
     def _find_games(self) -> None:
@@ -134,13 +142,15 @@ class BotSeats:
         self._found = found
 
     def _next_turn(self, game_id: int) -> _Turn | None:
-        """The first branch on which a bot is to move now."""
+        """The first branch on which a bot is to move now. Take-backs are answered on the way."""
         seated, is_playing = self._seating.bots(game_id), False
         for branch in self._store.game(game_id).branches() if seated else ():
             game = self._store.game(game_id, branch.name)
             status = game.view_as().status()
             if status.is_over:
                 continue
+            if self._answer_takeback(game, status, seated):
+                status = game.view_as().status()
             is_playing = True
             self._playing.add(game_id)
             seat = next((seat for seat in seated if seat in status.to_act), None)
@@ -152,6 +162,18 @@ class BotSeats:
         if not is_playing:
             self._playing.discard(game_id)
         return None
+
+    def _answer_takeback(self, game: Game, status: Status, seated: Mapping[int, str]) -> bool:
+        """Bots consent, unless going back would let the asker keep sight of a secret."""
+        if (request := status.takeback) is None:
+            return False
+        with suppress(Conflict):  # it has lapsed, or another server or bot has answered
+            for seat in sorted(seated.keys() & request.waiting):
+                game.seat(seat).answer_takeback(request.id, not request.reveals)
+                self._watcher.notify(game.id)
+                if request.reveals:
+                    break
+        return True
 
     def _pause(self, game: Game, status: Status) -> float:
         """How many more seconds bots leave a branch alone after an undo."""
@@ -168,8 +190,11 @@ class BotSeats:
         finally:
             self._thinking.discard(game.id)
         # While it thought, its seat may have been taken back, or the game may have moved on.
-        if self._stopped.is_set() or self._seating.bots(game.id).get(turn.seat) != turn.bot:
+        seated = self._seating.bots(game.id)
+        if self._stopped.is_set() or seated.get(turn.seat) != turn.bot:
             return
+        # The move would make a request lapse that came meanwhile.
+        self._answer_takeback(game, game.view_as().status(), seated)
         with suppress(Conflict):
             game.play(move, turn.seat, expect=turn.status.revision)
         self._watcher.notify(game.id)

@@ -12,7 +12,7 @@ class Limits:
 
     #: A larger request body is a 413.
     body_bytes: int = 65_536
-    #: Streams open at once. One more is a 429.
+    #: Streams open at once, or fewer if the limit on open files is low. One more is a 429.
     streams: int = 512
     #: How many of those may have no token, so that spectators cannot crowd out the players.
     spectator_streams: int = 256
@@ -20,8 +20,8 @@ class Limits:
     seat_streams: int = 8
     #: A quiet stream gets a comment this often, so that proxies keep it open.
     heartbeat_seconds: float = 15.0
-    #: How often to look for writes that did not come through the service.
-    poll_seconds: float = 0.2
+    #: How often to look for writes that did not come through this server.
+    poll_seconds: float = 0.05
     #: A seat cannot add a branch to a game that has this many.
     branches: int = 100
     #: How many bots think at once. The others wait their turn.
@@ -32,6 +32,16 @@ class Limits:
     bot_pause_seconds: float = 3.0
     #: Bots leave a branch alone from this ply on, in case its game never ends.
     bot_plies: int = 10_000
+    #: How many hints and analyses are worked out at once. One more is a 429.
+    analyses: int = 2
+    #: The most moves that one analysis may cover.
+    analysis_plies: int = 1_000
+    #: The most `iterations` that a hint or an analysis may ask for.
+    analysis_iterations: int = 1_000
+    #: A hint or an analysis that takes this long is stopped.
+    analysis_seconds: float = 120.0
+    #: The largest record that may be imported.
+    record_bytes: int = 4_194_304
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -1,45 +1,51 @@
-"""What holds for every request: a limit on its body, and headers that keep its answer private."""
+"""What holds for every request: a limit on its body, private answers, and HEAD wherever GET is."""
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ludolog.server.refusals import Refusal, refuse
+from ludolog.server.limits import Limits
+from ludolog.server.refusals import PRIVATE, Refusal, refuse
 
-# The same address gives each seat a different answer, so nothing may be cached.
-_PRIVATE = [
-    (b"cache-control", b"no-store"),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-]
+_PRIVATE = [(name.lower().encode(), value.encode()) for name, value in PRIVATE.items()]
 
 
 class Middleware:
-    def __init__(self, app: ASGIApp, body_bytes: int) -> None:
+    def __init__(self, app: ASGIApp, limits: Limits) -> None:
         self._app = app
-        self._body_bytes = body_bytes
-        self._too_large = f"The body is over the limit of {body_bytes:,} bytes."
+        self._limits = limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        received = 0
+        is_head, received = scope["method"] == "HEAD", 0
+        is_record = scope["method"] == "POST" and scope["path"].endswith("/records")
+        limit = self._limits.record_bytes if is_record else self._limits.body_bytes
 
         async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > self._body_bytes:
-                raise HTTPException(413, self._too_large)
+            if received > limit:
+                raise HTTPException(413, _too_large(limit))
             return message
 
         async def send_privately(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_PRIVATE]
-            await send(message)
+                await send({**message, "headers": [*message.get("headers", ()), *_PRIVATE]})
+                if is_head:  # finishing the answer also ends a stream
+                    await send({"type": "http.response.body"})
+            elif not is_head:
+                await send(message)
 
         app = self._app
         announced = Headers(scope=scope).get("content-length", "")
-        if announced.isdecimal() and float(announced) > self._body_bytes:
-            app = refuse(413, Refusal(code="too-large", message=self._too_large))
+        if announced.isdecimal() and float(announced) > limit:
+            app = refuse(413, Refusal(code="too-large", message=_too_large(limit)))
+        if is_head:
+            scope = {**scope, "method": "GET"}
         return await app(scope, receive_within_limit, send_privately)
+
+
+def _too_large(limit: int) -> str:
+    return f"The body is over the limit of {limit:,} bytes."

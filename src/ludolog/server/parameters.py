@@ -79,6 +79,8 @@ async def _branch(
 # A route takes one of these as `access`. The Router admits it before the route runs.
 AtService = Annotated[Access, Depends(_service)]
 AtGame = Annotated[GameAccess, Depends(_game)]
+#: For a route that is a coroutine, and so admits its caller itself.
+Pending = Annotated[PendingAccess, Depends(_service)]
 #: One branch of a game, through someone's eyes.
 AtBranch = Annotated[GameAccess, Depends(_branch)]
 
@@ -87,4 +89,9 @@ EventId = Annotated[
     int | None,
     Query(description="An event's id. Off the current line, it is the host's until the end."),
 ]
-Since = Annotated[int, Query(ge=0, description="A revision: only later commands are given.")]
+Labelled = Annotated[
+    bool, Query(description="Add labels in the players' words, and a score sheet.")
+]
+Expected = Annotated[
+    int | None, Query(description="A revision. If it is stale, the answer is 409.")
+]

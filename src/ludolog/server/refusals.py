@@ -23,13 +23,18 @@ class BadToken(LudologError):
 class TooMany(LudologError):
     code = "limit"
 
+    def __init__(self, message: str, *, is_passing: bool = False) -> None:
+        super().__init__(message)
+        #: Whether waiting may help.
+        self.is_passing = is_passing
+
 
 class Unavailable(LudologError):
     code = "shutting-down"
 
 
 class Refusal(BaseModel):
-    """Why a request was not served. Nothing was written."""
+    """Why a request was not served. Nothing was written, unless it says otherwise."""
 
     code: str = Field(description="Stable, for programs. An illegal move's names the rule.")
     message: str = Field(description="A sentence for the player.")
@@ -44,17 +49,23 @@ _STATUSES: dict[type[LudologError], int] = {
     TooMany: 429,
     Unavailable: 503,
 }
+_PASSING_TROUBLE = errors.StorageError, Unavailable
 _STATUSES_OF_CODES = {"spectator": 403, "nothing-to-undo": 409, "nothing-to-redo": 409}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+#: The same address gives each seat a different answer, so nothing may be cached.
+PRIVATE = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
 
 _MEANINGS = {
     401: "The token is wrong, revoked, or another game's.",
     403: "The caller may not do this, or the store is read-only.",
-    404: "No such game, branch, seat, ply or event.",
+    404: "No such rules, game, branch, seat, ply or event.",
     409: "A stale `expect`, a reused key, a name that is taken, or nothing to undo or redo.",
     413: "The body is over the limit.",
     422: "A bad parameter, body or option, or a bad or illegal move.",
-    429: "Too many streams or branches.",
+    429: "Too many streams, branches or analyses.",
     503: "The store is busy or failing, or this game is damaged or its rules are not installed.",
 }
 #: For the OpenAPI document.
@@ -94,8 +105,22 @@ def _trouble(error: LudologError) -> str | None:
 
 
 def refuse(status: int, refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
-    headers = headers or _HEADERS.get(status)
     return Response(refusal.model_dump_json(), status, headers, "application/json")
+
+
+def answer_to(request: Request, error: LudologError) -> Response:
+    status, refusal = explain(error)
+    headers = {}
+    if status == 401:
+        # RFC 6750 names the error only to a caller who sent a bearer token.
+        is_bearer = request.headers.get("authorization", "").lower().startswith("bearer ")
+        reason = ', error="invalid_token"' if is_bearer else ""
+        headers["WWW-Authenticate"] = f'Bearer realm="ludolog"{reason}'
+    elif isinstance(error, TooMany) and error.is_passing:
+        headers["Retry-After"] = "5"
+    elif status == 503 and error.code != "too-slow" and isinstance(error, _PASSING_TROUBLE):
+        headers["Retry-After"] = "1"
+    return refuse(status, refusal, headers)
 
 
 def _invalid(error: RequestValidationError) -> str:
@@ -118,17 +143,18 @@ def _invalid(error: RequestValidationError) -> str:
 
 async def _handle(request: Request, error: Exception) -> Response:
     if isinstance(error, LudologError):
-        return refuse(*explain(error))
+        return answer_to(request, error)
     if isinstance(error, RequestValidationError):
         # A wrong token, or a game that is missing, matters more than a bad parameter.
         if access := getattr(request.state, "access", None):
             try:
-                await access.service.threads.run(access.admit)
+                await access.service.threads.read(access.admit)
             except LudologError as refusal:
-                return refuse(*explain(refusal))
+                return answer_to(request, refusal)
         return refuse(422, Refusal(code="bad-request", message=_invalid(error)))
     if not isinstance(error, HTTPException):  # the framework goes on to log it
-        return refuse(500, Refusal(code="internal", message="The server failed. See its log."))
+        failure = Refusal(code="internal", message="The server failed. See its log.")
+        return refuse(500, failure, PRIVATE)  # this answer does not pass through the middleware
     status, message = error.status_code, f"{HTTPStatus(error.status_code).phrase}."
     code, headers = "refused", error.headers
     if status == 400:  # JSON that the parser gives up on: not Unicode, too deep, too many digits
@@ -140,7 +166,7 @@ async def _handle(request: Request, error: Exception) -> Response:
         # The framework names the methods of only the first route that has this path.
         path = getattr(request.scope.get("route"), "path", None)
         if methods := request.app.openapi()["paths"].get(path):
-            headers = {"Allow": ", ".join(methods).upper()}
+            headers = {"Allow": ", ".join([*methods, *["head"] * ("get" in methods)]).upper()}
     elif status == 413:
         code, message = "too-large", error.detail
     return refuse(status, Refusal(code=code, message=message), headers)

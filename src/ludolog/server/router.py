@@ -26,11 +26,14 @@ class Router(APIRouter):
 
     def add_api_route(self, path: str, endpoint: Callable[..., Any], **settings: Any) -> None:
         if not inspect.iscoroutinefunction(endpoint):
-            endpoint = _on_a_thread(endpoint, settings.get("status_code") or 200)
+            status, writes = settings.get("status_code") or 200, "GET" not in settings["methods"]
+            endpoint = _on_a_thread(endpoint, status, writes)
         super().add_api_route(path, endpoint, **settings)
 
 
-def _on_a_thread(route: Callable[..., Any], status: int) -> Callable[..., Awaitable[Response]]:
+def _on_a_thread(
+    route: Callable[..., Any], status: int, writes: bool
+) -> Callable[..., Awaitable[Response]]:
     signature = inspect.signature(route)
     adapter = cache(lambda: TypeAdapter[Any](signature.return_annotation))
 
@@ -44,8 +47,8 @@ def _on_a_thread(route: Callable[..., Any], status: int) -> Callable[..., Awaita
 
         threads = access.service.threads
         if route in _long_reads:
-            return await threads.run_in_turn(access.game, respond)
-        return await threads.run(respond)
+            return await threads.read_in_turn((long_read, access.game), respond)
+        return await (threads.write if writes else threads.read)(respond)
 
     # Not `functools.wraps`: the framework would look through it, and see a plain function.
     vars(endpoint)["__signature__"] = signature

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from ludolog import BadOptions, Game, LudologError, Store
 from ludolog.bots import NAMES, Bot, named
 from ludolog.errors import quote
+from ludolog.server.analysts import Analysts
 from ludolog.server.bot_seats import BotSeats
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import log
@@ -15,7 +16,7 @@ from ludolog.server.tokens import Tokens
 from ludolog.server.watcher import Watcher
 from ludolog.store.seating import Seating
 
-_THREADS = 16
+_READERS = _WRITERS = 8
 
 
 class Service:
@@ -27,7 +28,8 @@ class Service:
         self.store = store
         self.seating = Seating(store)
         self.limits = limits
-        self.threads = Threads(_THREADS)
+        self.threads = Threads(readers=_READERS + limits.analyses, writers=_WRITERS)
+        self.analysts = Analysts(limits)
         self.tokens = Tokens(self.seating, host_token)
         self.watcher = Watcher(store)
         self.streams = Streams(self.watcher, self.threads, limits)
@@ -36,8 +38,12 @@ class Service:
         self._stopped = threading.Event()
         self._stopped.set()
 
+    @property
+    def is_stopped(self) -> bool:
+        return self._stopped.is_set()
+
     def start(self) -> None:
-        if self._stopped.is_set():
+        if self.is_stopped:
             self.watcher.start()  # before the bots list their games, so that no move is missed
             self._stopped = threading.Event()
             self.streams.is_closed = False
@@ -51,6 +57,7 @@ class Service:
         """End the streams and stop the bots. Closing the store does the same."""
         self._stopped.set()
         self.streams.close()
+        self.analysts.stop()
         self._bot_seats.stop()
 
     def wrote(self, game: int) -> None:

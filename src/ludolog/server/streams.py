@@ -1,6 +1,7 @@
 """Server-sent events: one message for each command."""
 
 import asyncio
+import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +19,20 @@ from ludolog.server.watcher import Listener, Watcher
 #: A backlog is read and sent this many commands at a time, so that it holds up no one else.
 PIECE = 100
 
+_FILES_KEPT_FREE = 96
 _HEARTBEAT = ": heartbeat\n\n"
+
+
+def _room_for_streams() -> int:
+    """Each stream holds a socket. Requests, the store and the bots need open files too."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if files == resource.RLIM_INFINITY:
+        return sys.maxsize
+    return max(1, min(files // 2, files - _FILES_KEPT_FREE))
 
 
 class Streams:
@@ -54,12 +68,15 @@ class Streams:
 
     def _check_limits(self, caller: Caller) -> None:
         limits = self.limits
-        if len(self._open) >= limits.streams:
-            raise TooMany(f"The server is at its limit of {limits.streams} streams.")
-        own = limits.spectator_streams if caller == SPECTATOR else limits.seat_streams
+        most = min(limits.streams, _room_for_streams())
+        if len(self._open) >= most:
+            raise TooMany(f"The server is at its limit of {most} streams.", is_passing=True)
+        if caller == SPECTATOR:  # they keep their share, so that they cannot crowd out the players
+            who, own = "Spectators are at their", limits.spectator_streams * most // limits.streams
+        else:
+            who, own = "This seat is at its", limits.seat_streams
         if caller != HOST and Counter(self._open.values())[caller] >= own:
-            who = "Spectators are at their" if caller == SPECTATOR else "This seat is at its"
-            raise TooMany(f"{who} limit of {own} streams.")
+            raise TooMany(f"{who} limit of {own} streams.", is_passing=True)
 
     def close(self) -> None:
         """End them all, from any thread."""
@@ -84,7 +101,8 @@ class ChangeStream(StreamingResponse):
         game: int | None,
         read: Callable[[Change | None], list[Change]],
     ) -> None:
-        super().__init__((), headers={"X-Accel-Buffering": "no"})
+        period = f"{streams.limits.heartbeat_seconds:g}"
+        super().__init__((), headers={"X-Accel-Buffering": "no", "Heartbeat-Seconds": period})
         self._streams = streams
         self._caller = caller
         self._game = game
@@ -95,17 +113,19 @@ class ChangeStream(StreamingResponse):
         changes = self._read(self._last)
         if changes:
             self._last = changes[-1]
-        return [f"id: {one.revision}\ndata: {one.model_dump_json()}\n\n" for one in changes]
+        return list(map(_message, changes))
 
     async def _messages(self, changed: asyncio.Event) -> AsyncIterator[str]:
-        streams = self._streams
+        streams, is_behind = self._streams, True
         yield _HEARTBEAT
         try:
             while not streams.is_closed:
                 changed.clear()
-                if piece := await streams.threads.run_in_turn(self._game, self._next_piece):
+                # Streams that are up to date do not queue behind those that are catching up.
+                queue = self._game, is_behind
+                if piece := await streams.threads.read_in_turn(queue, self._next_piece):
                     yield "".join(piece)
-                if len(piece) < PIECE:
+                if not (is_behind := len(piece) >= PIECE):
                     try:
                         async with asyncio.timeout(streams.limits.heartbeat_seconds):
                             await changed.wait()
@@ -129,3 +149,7 @@ class ChangeStream(StreamingResponse):
             if sending.done():
                 with suppress(OSError):  # the client has gone
                     sending.result()
+
+
+def _message(change: Change) -> str:
+    return f"id: {change.cursor or change.revision}\ndata: {change.model_dump_json()}\n\n"

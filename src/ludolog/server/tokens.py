@@ -6,14 +6,17 @@ import hmac
 import os
 import re
 import secrets
+from pathlib import Path
 from typing import NamedTuple
 
 from ludolog import BadOptions, Conflict, Game
 from ludolog.errors import quote
+from ludolog.files import replace_file
 from ludolog.server.refusals import BadToken
 from ludolog.store.seating import Seating
 
 _TOKEN_BYTES = 24
+_HOST_TOKEN = re.compile("[!-~]{1,512}")
 
 
 class Caller(NamedTuple):
@@ -38,9 +41,30 @@ def token_from_environment() -> str | None:
 
 
 def check_host_token(token: object) -> str:
-    if not isinstance(token, str) or not re.fullmatch("[!-~]{1,512}", token):
+    if not isinstance(token, str) or not _HOST_TOKEN.fullmatch(token):
         message = "The host's token is 1 to 512 ASCII characters, with no spaces."
         raise BadOptions(message, code="bad-token")
+    return token
+
+
+def token_from_file(path: Path, *, replace: bool = False) -> str:
+    """The host's token from a file that only its owner can read, which is made if it is missing.
+
+    Raises OSError, or BadOptions if the file cannot be trusted.
+    """
+    if replace or not path.exists():
+        if path.is_symlink():  # in a shared folder, it could lead to any file of ours
+            path.unlink()
+        replace_file(path, f"{new_token()}\n".encode(), mode=0o600)
+    advice = "Replace it with --new-token."
+    with path.open(encoding="ascii", errors="replace") as file:
+        about = os.fstat(file.fileno())
+        if os.name == "posix" and (about.st_mode & 0o077 or about.st_uid != os.getuid()):
+            message = f"Other users can read or change the host's token in {path}. {advice}"
+            raise BadOptions(message, code="bad-token")
+        token = file.read(1024).strip()
+    if not _HOST_TOKEN.fullmatch(token):
+        raise BadOptions(f"{path} does not hold a token. {advice}", code="bad-token")
     return token
 
 
@@ -76,6 +100,13 @@ class Tokens:
         tokens = [new_token() for _ in game.players]
         self._seating.set_tokens(game.id, _hashes(tokens))
         return tokens
+
+    def replace(self, game: Game, seat: int) -> str:
+        """A new token for one seat. The others' stay."""
+        game.seat(seat)  # raises NotFound
+        token = new_token()
+        self._seating.set_tokens(game.id, {seat: _hash(token)})
+        return token
 
     def issue_once(self, game: Game, key: str) -> list[str]:
         """The first tokens of the game that a key made: the same ones on every retry.

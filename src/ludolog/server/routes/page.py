@@ -1,5 +1,8 @@
 """Routes for the browser page."""
 
+from typing import Annotated
+
+from fastapi import Query
 from fastapi.responses import HTMLResponse
 
 from ludolog import page
@@ -23,6 +26,20 @@ def get_frame(access: AtBranch, at: Ply = None, event: EventId = None) -> page.F
 
 @router.get("/games/{name}/timeline", openapi_extra=PUBLIC)
 @long_read
-def get_timeline(access: AtBranch, event: EventId = None) -> page.Timeline:
+def get_timeline(
+    access: AtBranch,
+    event: EventId = None,
+    after: Annotated[
+        int | None,
+        Query(description="If this event ends a ply of the line, only the later steps are given."),
+    ] = None,
+) -> page.Timeline:
     """The events and scores of every ply, up to the head or to an event."""
-    return page.timeline(access, event)
+    return page.timeline(access, event, after)
+
+
+@router.get("/games/{name}/lines", openapi_extra=PUBLIC)
+@long_read
+def list_lines(access: AtBranch) -> list[page.ScoredLine]:
+    """The tree, with each line's scores. The host's until the game is over."""
+    return page.scored_lines(access)

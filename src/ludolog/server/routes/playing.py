@@ -1,43 +1,60 @@
-"""Routes that write to a game. Each answers with the caller's new Status."""
+"""Routes that play a game or end it. Each answers with the caller's new Status."""
 
 from ludolog import Status
-from ludolog.server.access import GameAccess
-from ludolog.server.bodies import NewBranch, NewMove, Travel
+from ludolog.server.bodies import (
+    NewEnding,
+    NewMove,
+    NewTakeback,
+    Revision,
+    TakebackAnswer,
+    Travel,
+    Undo,
+)
 from ludolog.server.parameters import AtBranch, Key
-from ludolog.server.refusals import TooMany
 from ludolog.server.router import Router
 
 router = Router(tags=["playing"])
 
 
-def _wrote(access: GameAccess, status: Status) -> Status:
-    access.service.wrote(access.game.id)
-    return status
-
-
 @router.post("/games/{name}/moves")
 def play(access: AtBranch, body: NewMove, key: Key = None) -> Status:
     """Make the token's seat's move. The host moves for `seat`, or else for whoever is awaited."""
-    return _wrote(access, access.seat.play(body.move, expect=body.expect, key=key))
+    return access.wrote(access.seat.play(body.move, expect=body.expect, key=key))
 
 
 @router.post("/games/{name}/undo")
-def undo(access: AtBranch, body: Travel | None = None, key: Key = None) -> Status:
+def undo(access: AtBranch, body: Undo | None = None, key: Key = None) -> Status:
     """Take steps back: any for the host, and for a seat only those that fair play allows."""
-    return _wrote(access, access.seat.undo(**dict(body or Travel()), key=key))
+    return access.wrote(access.seat.undo(**dict(body or Undo()), key=key))
 
 
 @router.post("/games/{name}/redo")
 def redo(access: AtBranch, body: Travel | None = None, key: Key = None) -> Status:
     """Restore undone steps: any for the host, and for a seat only those that it undid."""
-    return _wrote(access, access.seat.redo(**dict(body or Travel()), key=key))
+    return access.wrote(access.seat.redo(**dict(body or Travel()), key=key))
 
 
-@router.post("/games/{name}/branches", status_code=201)
-def create_branch(access: AtBranch, body: NewBranch, key: Key = None) -> Status:
-    """Start a branch from a point of `branch`. A seat may once the game is over."""
-    if access.caller.seat is not None:
-        names, limit = [one.name for one in access.seat.branches()], access.service.limits.branches
-        if len(names) >= limit and body.name not in names:
-            raise TooMany(f"The game is at its limit of {limit} branches.")
-    return _wrote(access, access.seat.branch(**dict(body), key=key))
+@router.post("/games/{name}/resign")
+def resign(access: AtBranch, body: Revision | None = None, key: Key = None) -> Status:
+    """Resign, on anyone's turn. The other side wins. The host resigns for `seat`."""
+    return access.wrote(access.seat.resign(**dict(body or Revision()), key=key))
+
+
+@router.post("/games/{name}/end")
+def end(access: AtBranch, body: NewEnding | None = None, key: Key = None) -> Status:
+    """End the game now, with these winners. Host only."""
+    access.require_host("end a game")
+    access.game.end(**dict(body or NewEnding()), key=key)
+    return access.wrote(access.seat.status())
+
+
+@router.post("/games/{name}/takeback")
+def request_takeback(access: AtBranch, body: NewTakeback | None = None, key: Key = None) -> Status:
+    """Ask the other seats to go back to an earlier ply. The host asks for `seat`."""
+    return access.wrote(access.seat.request_takeback(**dict(body or NewTakeback()), key=key))
+
+
+@router.post("/games/{name}/takeback/answer")
+def answer_takeback(access: AtBranch, body: TakebackAnswer, key: Key = None) -> Status:
+    """Accept or refuse the open request. Its asker withdraws it by refusing."""
+    return access.wrote(access.seat.answer_takeback(**dict(body), key=key))

@@ -1,0 +1,119 @@
+"""Routes that follow one branch, or every game: as a list, or as server-sent events."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import Header, Query, Response
+
+from ludolog import Change, Conflict
+from ludolog.errors import quote
+from ludolog.server.parameters import PUBLIC, AtBranch, AtService, Authorization, Pending
+from ludolog.server.router import Router, long_read
+from ludolog.server.streams import PIECE, ChangeStream
+from ludolog.server.tokens import HOST
+from ludolog.server.watcher import EVERY_GAME
+
+router = Router(tags=["following"])
+
+Since = Annotated[int, Query(ge=0, description="A revision: only later commands are given.")]
+
+_MESSAGE = {
+    "type": "object",
+    "required": ["data"],
+    "properties": {
+        "id": {"type": "string", "description": "The revision, or in the feed the cursor."},
+        "event": {"const": "end", "description": "Only on the last message."},
+        "data": {"type": "string", "description": "JSON: a Change, or at the end why it ends."},
+    },
+}
+_STREAM: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {ChangeStream.media_type: {"schema": _MESSAGE}}}},
+}
+
+
+@router.get("/games/{name}/changes", openapi_extra=PUBLIC)
+@long_read
+def list_changes(access: AtBranch, since: Since = 0, limit: int | None = None) -> list[Change]:
+    """Every command on the branch after a revision: what a stream would send."""
+    return access.seat.changes(since, limit=limit)
+
+
+@router.get("/games/{name}/stream", openapi_extra=PUBLIC, **_STREAM)
+def stream(
+    access: AtBranch,
+    authorization: Authorization,
+    since: Since = 0,
+    last: Annotated[
+        int | None, Header(alias="Last-Event-ID", ge=0, description="In place of `since`.")
+    ] = None,
+) -> Response:
+    """Server-sent events: a Change for each command, with its revision as the event's id.
+
+    The last message, if the server ends the stream, is an `end` event with `{code, message}`.
+    """
+    service, game = access.service, access.game
+    since = since if last is None else last
+    if since > game.revision:  # as after a restore from a backup; silence would lose commands
+        message = f"The branch is at revision {game.revision}, and has not reached {quote(since)}."
+        raise Conflict(message, code="unknown-revision")
+
+    def read(sent: Change | None) -> list[Change]:
+        changes = access.seat.changes(since if sent is None else sent.revision, limit=PIECE)
+        # Second, so that nothing written after the token was revoked is sent.
+        service.tokens.identify(authorization)
+        return changes
+
+    return ChangeStream(service.streams, access.caller, game.id, read)
+
+
+@router.get("/changes")
+async def list_feed(
+    pending: Pending,
+    after: Annotated[str | None, Query(description="The last `cursor` seen.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+    wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for a first one.")] = 0,
+) -> list[Change]:
+    """The next commands of all games, with every secret. Host only."""
+    service = pending.service
+
+    def read() -> list[Change]:
+        pending.admit().require_host("follow all games")
+        return service.store.changes(after, limit=limit)
+
+    changes = await service.threads.read_in_turn(EVERY_GAME, read)
+    if changes or not wait:
+        return changes
+    # It waits as a stream does, and holds no thread.
+    with service.streams.listening(HOST, EVERY_GAME) as changed, suppress(TimeoutError):
+        async with asyncio.timeout(wait):
+            while not (changes := await service.threads.read_in_turn(EVERY_GAME, read)):
+                if service.streams.is_closed:
+                    break
+                await changed.wait()
+                changed.clear()
+    return changes
+
+
+@router.get("/stream", **_STREAM)
+def stream_feed(
+    access: AtService,
+    after: Annotated[str | None, Query(description="The last `cursor` seen, or `now`.")] = None,
+    last: Annotated[
+        str | None, Header(alias="Last-Event-ID", description="In place of `after`.")
+    ] = None,
+) -> Response:
+    """Server-sent events: a Change for each command of any game, with its cursor as the id.
+
+    They hold every secret. Host only.
+    """
+    access.require_host("follow all games")
+    store = access.service.store
+    after = last or (store.cursor if after == "now" else after)
+    store.changes(after, limit=1)  # a bad cursor is refused before the stream starts
+
+    def read(sent: Change | None) -> list[Change]:
+        return store.changes(after if sent is None else sent.cursor, limit=PIECE)
+
+    return ChangeStream(access.service.streams, HOST, EVERY_GAME, read)
