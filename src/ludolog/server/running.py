@@ -1,13 +1,27 @@
-"""Running the app under uvicorn."""
+"""Running the app under uvicorn, in this process or in several."""
 
 import os
 import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import AbstractContextManager, suppress
+from functools import partial
 
 import uvicorn
 from fastapi import FastAPI
 
 from ludolog.errors import BadOptions, quote
+from ludolog.server.refusals import log
+from ludolog.workers import WorkerPool
 
+#: Opens a store and gives its app. Workers are sent it, so it must be picklable.
+OpenApp = Callable[[], AbstractContextManager[FastAPI]]
+
+_OPEN_FILES = 8192
+_RESTART_SECONDS = 1
 _GRACE_SECONDS = 2
 
 
@@ -23,7 +37,7 @@ def listen(host: str, port: int) -> socket.socket:
             if os.name == "posix":
                 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
             listener.bind(address)
-            listener.listen()
+            listener.listen(2048)
         except OSError:
             listener.close()
             raise
@@ -59,3 +73,46 @@ class Server(uvicorn.Server):
         # uvicorn tells the app only once every connection has closed, and a stream never would.
         self._service.stop()
         await super().shutdown(sockets)
+
+
+def allow_more_files() -> None:
+    """Raise this process's limit on open files, as far as it may, since each stream holds one."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < most:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+def run_workers(open_app: OpenApp, listener: socket.socket, count: int) -> None:
+    """Serve one socket from several processes until interrupted. One that dies is replaced."""
+    stop_signal, keep_going = os.pipe()  # closing our end tells every worker to stop
+    with WorkerPool(count, pass_fds=(listener.fileno(), stop_signal)) as pool:
+        start = partial(pool.submit, _work, open_app, listener.fileno(), stop_signal)
+        workers = {start() for _ in range(count)}
+        try:
+            while True:
+                ended, workers = wait(workers, return_when=FIRST_COMPLETED)
+                for worker in ended:
+                    log.error("A worker has stopped, and is replaced. %s", worker.exception() or "")
+                time.sleep(_RESTART_SECONDS)
+                workers |= {start() for _ in ended}
+        finally:
+            os.close(keep_going)
+            wait(workers, timeout=_GRACE_SECONDS + 3)
+            os.close(stop_signal)
+
+
+def _work(open_app: OpenApp, listener: int, stop_signal: int) -> None:
+    with open_app() as app, socket.socket(fileno=os.dup(listener)) as own:
+        server = Server(app)
+
+        def await_stop() -> None:
+            os.read(stop_signal, 1)
+            server.should_exit = True
+
+        threading.Thread(target=await_stop, daemon=True).start()
+        server.run([own])

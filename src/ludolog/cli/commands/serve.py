@@ -2,17 +2,24 @@
 
 import os
 import signal
-from contextlib import suppress
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ludolog
-from ludolog.cli import failures, output
-from ludolog.cli.options import DEFAULT_DB, Db, OwnRules
+from ludolog.cli import failures, output, urls
+from ludolog.cli.options import DEFAULT_DB, Db, OwnRules, location
 from ludolog.cli.plugins import own_rules
+from ludolog.errors import BadOptions
 
-# Requests take turns at the store, so none should wait long for another program's write.
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+# A request holds a thread while it waits for another program's write, so it must not wait long.
 _BUSY_SECONDS = 5
 
 
@@ -29,33 +36,85 @@ def serve(
     readonly: Annotated[
         bool, typer.Option("--readonly", help="Show the games, and refuse every write.")
     ] = False,
+    workers: Annotated[
+        int,
+        typer.Option("--workers", metavar="N", min=1, max=256, help="Serve from N processes."),
+    ] = 1,
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Replace the host's token, and so its link.")
+    ] = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
     """Serve the games over HTTP, with a page to play on.
 
-    The host's token is taken from LUDOLOG_TOKEN, or else made and printed. The database is made
-    if it is missing. Ctrl-C stops the server. It needs the extra 'server'.
+    The host's token is taken from LUDOLOG_TOKEN, or else made once and kept in FILE.token beside
+    the database. PostgreSQL needs LUDOLOG_TOKEN. The database is made if it is missing. Ctrl-C
+    stops the server. It needs the extra 'server'.
     """
     with failures.needs_extra("server"):
         from ludolog.server import create_app, running, tokens
 
-    given = tokens.token_from_environment()
-    token, rules = tokens.check_host_token(given or tokens.new_token()), own_rules(own)
-    with (
-        running.listen(host, port) as listener,
-        ludolog.open(
-            os.path.expanduser(db), rules=rules, readonly=readonly, timeout=_BUSY_SECONDS
-        ) as store,
-    ):
-        server = running.Server(create_app(store, token=token))
+    given, is_url = tokens.token_from_environment(), urls.is_url(db)
+    if given:
+        tokens.check_host_token(given)
+    if given and new_token:
+        raise failures.WrongUsage("The token is the one in LUDOLOG_TOKEN: change it there.")
+    if is_url and not given:
+        message = (
+            "With PostgreSQL, put the host's token in LUDOLOG_TOKEN, the same on every server."
+        )
+        raise BadOptions(message, code="bad-token")
+    if workers > 1 and (db == ":memory:" or os.name != "posix"):
+        raise failures.WrongUsage(
+            "--workers needs Linux or macOS, and a store that is not :memory:."
+        )
+
+    running.allow_more_files()
+    with running.listen(host, port) as listener, _open(db, own, readonly) as store:
+        token = given or _kept_token(db, replace=new_token)
         address = running.address_of(listener)
         link = f"{address}/#token={'$LUDOLOG_TOKEN' if given else token}"
-        output.say(f"Serving {db} at ", (address, "bold"), " until Ctrl-C")
-        output.say("Host token:  ", "the one in LUDOLOG_TOKEN" if given else token)
-        output.say("Host's page: ", (link, "bold"))
-        output.flush()
         # uvicorn raises its signal again once it has stopped, and the store must still be closed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            server.run([listener])
+            if workers == 1:
+                run = partial(running.Server(create_app(store, token=token)).run, [listener])
+            else:
+                open_app = partial(_open_app, db, own, readonly, token)
+                run = partial(running.run_workers, open_app, listener, workers)
+            output.say(f"Serving {urls.shown(db)} at ", (address, "bold"), " until Ctrl-C")
+            output.say("Host token:  ", "the one in LUDOLOG_TOKEN" if given else token)
+            output.say("Host's page: ", (link, "bold"))
+            output.flush()
+            run()
+
+
+def _open(db: str, own: list[str] | None, readonly: bool) -> ludolog.Store:
+    return ludolog.open(
+        location(db), rules=own_rules(own), readonly=readonly, timeout=_BUSY_SECONDS
+    )
+
+
+@contextmanager
+def _open_app(db: str, own: list[str] | None, readonly: bool, token: str) -> Iterator["FastAPI"]:
+    from ludolog.server import create_app
+
+    with _open(db, own, readonly) as store:
+        yield create_app(store, token=token)
+
+
+def _kept_token(db: str, *, replace: bool) -> str:
+    from ludolog.server import tokens
+
+    if db == ":memory:":
+        return tokens.new_token()
+    path = Path(f"{location(db)}.token")
+    try:
+        return tokens.token_from_file(path, replace=replace)
+    except OSError as error:
+        reason = f"Cannot keep the host's token in {path}: {error.strerror}."
+        if replace:  # the old token would come back at the next start
+            raise BadOptions(reason, code="bad-token") from error
+        output.say(f"{reason} This one lasts until the server stops.", err=True)
+        return tokens.new_token()
