@@ -324,7 +324,7 @@ def view(state: State, viewer: Viewer) -> ArnakView:
         rescue=stacks[RESCUE] if side == "snake" else None,
         slot_options=_slot_options(),
         players=tuple(
-            _player(player, seat, viewer.sees(seat), scoring.score(state, seat))
+            _player(player, seat, viewer.sees(seat), side, temple.arrivals)
             for seat, player in enumerate(state.players)
         ),
         rival=_rival(state, state.rival) if state.rival else None,
@@ -563,7 +563,9 @@ def _score(score: scoring.Score) -> ScoreView:
 
 
 @lru_cache(_RECENT)
-def _player(player: Player, seat: int, owner: bool, score: scoring.Score) -> PlayerView:
+def _player(
+    player: Player, seat: int, owner: bool, side: Side, arrivals: tuple[int, ...]
+) -> PlayerView:
     return PlayerView(
         seat=seat,
         resources=counts(player.stock),
@@ -592,7 +594,7 @@ def _player(player: Player, seat: int, owner: bool, score: scoring.Score) -> Pla
         temple_tiles=tuple(TEMPLE_POINTS[stack] for stack in player.temple_tiles),
         flags=player.flags,
         passed=player.passed,
-        score=_score(score),
+        score=_score(scoring.score_of(player, seat, side, arrivals)),
     )
 
 

@@ -11,9 +11,10 @@ from ludolog.games.arnak.components import (
     START,
     TEMPLE_POINTS,
     TRACKS,
+    Side,
     row_of,
 )
-from ludolog.games.arnak.state import RIVAL, Rival, State
+from ludolog.games.arnak.state import RIVAL, Player, Rival, State
 
 IDOL_POINTS = 3
 #: For the rival, an idol that is face down or repeats a reward.
@@ -35,23 +36,31 @@ class Score(NamedTuple):
     fear: int
 
 
-def _research_points(state: State, who: int, token: str, space: str) -> int:
+def _research_points(
+    side: Side, arrivals: tuple[int, ...], who: int, token: str, space: str
+) -> int:
     if space == LOST_TEMPLE:
-        return ARRIVAL_POINTS[state.temple.arrivals.index(who)]
-    return 0 if space == START else TRACKS[state.side].prizes[token][row_of(space)].points
+        return ARRIVAL_POINTS[arrivals.index(who)]
+    return 0 if space == START else TRACKS[side].prizes[token][row_of(space)].points
+
+
+_POINTS = {name: card.points for name, card in CARDS.items()}
 
 
 def _card_points(cards: Iterable[str]) -> int:
-    return sum([CARDS[card].points for card in cards])
+    return sum(map(_POINTS.__getitem__, cards))
 
 
 def score(state: State, seat: int) -> Score:
-    player = state.players[seat]
+    return score_of(state.players[seat], seat, state.side, state.temple.arrivals)
+
+
+def score_of(player: Player, seat: int, side: Side, arrivals: tuple[int, ...]) -> Score:
     cards = player.cards()
     fear = cards.count("fear") * CARDS["fear"].points
     return Score(
-        magnifier=_research_points(state, seat, "magnifier", player.magnifier),
-        notebook=_research_points(state, seat, "notebook", player.notebook),
+        magnifier=_research_points(side, arrivals, seat, "magnifier", player.magnifier),
+        notebook=_research_points(side, arrivals, seat, "notebook", player.notebook),
         temple_tiles=sum(map(TEMPLE_POINTS.__getitem__, player.temple_tiles)),
         idols=IDOL_POINTS * (player.idols + player.slotted),
         empty_slots=sum(SLOT_POINTS[player.slotted :]),
@@ -65,7 +74,9 @@ def rival_score(state: State, rival: Rival) -> Score:
     distinct = len(set(rival.idols))
     spare = len(rival.idols) - distinct + rival.hidden_idols
     return Score(
-        magnifier=_research_points(state, RIVAL, "magnifier", rival.magnifier),
+        magnifier=_research_points(
+            state.side, state.temple.arrivals, RIVAL, "magnifier", rival.magnifier
+        ),
         notebook=0,
         temple_tiles=sum(map(TEMPLE_POINTS.__getitem__, rival.temple_tiles)),
         idols=IDOL_POINTS * distinct + SPARE_IDOL_POINTS * spare,
