@@ -2,17 +2,17 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from types import FunctionType
 
+from ludolog import _STARTED
 from ludolog.rules.protocol import AnyRules, Rules
 
 # A file that changed after this may not be what was imported. File times lag the clock a little.
-_STARTED = time.time() - 0.02
+_IMPORTED = _STARTED - 0.02
 _OURS = Path(__file__).parent.parent
 #: The parts of ludolog that any game's states depend on.
 _CORE = ("events", "rules", "projections")
@@ -45,7 +45,7 @@ def _of_files(cls: type) -> bytes | None:
         core = [file for part in _CORE for file in _files_under(_OURS / part)]
         for file in sorted({*core, *(file for files in packages for file in files)}):
             status = file.stat()
-            if max(status.st_mtime, status.st_ctime) > _STARTED:
+            if max(status.st_mtime, status.st_ctime) > _IMPORTED:
                 return os.urandom(16)  # snapshots then serve this class in this process alone
             is_small = status.st_size <= _LARGEST_READ
             digest.update(file.read_bytes() if is_small else repr(status[6:9:2]).encode())
@@ -66,7 +66,9 @@ def _constants(cls: type) -> Iterator[object]:
 def _files_of(module_name: str) -> list[Path]:
     """A built-in game's package, another whole top-level one, or a module and its neighbours."""
     parts = module_name.split(".")
-    module = sys.modules.get(".".join(parts[:3]) if parts[0] == "ludolog" else parts[0])
+    # Under `ludolog` there are also files that the command line has loaded by their paths.
+    depth = 1 if parts[0] != "ludolog" else 3 if parts[1] == "games" else len(parts)
+    module = sys.modules.get(".".join(parts[:depth]))
     if folders := getattr(module, "__path__", ()):
         return [file for folder in folders for file in _files_under(Path(folder))]
     script = getattr(module, "__file__", None)
