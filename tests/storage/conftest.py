@@ -5,9 +5,11 @@ import pytest
 from ludolog.storage import open_backend
 
 
-@pytest.fixture(params=["file", "memory"])
+@pytest.fixture(params=["file", "memory", "postgres"])
 def place(request, tmp_path):
     """Where a backend is to be, with nothing there yet."""
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").url()
     return ":memory:" if request.param == "memory" else str(tmp_path / "games.db")
 
 

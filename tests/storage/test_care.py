@@ -1,5 +1,7 @@
 """The contract of `Backend`: opening, closing, checking and copying."""
 
+import re
+
 import pytest
 
 from ludolog import Conflict, NotFound, StorageError
@@ -24,7 +26,6 @@ def contents(backend, game):
         backend.snapshots(game, b"code", 0, 99, 9),
         backend.games(GameFilter(awaiting="Ann"), 0, 9),
         backend.feed(1, 99),
-        list(backend.new_ids(1)),
     )
 
 
@@ -77,13 +78,13 @@ def test_a_closed_backend_says_so(backend):
     for call in (lambda: backend.tail(game), lambda: backend.append([write]), backend.feed_end):
         with pytest.raises(StorageError) as refusal:
             call()
-        assert refusal.value.code == "closed" and backend.location in refusal.value.message
+        assert refusal.value.code == "closed"
 
 
 def test_a_sound_store_has_no_faults(backend):
     fill(backend)
     assert backend.check(repair=False) == [] and not backend.needs_rebuild()
-    assert backend.version[0].isdigit()
+    assert re.search(r"\d+\.\d+", backend.version)
 
 
 def test_results_of_no_game_are_found_and_removed(backend):
@@ -101,6 +102,7 @@ def test_a_backup_is_a_sqlite_file_with_everything_in_it(backend, connect, tmp_p
     copy = connect(path, create=False)
     assert contents(copy, game) == contents(backend, game) and copy.check(repair=False) == []
     add(copy, game)
+    assert create(copy) == game + 1
 
 
 def test_a_backup_replaces_no_file_and_names_a_bad_path(backend, tmp_path):

@@ -28,6 +28,13 @@ def test_entries_are_found_by_their_composed_text(backend):
     assert not backend.find(BRANCH_NAME, COMPOSED.upper()) and not backend.find(NAME, COMPOSED)
 
 
+def test_a_long_text_is_found_by_the_whole_of_it(backend):
+    start = "".join(map(chr, range(0x20000, 0x20000 + 7999)))
+    _, game = (create(backend, texts={(TAG, "title"): start + end}) for end in "ab")
+    assert [entry.game for entry in backend.find(TAG, start + "b")] == [game]
+    assert backend.games(GameFilter(tags={"title": start + "b"}), 0, 9) == [game]
+
+
 def renaming(backend, game, name):
     write = adding(game, backend.tail(game))
     write.metadata = entries(game, {(NAME, ""): name})

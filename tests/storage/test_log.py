@@ -111,7 +111,7 @@ def test_a_deletion_leaves_only_its_own_rows_and_the_feed(backend):
     write.metadata = entries(game, {(NOTE, "2"): "bold", (BOT, "1"): "random"})
     write.results, write.snapshots = {ROOT: [result(game)]}, [snapshot(game, 2)]
     assert backend.append([write])
-    deletion = add(backend, game, kind=DELETE, key="store/made")
+    deletion = add(backend, game, 2, kind=DELETE, key="store/made")
     assert [tuple(row) for row in backend.rows(game, 0, 99)] == deletion.rows
     assert backend.tail(game) == tail_of(deletion)
     assert list(backend.keyed("store/made")) == [(game, 4)] and not backend.keyed("1:0/moved")
@@ -119,7 +119,7 @@ def test_a_deletion_leaves_only_its_own_rows_and_the_feed(backend):
     assert not backend.results() and not backend.snapshots(game, b"code", 0, 99, 9)
     for only in (GameFilter(), GameFilter(over=False), GameFilter(awaiting="Ann")):
         assert backend.games(only, 0, 9) == [other]
-    assert whole_feed(backend) == [(game, 1), (other, 1), (game, 3), (game, 4)]
+    assert whole_feed(backend) == [(game, 1), (other, 1), (game, 3), (game, 5)]
 
 
 def test_a_deleted_game_frees_its_name_and_keeps_its_id_and_key(backend, rival):
@@ -129,13 +129,6 @@ def test_a_deleted_game_frees_its_name_and_keeps_its_id_and_key(backend, rival):
     assert later > game and not rival.append([creation(game, "saturday")])
     assert not rival.append([creation(later, "friday", key="store/made")])
     assert rival.append([creation(later, "friday")])
-
-
-def test_a_refused_game_uses_up_no_id(backend):
-    """Names such as rune-3 are made from ids."""
-    create(backend, "taken")
-    assert not backend.append([creation(*backend.new_ids(1), "taken")])
-    assert create(backend) == 2
 
 
 def race(backend, rival, one, other):

@@ -3,11 +3,23 @@
 tests/storage has the contract suite, which runs on every backend.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, Row, SnapshotRow, Tail
+
+#: The tables of a dump, with their columns.
+DUMPED = {
+    "events": Row._fields,
+    "metadata": Entry._fields,
+    "feed": ("number", *FeedRow._fields),
+    "heads": HeadRow._fields,
+    "results": ResultRow._fields,
+    "snapshots": SnapshotRow._fields,
+}
+#: The name of one of those tables, and some of its rows.
+Batch = tuple[str, Sequence[Sequence[Any]]]
 
 
 @dataclass(slots=True)
@@ -63,7 +75,10 @@ class Backend(Protocol):
     # Writing
 
     def new_ids(self, count: int) -> Sequence[int]:
-        """Ids that no game has had, in rising order. A rival may be offered the same ones."""
+        """Ids that no game has had, in rising order.
+
+        A rival may be offered the same ones, and one that goes unused may be passed over.
+        """
 
     def append(self, writes: Sequence[Write]) -> bool:
         """Store all the writes durably, or none of them and give False.
@@ -152,3 +167,9 @@ class Backend(Protocol):
 
     def backup(self, path: str) -> None:
         """Write a consistent copy to a new SQLite file."""
+
+    def dump(self) -> Iterator[Batch]:
+        """All that the store holds, as of one commit."""
+
+    def load(self, dump: Iterable[Batch]) -> None:
+        """Replace all that the store holds with any backend's dump, in one transaction."""

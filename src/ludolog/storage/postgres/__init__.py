@@ -1,0 +1,1 @@
+"""The store as one schema of a PostgreSQL database."""

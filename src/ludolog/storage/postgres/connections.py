@@ -1,0 +1,221 @@
+"""A store's PostgreSQL connections: pooled, replaced when lost, with errors in our terms.
+
+Our errors are raised outside `except`, since psycopg's keep a copy of the password.
+"""
+
+import os
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+from zlib import crc32
+
+import psycopg
+from psycopg.pq import TransactionStatus
+from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
+
+from ludolog.errors import CorruptLog, LudologError, StorageError, quote
+from ludolog.storage.postgres.address import Address
+
+T = TypeVar("T")
+Connection = psycopg.Connection[Any]
+Work = Callable[[Connection], T]
+
+#: Advisory locks. The other half of each one's key is `Connections.lock`.
+IN_USE, SETTING_UP = 1, 2
+
+_MOST_CONNECTIONS = 8
+# A wait for the pool is kept short and repeated, to notice that the server has gone.
+_LONGEST_WAIT = 0.05
+# Seconds to wait for a connection, or for another program's set-up, whatever the timeout.
+_LEAST_PATIENCE = 5
+
+_BUSY = ("busy", "is locked by another program. Try again")
+_UNAVAILABLE = ("unavailable", "cannot be reached. Nothing was written. Try again")
+_UNKNOWN = (
+    "commit-unknown",
+    "was cut off during a write, which may or may not have been stored. "
+    "Repeat it with the same key, and it takes effect once",
+)
+#: By SQLSTATE.
+_FAILURES = {
+    "55P03": _BUSY,
+    "57014": _BUSY,
+    "53100": ("disk-full", "cannot grow: the disk is full. Nothing was written"),
+    "58030": ("disk-error", "cannot be read or written: the disk is failing"),
+    "25006": ("read-only", "is read-only"),
+}
+
+
+class Connections:
+    """Each call borrows a connection, on which every statement commits by itself."""
+
+    def __init__(self, address: Address, timeout: float) -> None:
+        self.location = address.location
+        #: From then on an error may reach a player, so it names no host, user or database.
+        self.is_open = False
+        self.schema = address.schema
+        self.lock = crc32(f"ludolog {address.schema}".encode()) >> 1
+        self._timeout = timeout
+        # Nothing is prepared, which a pooler in transaction mode would lose.
+        self._arguments = {
+            **address.parameters,
+            "autocommit": True,
+            "prepare_threshold": None,
+            "cursor_factory": psycopg.RawCursor,
+        }
+        self._process = os.getpid()
+        self._closed = False
+        self._changing = threading.RLock()
+        self._pool: ConnectionPool | None = None
+        self._close_pool: Callable[[], object] = lambda: None
+
+    def own(self, sql: str) -> str:
+        """Our statements are written for the schema `ludolog`."""
+        return sql.replace("ludolog.", f'"{self.schema}".')
+
+    def read(self, sql: str, *values: object) -> list[Any]:
+        """Run one statement that is safe to repeat, and return all its rows."""
+        sql = self.own(sql)
+        return self.use(lambda db: db.execute(sql, values, binary=True).fetchall())
+
+    def use(self, work: Work[T], *, repeatable: bool = True) -> T:
+        """Do something with a connection. If that is lost, `repeatable` work gets another."""
+        for last_try in (False, True):
+            try:
+                pool, db = self._borrow()
+                try:
+                    return self.run(db, work, repeatable=repeatable)
+                except StorageError as error:
+                    if last_try or error.code != "unavailable":
+                        raise
+                finally:
+                    if db.pgconn.transaction_status != TransactionStatus.IDLE:
+                        db.close()
+                    pool.putconn(db)
+            except KeyboardInterrupt:
+                self.drop_pool()  # it may have been left short of a connection
+                raise
+        raise AssertionError("the last try returns or raises")
+
+    @contextmanager
+    def alone(self) -> Iterator[Connection]:
+        """A connection for `run`, from outside the pool. It does not mark the store as in use."""
+        with closing(self._connect()) as db:
+            self.run(db, lambda db: _configure(db, max(self._timeout, _LEAST_PATIENCE)))
+            yield db
+
+    def run(self, db: Connection, work: Work[T], *, repeatable: bool = True) -> T:
+        try:
+            return work(db)
+        except psycopg.Error as error:
+            lost = _UNAVAILABLE if repeatable else _UNKNOWN
+            failure = self._failure(*lost) if db.closed else self._translate(error)
+        raise failure
+
+    def _connect(self) -> Connection:
+        self._check_usable()
+        try:
+            return psycopg.connect(**self._arguments)
+        except (psycopg.Error, UnicodeError) as error:
+            reason = " ".join(str(error).partition("\n")[0].split())
+        if self.is_open:
+            raise self._failure(*_UNAVAILABLE)
+        raise self._failure("cannot-open", f"cannot be opened: {quote(reason, limit=400)}")
+
+    def _borrow(self) -> tuple[ConnectionPool, Connection]:
+        deadline = time.monotonic() + max(self._timeout, _LEAST_PATIENCE)
+        while time.monotonic() < deadline:
+            self._check_usable()
+            pool = self._pool or self._new_pool()
+            if not pool.get_stats()["pool_size"]:
+                # The pool has lost the server. Asking it would only be a wait, and a line of log.
+                self._connect().close()
+            try:
+                db = pool.getconn(_LONGEST_WAIT)
+            except (PoolTimeout, PoolClosed):
+                continue
+            if _is_alive(db):
+                return pool, db
+            pool.putconn(db)
+        raise self._failure("busy", "has no connection free. Try again")
+
+    def _new_pool(self) -> ConnectionPool:
+        timeout, lock = self._timeout, self.lock
+
+        def configure(db: Connection) -> None:
+            db.execute("SELECT pg_advisory_lock_shared($1, $2)", (lock, IN_USE))
+            _configure(db, timeout)
+
+        with self._changing:
+            self._check_usable()
+            if self._pool is None:
+                pool: ConnectionPool = ConnectionPool(
+                    name="ludolog",
+                    kwargs=self._arguments,
+                    configure=configure,
+                    min_size=1,
+                    max_size=_MOST_CONNECTIONS,
+                    num_workers=1,
+                    reconnect_timeout=0,  # the next call tries again, however long it has been
+                    open=True,
+                )
+                self._close_pool = weakref.finalize(self, _close, pool, self._process)
+                self._pool = pool
+            return self._pool
+
+    def drop_pool(self) -> None:
+        """Close the connections, each once it is idle. The next call makes new ones."""
+        with self._changing:
+            self._pool = None
+            self._close_pool()
+
+    def close(self) -> None:
+        if self._process == os.getpid():
+            self._closed = True
+            self.drop_pool()
+
+    def _check_usable(self) -> None:
+        if self._process != os.getpid():
+            message = "A store cannot be used after a fork. Open it again in this process."
+            raise StorageError(message, code="forked")
+        if self._closed:
+            raise self._failure("closed", "has been closed")
+
+    def _failure(self, code: str, what: str) -> StorageError:
+        return StorageError(f"{'The store' if self.is_open else self.location} {what}.", code=code)
+
+    def _translate(self, error: psycopg.Error) -> LudologError:
+        state = error.sqlstate or ""
+        reason = quote(error.diag.message_primary or str(error), limit=200)
+        if state in _FAILURES:
+            return self._failure(*_FAILURES[state])
+        if state == "42501":
+            return self._failure("read-only", f"does not allow this user that: {reason}")
+        if state in ("XX001", "XX002"):
+            return CorruptLog(f"The store is damaged: {reason}. Run 'ludolog restore'.")
+        return self._failure("storage", f"cannot be used: {reason}")
+
+
+def _configure(db: Connection, timeout: float) -> None:
+    db.execute(
+        f"SET lock_timeout = {max(1, round(timeout * 1000))}; "
+        "SET default_transaction_isolation = 'read committed'"
+    )
+
+
+def _is_alive(db: Connection) -> bool:
+    """With no round trip. A write sent on a dead connection would have an unknown outcome."""
+    try:
+        for _ in ("the server's last message", "the end of the stream"):
+            db.pgconn.consume_input()
+    except psycopg.Error:
+        db.close()
+    return not db.closed
+
+
+def _close(pool: ConnectionPool, process: int) -> None:
+    if process == os.getpid():  # after a fork, the connections are still the parent's
+        pool.close()

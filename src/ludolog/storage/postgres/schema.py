@@ -1,0 +1,302 @@
+"""The tables and functions of a store, and making them."""
+
+from ludolog.errors import NotFound, StorageError
+from ludolog.storage.postgres.connections import SETTING_UP, Connection, Connections
+
+FORMAT = 2
+_OLDEST_SERVER = 15_00_00
+
+#: How much of a text an index holds. A whole title would not fit in one.
+INDEXED = 200
+
+# Users' texts have no statistics, which would keep copies of them after they are erased.
+TABLES = {
+    # `rebuild` says that the caches are to be filled.
+    "store": f"""
+        CREATE TABLE ludolog.store (format integer NOT NULL, rebuild boolean NOT NULL);
+        INSERT INTO ludolog.store VALUES ({FORMAT}, false)""",
+    "events": """
+        CREATE TABLE ludolog.events (
+            game bigint, id bigint, branch bigint NOT NULL, kind text NOT NULL,
+            parent bigint NOT NULL, jump bigint NOT NULL, depth bigint NOT NULL,
+            ply bigint NOT NULL, seat bigint, payload bytea NOT NULL, time bigint NOT NULL,
+            name text, key text COLLATE "C", request bytea, checksum bytea NOT NULL,
+            PRIMARY KEY (game, id)
+        );
+        CREATE INDEX commands_by_key ON ludolog.events (key) WHERE key IS NOT NULL;
+        CREATE INDEX events_by_branch ON ludolog.events (game, branch, id)""",
+    # A game's writers lock its row here. `name` and `key` decide between uncommitted rivals.
+    "games": """
+        CREATE TABLE ludolog.games (
+            game bigint PRIMARY KEY, name text COLLATE "C" UNIQUE, key text COLLATE "C" UNIQUE
+        );
+        CREATE SEQUENCE ludolog.game_ids OWNED BY ludolog.games.game;
+        ALTER TABLE ludolog.games ALTER name SET STATISTICS 0""",
+    "metadata": f"""
+        CREATE TABLE ludolog.metadata (
+            game bigint, kind text COLLATE "C", key text COLLATE "C", value text NOT NULL,
+            lookup text COLLATE "C", seal bytea NOT NULL, PRIMARY KEY (game, kind, key)
+        );
+        CREATE INDEX metadata_by_lookup ON ludolog.metadata (kind, left(lookup, {INDEXED}), game)
+            WHERE lookup IS NOT NULL;
+        ALTER INDEX ludolog.metadata_by_lookup ALTER 2 SET STATISTICS 0;
+        ALTER TABLE ludolog.metadata ALTER key SET STATISTICS 0, ALTER value SET STATISTICS 0,
+            ALTER lookup SET STATISTICS 0""",
+    # Writers add to `unnumbered`, and readers move what has been committed there to `feed`.
+    # A number taken before the commit could appear below one that has already been read.
+    "unnumbered": """
+        CREATE TABLE ludolog.unnumbered (
+            arrival bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+            game bigint NOT NULL, revision bigint NOT NULL, to_act text, tag integer NOT NULL
+        )""",
+    "feed": """
+        CREATE TABLE ludolog.feed (
+            number bigint PRIMARY KEY,
+            game bigint NOT NULL, revision bigint NOT NULL, to_act text, tag integer NOT NULL
+        )""",
+    "leases": """
+        CREATE UNLOGGED TABLE ludolog.leases (
+            game bigint PRIMARY KEY, owner text NOT NULL, until timestamptz NOT NULL
+        )""",
+    # Each move updates a row, and room on its page saves updating the index.
+    "heads": """
+        CREATE TABLE ludolog.heads (
+            game bigint, branch bigint, last bigint, dealing bigint, to_act text, updated bigint,
+            seal bytea, PRIMARY KEY (game, branch)
+        ) WITH (fillfactor = 80)""",
+    # The seats of unfinished branches, so that finished games cost a search nothing.
+    "playing": """
+        CREATE TABLE ludolog.playing (
+            game bigint, branch bigint, seat text, player text COLLATE "C",
+            PRIMARY KEY (game, branch, seat)
+        );
+        CREATE INDEX playing_by_player ON ludolog.playing (player, game) WHERE branch = 1;
+        ALTER TABLE ludolog.playing ALTER player SET STATISTICS 0""",
+    "snapshots": """
+        CREATE TABLE ludolog.snapshots (
+            game bigint, event bigint, code bytea, state bytea, seal bytea,
+            PRIMARY KEY (game, event)
+        )""",
+    "results": """
+        CREATE TABLE ludolog.results (
+            game text, branch text, seat bigint, player text, score bigint, won bigint,
+            rules text, version bigint, players bigint, options text, plies bigint, reason text,
+            ended bigint, game_id bigint, branch_id bigint, seal bytea,
+            PRIMARY KEY (game_id, branch_id, seat)
+        );
+        ALTER TABLE ludolog.results ALTER game SET STATISTICS 0, ALTER branch SET STATISTICS 0,
+            ALTER player SET STATISTICS 0""",
+}
+#: These hold nothing that the log and the metadata do not, and may be dropped.
+CACHES = ("heads", "playing", "snapshots", "results")
+
+FILL_PLAYING = """INSERT INTO ludolog.playing
+    SELECT h.game, h.branch, m.key, m.lookup
+    FROM ludolog.heads h JOIN ludolog.metadata m ON m.game = h.game AND m.kind = 'player'
+    WHERE h.to_act IS DISTINCT FROM ''"""
+
+TRIGGERS = ("guard_update", "guard_delete")
+_GUARDS = """
+CREATE FUNCTION ludolog.guard() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    -- A game's rows may go once its newest row says that it is deleted.
+    IF TG_OP = 'DELETE' THEN
+        PERFORM FROM (SELECT DISTINCT game, kind FROM removed) r
+        WHERE r.kind = 'delete' OR 'delete' IS DISTINCT FROM
+            (SELECT e.kind FROM ludolog.events e WHERE e.game = r.game ORDER BY id DESC LIMIT 1);
+        IF NOT FOUND THEN
+            RETURN NULL;
+        END IF;
+    END IF;
+    RAISE 'the log is append-only';
+END $$;
+CREATE TRIGGER guard_update BEFORE UPDATE OR TRUNCATE ON ludolog.events
+    EXECUTE FUNCTION ludolog.guard();
+CREATE TRIGGER guard_delete AFTER DELETE ON ludolog.events REFERENCING OLD TABLE AS removed
+    EXECUTE FUNCTION ludolog.guard()"""
+
+# After waiting for a lock, the next statement must see what its holder has committed. And a
+# commit that a crash took back would live on in the memory of the programs that had read it.
+_BEGIN_WRITING = """
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        RAISE 'this user''s default_transaction_isolation must be read committed';
+    END IF;
+    IF current_setting('synchronous_commit') = 'off' THEN
+        SET LOCAL synchronous_commit = on;
+    END IF;"""
+
+# One function, so that a move is one round trip. `writing` gives its arguments.
+_APPEND = f"""
+CREATE FUNCTION ludolog.append(
+    this_game bigint, tail_id bigint, tail_checksum bytea,
+    new_rows json, new_feed json, new_heads json, more json
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    tail record;
+    new_name text := more->>'name';
+    new_key text := more->>'key';
+    changed bigint;
+BEGIN
+    {_BEGIN_WRITING}
+    -- This locks the game's row, whether it was there or not.
+    INSERT INTO ludolog.games VALUES (this_game)
+        ON CONFLICT (game) DO UPDATE SET name = NULL WHERE false;
+    SELECT id, checksum INTO tail FROM ludolog.events
+        WHERE game = this_game ORDER BY id DESC LIMIT 1;
+    IF coalesce(tail.id, 0) <> tail_id OR coalesce(tail.checksum, '') <> tail_checksum THEN
+        RETURN false;
+    END IF;
+    IF new_name IS NOT NULL OR new_key IS NOT NULL THEN
+        IF EXISTS (SELECT FROM ludolog.events WHERE key = new_key) OR EXISTS (
+            SELECT FROM ludolog.metadata WHERE kind = 'name' AND game <> this_game
+            AND left(lookup, {INDEXED}) = left(new_name, {INDEXED}) AND lookup = new_name
+        ) THEN
+            RETURN false;
+        END IF;
+        UPDATE ludolog.games SET name = coalesce(new_name, name), key = coalesce(new_key, key)
+            WHERE game = this_game;
+    END IF;
+
+    INSERT INTO ludolog.events
+        SELECT * FROM json_populate_recordset(NULL::ludolog.events, new_rows);
+    INSERT INTO ludolog.unnumbered (game, revision, to_act, tag)
+        SELECT game, revision, to_act, tag
+        FROM json_populate_recordset(NULL::ludolog.feed, new_feed);
+    INSERT INTO ludolog.heads SELECT * FROM json_populate_recordset(NULL::ludolog.heads, new_heads)
+        ON CONFLICT (game, branch) DO UPDATE SET last = excluded.last, dealing = excluded.dealing,
+            to_act = excluded.to_act, updated = excluded.updated, seal = excluded.seal;
+    IF more IS NULL THEN
+        RETURN true;
+    END IF;
+
+    IF more->'deleted' IS NOT NULL THEN
+        DELETE FROM ludolog.events WHERE game = this_game AND id <= tail_id;
+        DELETE FROM ludolog.metadata WHERE game = this_game;
+        DELETE FROM ludolog.heads WHERE game = this_game;
+        DELETE FROM ludolog.playing WHERE game = this_game;
+        DELETE FROM ludolog.snapshots WHERE game = this_game;
+        DELETE FROM ludolog.results WHERE game_id = this_game;
+        DELETE FROM ludolog.leases WHERE game = this_game;
+        UPDATE ludolog.games SET name = NULL WHERE game = this_game;
+        RETURN true;
+    END IF;
+    IF more->'metadata' IS NOT NULL THEN
+        DELETE FROM ludolog.metadata m
+            USING json_populate_recordset(NULL::ludolog.metadata, more->'metadata') n
+            WHERE (m.game, m.kind, m.key) = (this_game, n.kind, n.key);
+        INSERT INTO ludolog.metadata
+            SELECT * FROM json_populate_recordset(NULL::ludolog.metadata, more->'metadata')
+            WHERE value IS NOT NULL;
+        UPDATE ludolog.playing p SET player = m.lookup FROM ludolog.metadata m
+            WHERE p.game = this_game AND (m.game, m.kind, m.key) = (this_game, 'player', p.seat)
+            AND p.player <> m.lookup;
+    END IF;
+    FOR changed IN SELECT json_array_elements_text(more->'headless') LOOP
+        DELETE FROM ludolog.heads WHERE game = this_game AND branch = changed;
+    END LOOP;
+    FOR changed IN SELECT json_array_elements_text(more->'branches') LOOP
+        DELETE FROM ludolog.results WHERE game_id = this_game AND branch_id = changed;
+        DELETE FROM ludolog.playing WHERE game = this_game AND branch = changed;
+        {FILL_PLAYING} AND h.game = this_game AND h.branch = changed;
+    END LOOP;
+    INSERT INTO ludolog.results
+        SELECT * FROM json_populate_recordset(NULL::ludolog.results, more->'results');
+    IF more->'only_code' IS NOT NULL THEN
+        DELETE FROM ludolog.snapshots
+            WHERE game = this_game AND code IS DISTINCT FROM (more->>'only_code')::bytea;
+    END IF;
+    INSERT INTO ludolog.snapshots
+        SELECT * FROM json_populate_recordset(NULL::ludolog.snapshots, more->'snapshots')
+        ON CONFLICT (game, event) DO UPDATE
+        SET code = excluded.code, state = excluded.state, seal = excluded.seal;
+    RETURN true;
+END $$"""
+
+# A game's writers take turns, so its entries arrive in order. The function runs as its owner, so
+# that a user who may only read can follow the feed. It gives how many entries it has numbered.
+_NUMBER_FEED = f"""
+CREATE FUNCTION ludolog.number_feed(most bigint) RETURNS bigint LANGUAGE plpgsql
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '30s'
+SET enable_seqscan = off AS $$
+DECLARE
+    numbered bigint;
+BEGIN
+    IF current_setting('transaction_read_only')::boolean
+        OR (SELECT min(arrival) FROM ludolog.unnumbered) IS NULL THEN
+        RETURN 0;
+    END IF;
+    {_BEGIN_WRITING}
+    PERFORM pg_advisory_xact_lock('ludolog.feed'::regclass::oid::integer, 0);
+    WITH moved AS (
+        DELETE FROM ludolog.unnumbered WHERE arrival = ANY (ARRAY(
+            SELECT arrival FROM ludolog.unnumbered ORDER BY arrival LIMIT most
+        )) RETURNING *
+    )
+    INSERT INTO ludolog.feed SELECT
+        (SELECT coalesce(max(number), 0) FROM ludolog.feed) + row_number() OVER (ORDER BY arrival),
+        game, revision, to_act, tag
+    FROM moved;
+    GET DIAGNOSTICS numbered = ROW_COUNT;
+    RETURN numbered;
+END $$;
+CREATE FUNCTION ludolog.read_feed(start bigint, most bigint) RETURNS SETOF ludolog.feed
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM ludolog.number_feed(greatest(most, 1000));
+    RETURN QUERY SELECT * FROM ludolog.feed WHERE number >= start ORDER BY number LIMIT most;
+END $$"""
+
+
+def prepare(connections: Connections, db: Connection, *, create: bool, readonly: bool) -> None:
+    """Check that the schema is a store, and make what it lacks."""
+    if _missing(connections, db, create):
+        if readonly:
+            message = "has lost its caches. Open it once for writing, which rebuilds them."
+            raise StorageError(f"{connections.location} {message}", code="read-only")
+        with db.transaction():
+            db.execute("SELECT pg_advisory_xact_lock($1, $2)", (connections.lock, SETTING_UP))
+            if missing := _missing(connections, db, create):  # another may have come first
+                _make(connections, db, missing)
+
+
+def _missing(connections: Connections, db: Connection, create: bool) -> list[str]:
+    location = connections.location
+    if db.info.server_version < _OLDEST_SERVER:
+        raise StorageError(f"{location} must be on PostgreSQL 15 or later.", code="cannot-open")
+    if db.info.parameter_status("server_encoding") != "UTF8":
+        raise StorageError(f"{location} must have the encoding UTF8.", code="cannot-open")
+    found = db.execute(
+        "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+        "WHERE nspname = $1",
+        (connections.schema,),
+    )
+    present = {name for (name,) in found}
+    if not present and not create:
+        raise NotFound(f"{location} holds no games.", code="no-such-file")
+    missing = [name for name in TABLES if name not in present]
+    if present >= {"store", "events"}:
+        ((version,),) = db.execute(connections.own("SELECT max(format) FROM ludolog.store"))
+        if version is not None and version > FORMAT:
+            raise StorageError(
+                f"{location} is in format {version}, and this ludolog reads up to format "
+                f"{FORMAT}. Upgrade ludolog to open it.",
+                code="newer-format",
+            )
+    if present and not {*missing} <= {*CACHES}:
+        message = f"{location} is not a ludolog database. Name another schema with ?schema=NAME."
+        raise StorageError(message, code="not-a-store")
+    return missing
+
+
+def _make(connections: Connections, db: Connection, missing: list[str]) -> None:
+    statements = [TABLES[name] for name in missing]
+    if "events" in missing:
+        statements += [_GUARDS, _APPEND, _NUMBER_FEED]
+        # A user who has been given the schema may have no right to make one.
+        exists = "SELECT FROM pg_namespace WHERE nspname = $1"
+        if not db.execute(exists, (connections.schema,)).rowcount:
+            statements.insert(0, f'CREATE SCHEMA "{connections.schema}"')
+    else:
+        statements += ["UPDATE ludolog.store SET rebuild = true"]
+        statements += [FILL_PLAYING] if "playing" in missing else []
+    db.execute(connections.own(";".join(statements)))

@@ -1,0 +1,32 @@
+import pytest
+
+from tests import cluster as clusters
+from tests.programs import require
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """This process's PostgreSQL. A test that stops a cluster takes `own_cluster`."""
+    require(clusters.what_is_missing())
+    with clusters.Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def own_cluster():
+    require(clusters.what_is_missing())
+    with clusters.Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def new_location(request, tmp_path_factory):
+    """Each call gives a place for `ludolog.open` with no store in it yet, on each backend."""
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").url
+    return lambda: str(tmp_path_factory.mktemp("store") / "games.db")
+
+
+@pytest.fixture
+def location(new_location):
+    return new_location()
