@@ -110,3 +110,13 @@ class DrawnGameHasNoWinner(Rune):
         if len(scores) > 1:
             next(side for side in (0, 1) if scores[side] > scores[1 - side])
         return super().winners(state)
+
+
+class MastersAreListedFromASet(Rune):
+    """The places for a Master are gathered in a set, and listed in its order."""
+
+    def legal_moves(self, state, seat):
+        moves = super().legal_moves(state, seat)
+        masters = {str(move): move for move in moves if isinstance(move, PutMaster)}
+        others = [move for move in moves if not isinstance(move, PutMaster)]
+        return others + [masters[text] for text in set(masters)]

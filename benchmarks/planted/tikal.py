@@ -1,5 +1,7 @@
 """Bugs in Tikal."""
 
+import math
+
 from ludolog.games.tikal import Tikal
 from ludolog.games.tikal.moves import Bid, Camp, Guard, Lay, Pass, Swap, Transfer, Uncover
 from ludolog.rules import Dealt, Played, Refusal, replace
@@ -116,3 +118,18 @@ class MovesCachedByBoard(Tikal):
         if key not in self._cached:
             self._cached[key] = super().legal_moves(state, seat)
         return self._cached[key]
+
+
+class _ViewWithLead(Tikal.view_type):
+    lead: float = 1.0
+
+
+class LeadOverNothingIsInfinite(Tikal):
+    """The view gains the ratio of the best score to the worst, which JSON cannot always hold."""
+
+    view_type = _ViewWithLead
+
+    def view(self, state, viewer):
+        best, worst = max(self.scores(state)), min(self.scores(state))
+        lead = best / worst if worst else math.inf if best else 1.0
+        return _ViewWithLead(**dict(super().view(state, viewer)), lead=lead)

@@ -12,6 +12,8 @@ from ludolog.testing import check_rules, fuzz
 from tests.fuzzing.games import Race
 from tests.toys import Add, Secrets
 
+pytestmark = pytest.mark.usefixtures("no_second_process")
+
 
 class Pace(Enum):
     SLOW = "slow"
@@ -104,6 +106,19 @@ def test_steering_opens_a_lock_that_uniform_play_does_not():
     assert fuzz(Lock, games=200, invariants=shut).failure.events == 12
 
 
+def test_steering_prefers_a_piece_that_an_unreached_landmark_names():
+    class Seeks(Secrets):
+        def landmarks(self):
+            return ["opening with card-37", "opening"]
+
+        def landmarks_reached(self, before, event, after):
+            first = after.hands == (("card-37",), ()) and not after.moves
+            return ["opening with card-37"] * first
+
+    # One first deal in forty is that card.
+    assert "opening with card-37" in fuzz(Seeks, games=6).coverage["landmarks"].reached
+
+
 def test_a_seed_decides_a_campaign():
     first, again, other = (fuzz(Secrets, games=9, seed=seed).coverage for seed in (1, 1, 2))
     assert first == again != other
@@ -127,6 +142,9 @@ def test_a_policy_must_choose_a_legal_move():
         ({"games": 0}, "number of games"),
         ({"games": True}, "number of games"),
         ({"seconds": float("nan")}, "time limit"),
+        ({"skip": ["leaks"]}, "Did you mean 'leak'"),
+        ({"skip": [3]}, "no check called 3"),
+        ({"skip": ["crash"]}, "cannot be skipped"),
         ({"seed": -1}, "seed"),
         ({"players": 9}, "1, 2 or 3 players"),
         ({"options": {"gaol": 3}}, "Did you mean 'goal'"),

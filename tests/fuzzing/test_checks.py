@@ -11,16 +11,13 @@ from ludolog.testing import RulesBroken, check_rules, fuzz, watchdog
 from tests.fuzzing.games import Race, Stuck, event_lines, imported, nobody_has_eleven
 from tests.toys import Act, Add, Count, Hide, Secrets
 
+pytestmark = pytest.mark.usefixtures("brief_shrinking", "no_second_process")
+
 
 def failure_of(rules, **settings):
     with pytest.raises(RulesBroken) as caught:
         check_rules(rules, **settings)
     return caught.value.failure
-
-
-@pytest.fixture(autouse=True)
-def brief_shrinking(monkeypatch):
-    monkeypatch.setattr("ludolog.testing.shrinker._EFFORT", 4_000)
 
 
 @pytest.mark.parametrize("rules", [Race, Race(), Secrets])
@@ -234,7 +231,7 @@ FAULTS = [
     (AwaitsAStranger, "bad-seats", "(5,)"),
     (ScoresOneSeat, "bad-result", "each seat"),
     (DrawsNoSpots, "missing-spot", "button"),
-    (RefillsItsDeck, "pile-grew", "deck"),
+    (RefillsItsDeck, "pile-grew", "use a `Die`"),
     (ShowsHiddenCards, "leak", "view"),
     (ShowsHandsAndCannotResample, "leak", "/hands"),
     (ListsByTheRivalsHand, "leak", "legal moves"),
@@ -251,6 +248,33 @@ def test_a_fault_is_found_and_named(rules, check, words):
     failure = failure_of(rules)
     assert failure.check == check
     assert words in failure.message
+
+
+@pytest.mark.parametrize(
+    ("rules", "checks"),
+    [
+        (AcceptsFour, ["unlisted-move-accepted"]),
+        (RefillsItsDeck, ["pile-grew", "leak", "bad-resample"]),
+        (ScoresTheHand, ["leak"]),
+        (HoldsAList, ["mutable-state", "snapshot", "stored-replay"]),
+    ],
+)
+def test_a_skipped_check_does_not_fail_and_the_report_names_it(rules, checks):
+    report = check_rules(rules, games=3, skip=checks)
+    assert list(report.skipped) == sorted(checks)
+    assert f"skipped {checks[0]}" in str(report)
+
+
+def test_skipping_one_check_leaves_the_others():
+    assert failure_of(ListsTwice, skip=["unlisted-move-accepted"]).check == "duplicate-move"
+
+
+def test_an_invariant_can_be_skipped_by_its_name():
+    class NeverTrue(Secrets):
+        def invariants(self):
+            return {"never": lambda state: False}
+
+    assert "never" in check_rules(NeverTrue, games=2, skip="never").skipped
 
 
 def test_a_state_that_the_stored_game_does_not_reach_is_found():

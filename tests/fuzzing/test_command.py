@@ -47,6 +47,11 @@ def test_json_is_the_whole_report_and_the_record_has_a_default_name(folder):
     assert (folder / "haggle-failure.txt").read_text() == report["failure"]["record"]
 
 
+def test_a_skipped_check_is_named_in_the_report(folder):
+    words = "fuzz haggle:Haggle --invariant mine:small_pot --games 8 --skip small_pot --skip leak"
+    assert "Skipped leak." in ludolog(folder, words).stdout
+
+
 def test_two_invariants_of_one_name_are_both_checked(folder):
     (folder / "other.py").write_text("def small_pot(position): pass")
     words = "fuzz haggle:Haggle --invariant mine:small_pot --invariant other:small_pot --seed 0"
@@ -65,6 +70,7 @@ def test_the_record_is_still_shown_when_its_file_cannot_be_written(folder):
     [
         ("--invariant mine:absent", "Cannot load 'mine:absent'"),
         ("--invariant mine:NUMBER", "An invariant is a function"),
+        ("--skip leek", "Did you mean 'leak'"),
         ("--seconds 0", "time limit"),
     ],
 )

@@ -9,6 +9,8 @@ from ludolog.testing import check_rules, fuzz, watchdog
 from tests.fuzzing.games import Race
 from tests.toys import Secrets
 
+pytestmark = pytest.mark.usefixtures("no_second_process")
+
 
 class PrivateDeals(Secrets):
     resample = Rules.resample

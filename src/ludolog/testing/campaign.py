@@ -11,7 +11,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
-from random import Random
 from typing import Any
 
 from ludolog.errors import BadOptions, quote
@@ -19,9 +18,17 @@ from ludolog.projections.setup import Setup, read_seed
 from ludolog.records.writer import event_line
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
-from ludolog.testing.checker import Checker, Counterexample, Invariant, named_invariants
-from ludolog.testing.explorer import Explorer, GameResult, Policy, StartingPoint
+from ludolog.testing.checker import (
+    Checker,
+    Counterexample,
+    Invariant,
+    named_invariants,
+    names_to_skip,
+)
+from ludolog.testing.explorer import Explorer, GameResult, Policy
+from ludolog.testing.planner import Planner, StartingPoint
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
+from ludolog.testing.second_process import PlayedGame, SecondProcess
 from ludolog.testing.setups import name_of, setups_for
 from ludolog.testing.shrinker import shrink
 from ludolog.testing.trace import Feature, Trace
@@ -29,8 +36,10 @@ from ludolog.testing.watchdog import Watchdog
 
 _BATCH_GAMES = 4
 _MAX_IN_FLIGHT = 128
-_RESUMED_SHARE = 0.5
 _DEFAULT_GAMES = 20
+#: A second process costs about a second. One is started after this many events, again whenever
+#: they have grown by this factor, and at the end.
+_FIRST_COMPARISON, _COMPARISON_GROWTH = 4_000, 8
 
 RulesLike = str | AnyRules | type[AnyRules]
 Invariants = Iterable[Invariant] | Mapping[str, Invariant]
@@ -45,11 +54,13 @@ def check_rules(
     options: Mapping[str, Any] | None = None,
     policy: Policy | None = None,
     invariants: Invariants = (),
+    skip: Iterable[str] = (),
 ) -> Report:
     """Play seeded games and check all that a game promises. Raises RulesBroken.
 
     `players` and `options` default to every set-up that the rules accept, and `games` to 20 or
     one for each set-up. `policy(position, moves, random)` chooses the moves if it is given.
+    `skip` names checks or invariants to leave out.
     """
     __tracebackhide__ = True
     report = fuzz(
@@ -60,6 +71,7 @@ def check_rules(
         options=options,
         policy=policy,
         invariants=invariants,
+        skip=skip,
     )
     if report.failure is not None:
         raise RulesBroken(report.failure)
@@ -78,6 +90,7 @@ def fuzz(
     invariants: Invariants = (),
     executor: Executor | None = None,
     progress: Callable[[Report], None] | None = None,
+    skip: Iterable[str] = (),
 ) -> Report:
     """`check_rules` as a campaign: it stops at the first failure, and reports it without raising.
 
@@ -88,70 +101,84 @@ def fuzz(
         raise BadOptions(f"The number of games is a whole number from 1, not {quote(games)}.")
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadOptions(f"The time limit is a number of seconds above 0, not {quote(seconds)}.")
-    setups = setups_for(find_rules(rules), players, options)
+    found, named = find_rules(rules), named_invariants(invariants)
+    skipped = names_to_skip(skip, found, named)
+    setups = setups_for(found, players, options, watched="hang" not in skipped)
     if games is None and seconds is None:
         games = max(_DEFAULT_GAMES, len(setups))
-    deadline = time.time() + (seconds or math.inf)
-    plan = Plan(setups, read_seed(seed), named_invariants(invariants), policy, deadline)
+    seconds = seconds or math.inf
+    settings = Settings(
+        setups, read_seed(seed), named, skipped, policy, seconds, time.time() + seconds
+    )
     if isinstance(executor, ProcessPoolExecutor):
-        _check_picklable(plan)
-    campaign = Campaign(plan, games)
+        _check_picklable(settings)
+    campaign = Campaign(settings, games)
     for _ in campaign.run(executor):
         if progress is not None:
             progress(campaign.report())
     return campaign.report()
 
 
-def _check_picklable(plan: "Plan") -> None:
+def _check_picklable(settings: "Settings") -> None:
     try:
-        pickle.dumps(plan)
+        pickle.dumps(settings)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         advice = "Define the rules, policy and invariants at the top level of a module."
         raise BadOptions(f"The job cannot be sent to other processes: {error}. {advice}") from error
 
 
 @dataclass(frozen=True)
-class Plan:
+class Settings:
     setups: list[Setup]
     seed: int
     invariants: tuple[tuple[str, Invariant], ...]
+    skip: frozenset[str]
     policy: Policy | None
+    seconds: float
     deadline: float
 
 
 @dataclass(frozen=True)
 class Batch:
-    plan: Plan
+    settings: Settings
     #: By the number of the game, from 0.
     starts: dict[int, StartingPoint]
     seen: dict[Feature, int]
 
 
-BatchResult = tuple[list[GameResult], Failure | None]
+@dataclass(frozen=True)
+class BatchResult:
+    games: list[GameResult]
+    failure: Failure | None = None
+    seconds_shrinking: float = 0.0
 
 
 def play_batch(batch: Batch) -> BatchResult:
-    plan, seen = batch.plan, Counter(batch.seen)
+    settings, seen = batch.settings, Counter(batch.seen)
     results: list[GameResult] = []
     with Watchdog() as watchdog:
-        checker = Checker(plan.setups[0].rules, plan.invariants, watchdog)
+        checker = Checker(settings.setups[0].rules, settings.invariants, settings.skip, watchdog)
         for number, start in batch.starts.items():
-            if number and time.time() > plan.deadline:
+            if number and time.time() > settings.deadline:
                 break
-            setup = plan.setups[start.setup]
+            setup = settings.setups[start.setup]
             if number == 0 and (
                 unstarted := checker.attempt(Trace(setup, []), setup.opening_state)
             ):
-                return [GameResult(start)], _failure(unstarted, unstarted, number)
-            explorer = Explorer(setup, start, seen, checker, f"{plan.seed} {number}")
-            example = explorer.play(plan.policy, thoroughly=number == 0)
+                return BatchResult([GameResult(start)], _failure(unstarted, 0, number))
+            # The first game gets the whole time, however long a worker took to start.
+            checker.deadline = settings.deadline if number else time.time() + settings.seconds
+            explorer = Explorer(setup, start, seen, checker, f"{settings.seed} {number}")
+            example = explorer.play(settings.policy, thoroughly=number == 0)
             results.append(explorer.result)
             if example is not None:
-                return results, _failure(example, shrink(example, checker, plan.setups), number)
-    return results, None
+                began, events = time.monotonic(), len(example.trace.events)
+                failure = _failure(shrink(example, checker, settings.setups), events, number)
+                return BatchResult(results, failure, time.monotonic() - began)
+    return BatchResult(results)
 
 
-def _failure(found: Counterexample, shrunk: Counterexample, number: int) -> Failure:
+def _failure(shrunk: Counterexample, events_before_shrinking: int, number: int) -> Failure:
     pending = shrunk.trace.pending
     next_event = None if pending is None else event_line(pending)
     notes = [f"{shrunk.check}: {' '.join(shrunk.message.split())[:500]}"]
@@ -165,28 +192,26 @@ def _failure(found: Counterexample, shrunk: Counterexample, number: int) -> Fail
         traceback=shrunk.traceback,
         game=number + 1,
         events=len(shrunk.trace.events),
-        events_before_shrinking=len(found.trace.events),
+        events_before_shrinking=events_before_shrinking,
     )
 
 
 class Campaign:
     """Plans batches, and learns from their outcomes in the order in which they were planned."""
 
-    def __init__(self, plan: Plan, games: int | None) -> None:
-        self._plan = plan
+    def __init__(self, settings: Settings, games: int | None) -> None:
+        self._settings = settings
         self._limit = games or math.inf
-        self._random = Random(plan.seed)
         self._began = time.monotonic()
         self._planned = self._games = self._events = 0
         self._seen: Counter[Feature] = Counter()
         #: The part of `_seen` that is reported, by group. The rest is large.
         self._covered: dict[str, Counter[str]] = {group: Counter() for group in GROUPS}
         self._pieces: set[str] = set()
-        #: For each feature, the way there that left the largest share of its game still to play.
-        self._routes: dict[Feature, tuple[float, StartingPoint]] = {}
-        #: How many games have reached each feature, or gone on from it.
-        self._visits: Counter[Feature] = Counter()
+        self._planner = Planner(settings.setups, settings.seed, resumes=settings.policy is None)
         self._failure: Failure | None = None
+        self._second_process = SecondProcess(settings.setups, settings.seed, settings.skip)
+        self._next_comparison = _FIRST_COMPARISON
 
     def run(self, executor: Executor | None) -> Iterator[None]:
         """Play to the end, yielding after each batch."""
@@ -198,45 +223,46 @@ class Campaign:
                 if not waiting:
                     break
                 first = waiting.popleft()
-                self._learn(*(play_batch(first) if isinstance(first, Batch) else first.result()))
+                self._learn(play_batch(first) if isinstance(first, Batch) else first.result())
+                if self._events >= self._next_comparison:
+                    self._compare_with_second_process(is_last=False)
                 yield
+            self._compare_with_second_process(is_last=True)
         finally:
             for task in waiting:
                 if isinstance(task, Future):
                     task.cancel()
 
+    def _compare_with_second_process(self, *, is_last: bool) -> None:
+        self._next_comparison = self._events * _COMPARISON_GROWTH
+        if self._failure is None and (found := self._second_process.compare(is_last=is_last)):
+            game, example = found
+            self._failure = _failure(example, len(game.events), game.number)
+
     def _in_flight(self) -> int:
         """Few batches at first, when each has much to teach the next; then enough for a cluster."""
+        if not self._games:
+            return 1
         return min(_MAX_IN_FLIGHT, 2 + self._games // (16 * _BATCH_GAMES))
 
     def _next_batch(self) -> Batch | None:
         first = self._planned
-        if first >= self._limit or (first and time.time() > self._plan.deadline):
+        if first >= self._limit or (first and time.time() > self._settings.deadline):
             return None
         self._planned = int(min(self._limit, first + _BATCH_GAMES))
-        starts = {number: self._starting_point(number) for number in range(first, self._planned)}
-        return Batch(self._plan, starts, dict(self._seen))
+        starts = {
+            number: self._planner.plan(number, self._events)
+            for number in range(first, self._planned)
+        }
+        return Batch(self._settings, starts, dict(self._seen))
 
-    def _starting_point(self, number: int) -> StartingPoint:
-        setups, random = self._plan.setups, self._random
-        if number < len(setups):
-            return StartingPoint(number)
-        if self._routes and self._plan.policy is None and random.random() < _RESUMED_SHARE:
-            features = list(self._routes)
-            weights = [self._visits[feature] ** -2 for feature in features]
-            (feature,) = random.choices(features, weights)
-            self._visits[feature] += 1
-            _, route = self._routes[feature]
-            # Starting a little earlier tries other ways through the rare position too.
-            back = random.choice((0, 0, 1, 4, 16, 64))
-            return StartingPoint(route.setup, route.events[: max(0, len(route.events) - back)])
-        count = random.choice(sorted({len(setup.players) for setup in setups}))
-        alike = [index for index, setup in enumerate(setups) if len(setup.players) == count]
-        return StartingPoint(random.choice(alike))
-
-    def _learn(self, results: list[GameResult], failure: Failure | None) -> None:
-        self._failure = failure
-        for result in results:
+    def _learn(self, batch: BatchResult) -> None:
+        self._failure = batch.failure
+        self._began += batch.seconds_shrinking
+        for result in batch.games:
+            is_novel = self._planner.learn(result.start, result.events, result.arrivals)
+            game = PlayedGame(self._games, result.start.setup, result.events)
+            self._second_process.add(game, is_novel)
             self._games += 1
             self._events += max(0, len(result.events) - len(result.start.events))
             self._seen.update(result.reached)
@@ -244,17 +270,11 @@ class Campaign:
                 if group in self._covered:
                     self._covered[group][name] += count
             self._pieces |= result.pieces
-            for feature, length in result.arrivals.items():
-                self._visits[feature] += 1
-                left = 1 - length / len(result.events)
-                if left > (self._routes[feature][0] if feature in self._routes else 0):
-                    route = StartingPoint(result.start.setup, result.events[:length])
-                    self._routes[feature] = left, route
 
     def report(self) -> Report:
-        rules = self._plan.setups[0].rules
+        rules = self._settings.setups[0].rules
         known: dict[str, Iterable[str]] = {
-            "setups": map(name_of, self._plan.setups),
+            "setups": map(name_of, self._settings.setups),
             "moves": [move_type.kind for move_type in rules.move_types],
             "pieces": sorted(self._pieces),
             "refusals": rules.refusal_codes,
@@ -265,12 +285,16 @@ class Campaign:
             reached = self._covered[group]
             never = [name for name in dict.fromkeys(names) if name not in reached]
             coverage[group] = Coverage(reached=dict(sorted(reached.items())), never=never)
+        skipped = dict.fromkeys(sorted(self._settings.skip), "You asked to skip it.")
+        if self._second_process.obstacle is not None:
+            skipped.setdefault("hash-seed", self._second_process.obstacle)
         return Report(
             rules=rules.name,
-            seed=self._plan.seed,
+            seed=self._settings.seed,
             games=self._games,
             steps=self._events,
-            seconds=round(time.monotonic() - self._began, 3),
+            seconds=round(max(0, time.monotonic() - self._began), 3),
             coverage=coverage,
             failure=self._failure,
+            skipped=skipped,
         )

@@ -2,41 +2,79 @@
 
 import inspect
 import math
+import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from random import Random
 
-from ludolog.errors import BadOptions, UnknownRules, quote
+from ludolog.errors import BadOptions, UnknownRules, quote, suggest
 from ludolog.events.moves import Played
 from ludolog.projections.position import awaited_by
+from ludolog.rules.hooks import Labels, Teams
 from ludolog.rules.piles import Draw
-from ludolog.rules.protocol import AnyRules
-from ludolog.testing.checks import leaks, legality, protocol, round_trips
+from ludolog.rules.protocol import AnyRules, Rules
+from ludolog.testing.checks import labels, leaks, legality, protocol, purity, round_trips, service
 from ludolog.testing.trace import Check, CheckFailed, MoveOrDeal, Trace, random_event, require
-from ludolog.testing.watchdog import Hang, Watchdog
+from ludolog.testing.watchdog import Hang, Watchdog, is_library_code
 
 #: Takes a Position, or (before, event, after). It fails by AssertionError or by returning False.
 Invariant = Callable[..., object]
 
-#: The costly checks, each with roughly what it costs, in events.
-_SAMPLED: tuple[tuple[Callable[[Trace, Random], None], int], ...] = (
-    (legality.list_and_refusals_agree, 3),
-    (round_trips.events_round_trip, 10),
-    (round_trips.snapshot_plays_the_same, 15),
-    (round_trips.views_round_trip, 15),
-    (protocol.results_are_well_formed, 10),
-    (leaks.last_event_keeps_secrets, 10),
-    (leaks.resampling_changes_nothing, 15),
-    (protocol.position_can_be_drawn, 100),
-    (leaks.drawings_keep_secrets, 300),
+
+@dataclass(frozen=True)
+class _Sampled:
+    """A check that is too costly for every event."""
+
+    check: Callable[[Trace, Random], None]
+    #: Roughly, in events.
+    cost: int
+    #: The names under which it can fail. It is left out if all are skipped.
+    names: tuple[str, ...]
+    #: It runs only for rules with this base.
+    base: type = Rules
+
+
+_LEGALITY = ("listed-move-refused", "unlisted-move-accepted", "undeclared-refusal")
+_SAMPLED = (
+    _Sampled(legality.list_and_refusals_agree, 3, (*_LEGALITY, "duplicate-move")),
+    _Sampled(round_trips.events_round_trip, 10, ("round-trip",)),
+    _Sampled(round_trips.snapshot_plays_the_same, 20, ("snapshot", "nondeterminism")),
+    _Sampled(service.view_can_be_sent, 15, ("bad-view",)),
+    _Sampled(service.view_arrives_whole, 150, ("bad-view", "round-trip")),
+    _Sampled(protocol.results_are_well_formed, 10, ("bad-result",)),
+    _Sampled(leaks.undoable_move_shows_nothing_new, 20, ("missing-reveals",)),
+    _Sampled(leaks.last_event_keeps_secrets, 10, ("leak",)),
+    _Sampled(leaks.resampling_changes_nothing, 15, ("leak",)),
+    _Sampled(leaks.resampled_state_is_plausible, 15, ("bad-resample",)),
+    _Sampled(purity.answers_repeat, 60, ("nondeterminism",)),
+    _Sampled(service.patch_leads_to_the_view, 200, ("bad-patch",)),
+    _Sampled(labels.choices_have_distinct_labels, 15, ("bad-label",), Labels),
+    _Sampled(labels.last_event_has_a_label, 30, ("bad-label",), Labels),
+    _Sampled(labels.score_sheet_adds_up, 15, ("bad-score-sheet",), Labels),
+    _Sampled(labels.labels_keep_secrets, 100, ("leak",), Labels),
+    _Sampled(protocol.position_can_be_drawn, 250, ("missing-spot",)),
+    _Sampled(leaks.drawings_keep_secrets, 400, ("leak",)),
 )
 #: What each may cost on average for every event played, so costly checks run less often.
 _SPENT_ON_EACH = 0.3
 _STORED_SHARE = 0.1
-_OUR_FOLDERS = tuple(str(Path(__file__).parents[1] / name) for name in ("testing", "projections"))
+#: These compare two answers, so impure rules fail them too.
+_COMPARISONS = ("leak", "missing-reveals", "bad-resample", "bad-patch", "stored-replay")
+_PURITY_TRIES = 20
+
+#: Play cannot go on after `crash`, `dead-end` or `bad-seats`. All else can be skipped.
+_SKIPPABLE = {
+    *(name for sampled in _SAMPLED for name in sampled.names),
+    *("mutable-state", "mutation", "hang", "endless", "pile-grew", "missing-resample"),
+    *("stored-replay", "hash-seed", "bad-options", "bad-sides"),
+}
+
+
+class OutOfTime(BaseException):
+    """The checker's deadline has passed. Not an Exception, which would be taken for a crash."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +84,9 @@ class Counterexample:
     check: str
     message: str
     trace: Trace
-    recheck: Check | None
+    recheck: Check | None = None
     #: What running `recheck` costs, roughly, in events.
-    cost: int
+    cost: int = 0
     traceback: str = ""
     #: Tells one crash from another.
     place: str = ""
@@ -78,6 +116,22 @@ def named_invariants(
     return named
 
 
+def names_to_skip(
+    skip: Iterable[str] | str, rules: AnyRules, invariants: Iterable[tuple[str, Invariant]]
+) -> frozenset[str]:
+    """The checks that a user leaves out. Raises BadOptions."""
+    names = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
+    own = [*_named(rules.invariants), *_named(rules.transition_invariants), *invariants]
+    known = sorted({*_SKIPPABLE, *(name for name, _ in own)})
+    for name in names:
+        if name in ("crash", "dead-end", "bad-seats") and name not in known:
+            raise BadOptions(f"The check '{name}' cannot be skipped: play cannot go on after it.")
+        if name not in known:
+            hint = suggest(name, known) or f" These can be skipped: {', '.join(known)}."
+            raise BadOptions(f"There is no check called {quote(name)}.{hint}")
+    return frozenset(names)
+
+
 def _named(method: Callable[[], Mapping[str, Invariant]]) -> Iterable[tuple[str, Invariant]]:
     given = method()
     if not isinstance(given, Mapping) or not all(map(callable, given.values())):
@@ -100,18 +154,33 @@ class Checker:
     """Plays events onto a trace and checks them. Use it inside `attempt`."""
 
     def __init__(
-        self, rules: AnyRules, invariants: Iterable[tuple[str, Invariant]], watchdog: Watchdog
+        self,
+        rules: AnyRules,
+        invariants: Iterable[tuple[str, Invariant]],
+        skip: frozenset[str],
+        watchdog: Watchdog,
     ) -> None:
         self.watchdog = watchdog
-        self._always: list[Check] = [
-            protocol.last_state_is_unchanged,
-            *(partial(_state_invariant, *pair) for pair in _named(rules.invariants)),
-            *(partial(_step_invariant, *pair) for pair in _named(rules.transition_invariants)),
+        #: When `time.time()` passes it, `attempt` raises OutOfTime.
+        self.deadline = math.inf
+        self._skip = skip
+        callers = [
+            *((_state_invariant, *pair) for pair in _named(rules.invariants)),
+            *((_transition_invariant, *pair) for pair in _named(rules.transition_invariants)),
             *(
-                partial(_users_invariant if _takes(holds, 1) else _users_transition, name, holds)
+                (_users_invariant if _takes(holds, 1) else _users_transition, name, holds)
                 for name, holds in invariants
             ),
+        ]
+        self._always: list[Check] = [
+            protocol.last_state_is_unchanged,
+            *(partial(call, name, holds) for call, name, holds in callers if name not in skip),
             protocol.play_can_go_on,
+        ]
+        self._sampled = [
+            sampled
+            for sampled in _SAMPLED
+            if isinstance(rules, sampled.base) and not skip.issuperset(sampled.names)
         ]
         self._running: Check | None = None
         self._cost = 0
@@ -120,7 +189,7 @@ class Checker:
         """Call `play`, which extends or checks the trace, and return what it finds wrong."""
         self._running, self._cost = None, 0
         try:
-            with self.watchdog.armed():
+            with self.watchdog.armed("hang" not in self._skip):
                 play()
         except CheckFailed as fault:
             recheck, cost = (fault.recheck, 2) if fault.recheck else (self._running, self._cost)
@@ -129,9 +198,24 @@ class Checker:
             return self._crash_or_hang(trace, error)
         return None
 
+    def root_cause(self, example: Counterexample) -> Counterexample:
+        """The impurity that made a comparison fail, if there is one, or else the example itself."""
+        trace = example.trace
+
+        def look_for_impurity() -> None:
+            for seed in range(_PURITY_TRIES):
+                self.run(partial(_seeded, purity.answers_repeat, seed), trace, cost=20)
+
+        if example.check in _COMPARISONS:
+            with suppress(OutOfTime):
+                cause = self.attempt(trace, look_for_impurity)
+                if cause is not None and cause.check in ("nondeterminism", "mutation"):
+                    return cause
+        return example
+
     def _crash_or_hang(self, trace: Trace, error: BaseException) -> Counterexample:
         stack = traceback.extract_tb(error.__traceback__)
-        frames = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDERS)] or stack
+        frames = [frame for frame in stack if not is_library_code(frame.filename)] or stack
         if isinstance(error, Hang):
             check, place = "hang", frames[0].name
             message = (
@@ -145,10 +229,20 @@ class Checker:
         recheck = self._running or (None if trace.pending else protocol.steering_aids_work)
         return Counterexample(check, message, trace, recheck, self._cost, lines, place)
 
+    def tick(self) -> None:
+        """Call this between steps of work: it tells the watchdog, and keeps to the deadline."""
+        self.watchdog.progress += 1
+        if time.time() > self.deadline:
+            raise OutOfTime
+
     def run(self, check: Check, trace: Trace, cost: int = 0) -> None:
+        self.tick()
         self._running, self._cost = check, cost
-        self.watchdog.calls += 1
-        check(trace)
+        try:
+            check(trace)
+        except CheckFailed as fault:
+            if fault.check not in self._skip:
+                raise
         self._running, self._cost = None, 0
 
     def play(self, trace: Trace, event: MoveOrDeal) -> None:
@@ -161,9 +255,16 @@ class Checker:
     def play_out(self, trace: Trace) -> None:
         random = Random(0)
         while not trace.position.is_over and len(trace.events) < protocol.MAX_EVENTS:
-            self.watchdog.calls += 1
+            self.tick()
             trace.push(random_event(trace.position, random))
         protocol.game_has_ended(trace)
+
+    def check_setup(self, trace: Trace) -> None:
+        if "bad-options" not in self._skip:
+            self.run(service.options_survive, trace, cost=100)
+        self.run(service.view_has_a_schema, trace, cost=100)
+        if isinstance(trace.rules, Labels):
+            self.run(labels.components_can_be_sent, trace, cost=100)
 
     def check_always(self, trace: Trace) -> None:
         for check in self._always:
@@ -171,37 +272,45 @@ class Checker:
 
     def check_sometimes(self, trace: Trace, random: Random, boost: float) -> None:
         """Run each costly check by chance, `boost` times as often as usual."""
-        for check, cost in _SAMPLED:
-            if random.random() * cost < _SPENT_ON_EACH * boost:
-                self.run(partial(_seeded, check, random.getrandbits(32)), trace, cost)
+        for sampled in self._sampled:
+            if random.random() * sampled.cost < _SPENT_ON_EACH * boost:
+                check = partial(_seeded, sampled.check, random.getrandbits(32))
+                self.run(check, trace, sampled.cost)
 
-    def check_whole_game(self, trace: Trace, random: Random, thoroughly: bool) -> None:
+    def check_whole_game(self, trace: Trace) -> None:
         self.run(protocol.game_has_ended, trace)
         self.run(protocol.no_earlier_state_has_changed, trace, cost=20)
         self.run(protocol.piles_never_grow, trace, cost=20)
         self.run(leaks.secrets_can_be_resampled, trace)
-        if thoroughly or random.random() < _STORED_SHARE:
-            # All of these events have been applied once, and a long game takes a while.
-            with self.watchdog.armed(False):
-                self.run(round_trips.stored_replay_equals_live_play, trace, cost=1000)
-        if thoroughly:
-            self.check_sometimes(trace, random, math.inf)
+        if isinstance(trace.rules, Teams):
+            self.run(labels.sides_win_together, trace)
+
+    def check_stored_game(self, trace: Trace, random: Random, surely: bool) -> None:
+        if (surely or random.random() < _STORED_SHARE) and "stored-replay" not in self._skip:
+            self.run(round_trips.stored_replay_equals_live_play, trace, cost=1000)
 
 
 def _seeded(check: Callable[[Trace, Random], None], seed: int, trace: Trace) -> None:
-    before = hash(trace.position.state)
+    before = _hash(trace.position.state)
     check(trace, Random(seed))
-    if hash(trace.position.state) != before:
-        raise CheckFailed(
-            "mutation", "The state was changed in place by a method that only reads it."
-        )
+    if _hash(trace.position.state) != before:
+        message = "The state was changed in place by a method that only reads it."
+        raise CheckFailed("mutation", message)
+
+
+def _hash(state: object) -> int | None:
+    """None for a mutable state, which gets this far when `mutable-state` is skipped."""
+    try:
+        return hash(state)
+    except TypeError:
+        return None
 
 
 def _state_invariant(name: str, holds: Invariant, trace: Trace) -> None:
     require(name, holds, trace.positions[-1].state)
 
 
-def _step_invariant(name: str, holds: Invariant, trace: Trace) -> None:
+def _transition_invariant(name: str, holds: Invariant, trace: Trace) -> None:
     if trace.events:
         before, after = trace.positions[-2:]
         require(name, holds, before.state, trace.events[-1], after.state)

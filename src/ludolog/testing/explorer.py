@@ -1,7 +1,9 @@
 """Plays games in ways that reach what uniform random play seldom does."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
@@ -11,33 +13,25 @@ from ludolog.events.values import replace
 from ludolog.projections.position import Position, awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Dealer, Draw
-from ludolog.testing.checker import Checker, Counterexample
+from ludolog.testing.checker import Checker, Counterexample, OutOfTime
 from ludolog.testing.checks.protocol import MAX_EVENTS
+from ludolog.testing.planner import StartingPoint, words_of
 from ludolog.testing.setups import name_of
 from ludolog.testing.trace import Feature, MoveOrDeal, Trace, random_event
 
 #: Chooses one of the legal moves, in place of the fuzzer's own steering.
 Policy = Callable[[Position, list[Move], Random], Move]
 
-#: Styles of play: how many moves to look at before choosing one, and the share of uniform moves.
-_QUICK_STYLES = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02))
-_LOOKAHEAD_STYLES = ((4, 0.05), (12, 0.02), (24, 0.0))
-#: Looking ahead is slow, so once a campaign has had this many events to get deep, fewer games do.
-_DEEPENING_EVENTS = 80_000
-#: A campaign begins with events that get every check but the drawings, so that none of a small
+#: A campaign begins with events that get all the cheaper checks, so that none of a small
 #: game's common states goes unchecked.
 _FIRST_EVENTS, _FIRST_BOOST = 200, 50
+#: In points: what it is worth to reach a landmark that shares one word with the goal.
+_GOAL_BONUS = 1.5
+#: How often a move or deal that names an unreached landmark is looked for, and among how many.
+_WANTED_SHARE, _WANTED_TRIED = 0.5, 30
 _EVENTS = ("totals", "events")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
-
-
-@dataclass(frozen=True)
-class StartingPoint:
-    """Where a game begins: a set-up, and perhaps the events that led to a rare position."""
-
-    setup: int
-    events: tuple[MoveOrDeal, ...] = ()
 
 
 @dataclass
@@ -54,7 +48,7 @@ class GameResult:
 
 
 class Explorer:
-    """Plays one game, with its own random weights for the kinds of move and its own lookahead."""
+    """Plays one game from a StartingPoint, and has the checker look at it as it goes."""
 
     def __init__(
         self,
@@ -73,19 +67,21 @@ class Explorer:
         self.result = GameResult(start)
         #: The caller's mistake, which must not be reported as a bug in the rules.
         self._misuse: BadOptions | None = None
-        spread = random.choice((0, 1, 2, 3))
-        self._weights = {
-            move_type: random.lognormvariate(0, spread) for move_type in setup.rules.move_types
-        }
-        self._lookahead, self._uniform_share = random.choice(_QUICK_STYLES + _LOOKAHEAD_STYLES)
-        if seen[_EVENTS] > _DEEPENING_EVENTS and random.random() < 0.75:
-            self._lookahead, self._uniform_share = random.choice(_QUICK_STYLES)
-        #: In points: what a landmark that has never been reached is worth to the lookahead.
-        self._landmark_bonus = random.choice((3, 10, 100))
+        self._style = start.style
+        self._weights = dict(zip(setup.rules.move_types, start.style.weights, strict=True))
+        #: Words that are in the names of unreached landmarks and no others, such as a card's id.
+        #: Moves and deals that hold one are likely to lead there.
+        self._wanted: set[str] = set()
+        known: set[str] = set()
+        for name in setup.rules.landmarks():
+            (known if seen["landmarks", name] else self._wanted).update(words_of(name))
+        self._wanted -= known
 
     def play(self, policy: Policy | None, thoroughly: bool) -> Counterexample | None:
-        trace = self._trace
-        example = self._checker.attempt(trace, lambda: self._play(policy, thoroughly))
+        """Play to the end, to a fault, or to the checker's deadline."""
+        trace, example = self._trace, None
+        with suppress(OutOfTime):
+            example = self._checker.attempt(trace, lambda: self._play(policy, thoroughly))
         if self._misuse is not None:
             raise self._misuse
         self.result.events, self.result.reached = tuple(trace.events), trace.reached
@@ -95,7 +91,7 @@ class Explorer:
     def _play(self, policy: Policy | None, thoroughly: bool) -> None:
         trace, checker = self._trace, self._checker
         for event in self.result.start.events:
-            checker.watchdog.calls += 1
+            checker.tick()
             trace.push(event)
         checker.check_always(trace)
         self._sample_checks([("setups", name_of(trace.setup))])
@@ -103,7 +99,12 @@ class Explorer:
             event = self._choose() if policy is None else self._ask(policy)
             checker.play(trace, event)
             self._sample_checks(self._note(event))
-        checker.check_whole_game(trace, self._checking, thoroughly)
+        checker.check_whole_game(trace)
+        if self.result.start.is_new_setup:
+            checker.check_setup(trace)
+        checker.check_stored_game(trace, self._checking, thoroughly)
+        if thoroughly:
+            checker.check_sometimes(trace, self._checking, math.inf)
 
     def _note(self, event: MoveOrDeal) -> list[Feature]:
         """Keep track of the last event, and give the features that it reached."""
@@ -115,6 +116,8 @@ class Explorer:
             features.append(("moves", event.move.kind))
         for feature in features:
             self.result.arrivals.setdefault(feature, len(trace.events))
+            if not self._count(feature):
+                self._wanted -= words_of(feature[1])
         trace.reached[_detail(event)] += 1
         if isinstance(event, Dealt):
             features.append(("totals", "public deals" if event.seen_by is None else "secret deals"))
@@ -122,14 +125,13 @@ class Explorer:
 
     def _sample_checks(self, features: list[Feature]) -> None:
         """Costly checks run oftenest early in a campaign, and where play has seldom been."""
-        young, rare = (
-            3000 / (600 + self._count(_EVENTS)),
-            20 / (1 + min(map(self._count, features))),
-        )
-        if self._count(_EVENTS) < _FIRST_EVENTS:
-            young = _FIRST_BOOST
+        events = self._count(_EVENTS)
+        young = _FIRST_BOOST if events < _FIRST_EVENTS else 2000 / (400 + events)
+        # A game may have hundreds of landmarks, so each of those is rare for less long.
+        counts = [(group, 1 + self._count((group, name))) for group, name in features]
+        rare = max(12 / n**2 if group == "landmarks" else 20 / n for group, n in counts)
         # What follows a rare event, such as the deals that it causes, is rare too.
-        self._rarity = max(rare, 0.7 * self._rarity)
+        self._rarity = max(rare, 0.6 * self._rarity)
         for feature in (_EVENTS, *features):
             self._trace.reached[feature] += 1
         self._checker.check_sometimes(self._trace, self._checking, max(young, self._rarity, 0.25))
@@ -157,40 +159,53 @@ class Explorer:
     def _choose(self) -> MoveOrDeal:
         trace, random = self._trace, self._random
         position = trace.position
-        if random.random() < self._uniform_share or len(trace.events) > _STEERED_EVENTS:
+        if random.random() < self._style.uniform_share or len(trace.events) > _STEERED_EVENTS:
             return random_event(position, random)
         awaited = awaited_by(position)
         if isinstance(awaited, Draw):
-            pieces = random.choices(awaited.pile.pieces, k=2)
+            pieces = awaited.pile.pieces
+            if random.random() < _WANTED_SHARE:
+                pieces = tuple(one for one in pieces if one.lower() in self._wanted) or pieces
+            pieces = tuple(random.choices(pieces, k=2))
             return min(map(awaited.answer, pieces), key=self._times_played)
         seat = random.choice(awaited)
         moves = position.legal_moves(seat)
         if len(moves) == 1:
             return Played(seat, moves[0])
+        if self._wanted and random.random() < _WANTED_SHARE:
+            some = random.sample(moves, min(len(moves), _WANTED_TRIED))
+            if wanted := [move for move in some if self._is_wanted(move)]:
+                return Played(seat, wanted[0])
         by_kind: dict[type[Move], list[Move]] = {}
         for move in moves:
             by_kind.setdefault(type(move), []).append(move)
         weights = [self._weights.get(kind, 1) for kind in by_kind]
-        kinds = random.choices(list(by_kind.values()), weights, k=self._lookahead)
-        if self._lookahead == 1:
+        kinds = random.choices(list(by_kind.values()), weights, k=self._style.lookahead)
+        if self._style.lookahead == 1:
             pair = [Played(seat, move) for move in random.choices(kinds[0], k=2)]
             return min(pair, key=self._times_played)
-        if len(moves) > self._lookahead:
+        if len(moves) > self._style.lookahead:
             moves = list(dict.fromkeys(map(random.choice, kinds)))
         random.shuffle(moves)
         return max((Played(seat, move) for move in moves), key=self._move_value)
+
+    def _is_wanted(self, move: Move) -> bool:
+        return not self._wanted.isdisjoint(str(move).lower().split()[1:])
 
     def _times_played(self, event: MoveOrDeal) -> int:
         return self._count(_detail(event))
 
     def _move_value(self, event: Played) -> float:
-        """How good the position after a move is for its player, and how new."""
+        """How good the position after a move is for its player, how new, and how near the goal."""
         trace = self._trace
+        self._checker.tick()
         trace.push(event)
-        new = sum(1 / (1 + self._count(("landmarks", name))) for name in self._landmarks())
+        landmarks, style = self._landmarks(), self._style
+        new = sum(1 / (1 + self._count(("landmarks", name))) for name in landmarks)
+        near = sum(len(self.result.start.goal & words_of(name)) ** 2 for name in landmarks)
         worth = trace.rules.evaluate(trace.position.state, event.seat)
         trace.pop()
-        return worth + self._landmark_bonus * float(new)
+        return worth + style.landmark_bonus * float(new) + _GOAL_BONUS * near
 
 
 def _detail(event: MoveOrDeal) -> Feature:

@@ -54,9 +54,12 @@ class Report(BaseModel):
     games: int
     #: Moves and deals that were played and checked.
     steps: int
+    #: The time spent on play and its checks, without the time spent on shrinking.
     seconds: float
     coverage: dict[str, Coverage]
     failure: Failure | None
+    #: The checks that were left out, each with the reason.
+    skipped: dict[str, str] = {}
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -68,6 +71,8 @@ class Report(BaseModel):
             if total := len(coverage.reached) + len(coverage.never):
                 never = f"; never: {', '.join(coverage.never)}" if coverage.never else ""
                 yield f"{GROUPS[group]}: {len(coverage.reached)} of {total}{never}"
+        for check, reason in self.skipped.items():
+            yield f"skipped {check}: {reason}"
 
 
 class RulesBroken(AssertionError):

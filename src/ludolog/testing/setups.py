@@ -17,12 +17,12 @@ _MAX_COMBINATIONS = 256
 
 
 def setups_for(
-    rules: AnyRules, players: int | None, options: Mapping[str, Any] | None
+    rules: AnyRules, players: int | None, options: Mapping[str, Any] | None, watched: bool = True
 ) -> list[Setup]:
     """Every set-up that the rules accept, with the player counts taking turns.
 
     Raises BadOptions if they accept none. A set-up that crashes or hangs `start` is given alone,
-    for the first game to report.
+    for the first game to report. `watched` says whether to look for a hang.
     """
     if players is not None:
         read_players(rules, players)
@@ -36,7 +36,7 @@ def setups_for(
         for combination in combinations:
             try:
                 setup = read_setup(rules, count, 0, combination)
-                starts = _starts(setup)
+                starts = _starts(setup, watched)
             except BadOptions as refusal:
                 refusals.append(refusal)
             else:
@@ -49,9 +49,9 @@ def setups_for(
     return setups
 
 
-def _starts(setup: Setup) -> bool:
+def _starts(setup: Setup, watched: bool) -> bool:
     try:
-        with Watchdog() as watchdog, watchdog.armed():
+        with Watchdog() as watchdog, watchdog.armed(watched):
             setup.opening_state()
     except BadOptions:
         raise
@@ -61,7 +61,7 @@ def _starts(setup: Setup) -> bool:
 
 
 def changed_options(setup: Setup) -> dict[str, Any]:
-    return setup.options.model_dump(mode="json", exclude_defaults=True)
+    return setup.options.model_dump(mode="json", exclude_defaults=True, round_trip=True)
 
 
 def name_of(setup: Setup) -> str:

@@ -4,12 +4,15 @@ Deleting events from a game makes later ones illegal, so what is left is played 
 deletion is stuck, the game is grown again from an earlier point, preferring the events that
 came just before the failure.
 
-Effort is counted in events and not in seconds, so that every machine gives the same record.
+Effort is counted in events, so that every machine gives the same record. Only rules too slow to
+spend that effort in `SECONDS` are stopped by the clock.
 """
 
 import dataclasses
+import time
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from random import Random
@@ -19,7 +22,7 @@ from ludolog.events.moves import Dealt, Move, Played
 from ludolog.projections.position import awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Draw
-from ludolog.testing.checker import Checker, Counterexample
+from ludolog.testing.checker import Checker, Counterexample, OutOfTime
 from ludolog.testing.checks import protocol
 from ludolog.testing.script import Script
 from ludolog.testing.setups import changed_options
@@ -27,6 +30,7 @@ from ludolog.testing.trace import MoveOrDeal, Trace
 
 T = TypeVar("T", bound=Move | str)
 
+SECONDS = 20.0
 _EFFORT = 120_000
 _REGROWTHS = 100
 _STALE_ROUNDS = 4
@@ -39,31 +43,41 @@ _SHORT_TIME_LIMIT = 0.1
 
 def shrink(example: Counterexample, checker: Checker, setups: Sequence[Setup]) -> Counterexample:
     """The shortest game with the same fault that a fixed effort finds, in any of the set-ups."""
+    checker.deadline = deadline = time.time() + SECONDS
+    example = checker.root_cause(example)
     if example.check == "endless":
         return _point_of_no_return(example, checker)
     shrinker, time_limit = Shrinker(example, checker), checker.watchdog.time_limit
     if example.check == "hang":
         checker.watchdog.time_limit = _SHORT_TIME_LIMIT
-    shrinker.run(setups)
-    checker.watchdog.time_limit = time_limit
-    if shrinker.best is example:
-        return example
-    # Candidates shared their earlier positions, which faulty rules may have spoiled.
-    return shrinker.replay(Trace(shrinker.best.trace.setup), shrinker.best.events) or example
+    with suppress(OutOfTime):
+        shrinker.run(setups)
+    checker.deadline, checker.watchdog.time_limit = deadline, time_limit
+    if shrinker.best is not example:
+        # Candidates shared their earlier positions, which faulty rules may have spoiled.
+        with suppress(OutOfTime):
+            best = shrinker.best
+            return shrinker.replay(Trace(best.trace.setup), best.events) or example
+    return example
 
 
 def _point_of_no_return(example: Counterexample, checker: Checker) -> Counterexample:
     """Cut an endless game at the first position from which random play does not end either."""
-    trace = example.trace
+    trace, shortest = example.trace, example
 
     def is_lost(length: int) -> bool:
+        nonlocal shortest
         start = trace.cut(length)
         found = checker.attempt(start, lambda: checker.play_out(start))
-        return found is not None and found.check == example.check
+        if found is None or found.check != example.check:
+            return False
+        message = f"Random play from here is not over after {protocol.MAX_EVENTS:,} events."
+        shortest = dataclasses.replace(example, trace=trace.cut(length), message=message)
+        return True
 
-    length = bisect_left(range(len(trace.events)), True, key=is_lost)
-    message = f"Random play from here is not over after {protocol.MAX_EVENTS:,} events."
-    return dataclasses.replace(example, trace=trace.cut(length), message=message)
+    with suppress(OutOfTime):
+        bisect_left(range(len(trace.events)), True, key=is_lost)
+    return shortest
 
 
 class Shrinker:
@@ -74,8 +88,11 @@ class Shrinker:
         self._random = Random(0)
 
     def run(self, setups: Sequence[Setup]) -> None:
+        began = time.time()
         if self.replay(Trace(self.best.trace.setup), self.best.events) is None:
             return
+        # Leave time to play the result once more.
+        self._checker.deadline -= 2 * (time.time() - began) + SECONDS / 10
         if self._first.cost > _CHEAP:
             self._cut_at_first_sign()
         stale = 0
@@ -219,7 +236,7 @@ class Shrinker:
 
     def _push(self, trace: Trace, event: MoveOrDeal) -> None:
         self._effort -= 1
-        self._checker.watchdog.calls += 1
+        self._checker.tick()
         trace.push(event)
         if self._first.check == "mutation":
             self._checker.run(protocol.last_state_is_unchanged, trace)

@@ -1,8 +1,11 @@
 """A game under test, with every position that it has passed through."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable
 from random import Random
+
+from pydantic import BaseModel
 
 from ludolog.events.moves import Dealt, Played
 from ludolog.projections.position import Position, advance, awaited_by
@@ -106,3 +109,21 @@ def random_event(position: Position, random: Random) -> MoveOrDeal:
         return awaited.answer(random.choice(awaited.pile.pieces))
     seat = random.choice(awaited)
     return Played(seat, random.choice(position.legal_moves(seat)))
+
+
+def plain_data(value: object) -> object:
+    """A value as lists, text and whole numbers, whatever the order of its sets and keys."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, tuple | list):
+        return list(map(plain_data, value))
+    if isinstance(value, dict | set | frozenset):
+        parts = value.items() if isinstance(value, dict) else value
+        return sorted(map(plain_data, parts), key=repr)
+    if isinstance(value, BaseModel):
+        return [plain_data(getattr(value, name)) for name in type(value).model_fields]
+    if dataclasses.is_dataclass(value):
+        fields = dataclasses.fields(value)
+        return [plain_data(getattr(value, field.name)) for field in fields if field.compare]
+    # The default repr holds an address, which differs for equal objects.
+    return repr(type(value) if type(value).__repr__ is object.__repr__ else value)

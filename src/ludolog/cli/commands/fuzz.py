@@ -1,16 +1,13 @@
 """`fuzz`."""
 
 import math
-import pickle
 import secrets
 import shlex
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,12 +17,9 @@ from ludolog.cli.files import STANDARD, save
 from ludolog.cli.options import GameOptions, Json, OwnRules, RulesName, parse_options
 from ludolog.cli.output import count, say
 from ludolog.cli.plugins import load_object, load_rules
-from ludolog.errors import UnknownRules
 
 if TYPE_CHECKING:
     from ludolog.testing import Failure, Report
-
-T = TypeVar("T")
 
 _DEFAULT_SECONDS = 10
 _SECONDS_BETWEEN_LINES = 5
@@ -58,6 +52,10 @@ def fuzz(
             help="A function that takes a Position and raises AssertionError. Repeatable.",
         ),
     ] = None,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CHECK", help="Leave out a check or an invariant. Repeatable."),
+    ] = None,
     out: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="For a failure's record. By default, RULES-failure.txt."),
@@ -77,7 +75,6 @@ def fuzz(
     from ludolog import testing
     from ludolog.workers import open_executor
 
-    known_folders = set(sys.path)
     rules = load_rules(rules_name, own)
     options = parse_options(rules, option) if option else None
     invariants = _load_invariants(invariant or [])
@@ -87,8 +84,6 @@ def fuzz(
         _progress(games, seconds, as_json) as progress,
         open_executor(workers, scheduler) as executor,
     ):
-        if scheduler is not None:
-            executor = _WithFolders(executor, [one for one in sys.path if one not in known_folders])
         report = testing.fuzz(
             rules,
             games=games,
@@ -99,6 +94,7 @@ def fuzz(
             invariants=invariants,
             executor=None if workers == 1 and scheduler is None else executor,
             progress=progress,
+            skip=skip or (),
         )
     if as_json:
         output.print_json(report)
@@ -122,29 +118,6 @@ def _load_invariants(targets: list[str]) -> dict[str, Any]:
         name if names.count(name) == 1 else target: load_object(target)
         for name, target in zip(names, targets, strict=True)
     }
-
-
-class _WithFolders(Executor):
-    """Has a cluster's workers look for the user's modules in the folders where we found them."""
-
-    def __init__(self, executor: Executor, folders: list[str]) -> None:
-        self._executor = executor
-        self._folders = folders
-
-    def submit(self, job: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        # As bytes, or the scheduler and the worker would import the modules before we could help.
-        packed = pickle.dumps(partial(job, *args, **kwargs))
-        return self._executor.submit(_unpack_and_run, self._folders, packed)
-
-
-def _unpack_and_run(folders: list[str], packed: bytes) -> Any:
-    sys.path.extend([folder for folder in folders if folder not in sys.path])
-    try:
-        job = pickle.loads(packed)
-    except (ImportError, AttributeError) as error:
-        message = f"A worker cannot load the code to fuzz: {error}. Install it on every worker."
-        raise UnknownRules(message, code="broken-plug-in") from None
-    return job()
 
 
 @contextmanager
@@ -185,6 +158,8 @@ def _print_report(report: "Report") -> None:
     from ludolog.testing.report import GROUPS
 
     say((f"{report.rules}, seed {report.seed}: ", "bold"), _effort(report))
+    for check, reason in report.skipped.items():
+        say((f"  Skipped {check}. ", "yellow"), (reason, "dim"))
     if report.failure is not None:
         _print_failure(report.failure)
         return

@@ -66,7 +66,8 @@ def near_misses(trace: Trace, listed: Sequence[Move], random: Random) -> list[Mo
         else:
             form = form_of(random.choice(trace.rules.move_types))
             values = [_any_value(field, trace, random) for field in form.fields.values()]
-            misses.append(form.build(values))
+            if None not in values:
+                misses.append(form.build(values))
     return misses
 
 
@@ -88,6 +89,7 @@ def _altered(move: Move, trace: Trace, random: Random) -> Move:
 
 
 def _any_value(field: Field, trace: Trace, random: Random) -> Any:
+    """A value that the field accepts, or None if none is known."""
     if isinstance(field, Choice):
         return random.choice(field.choices)
     if isinstance(field, Number):
@@ -97,10 +99,10 @@ def _any_value(field: Field, trace: Trace, random: Random) -> Any:
     words: list[Any] = ["nothing"]
     for event in random.choices(trace.events, k=4) if trace.events else ():
         if isinstance(event, Dealt):
-            words.append(event.piece.lower())
+            words += [event.piece, event.piece.lower()]
         else:
             words.extend(form_of(type(event.move)).values(event.move))
-    return random.choice([word for word in words if field.accepts(word)])
+    return random.choice([word for word in words if field.accepts(word)] or [None])
 
 
 def _any_number(random: Random) -> int:

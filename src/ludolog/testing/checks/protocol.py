@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 from ludolog.events.moves import Dealt, Played
 from ludolog.projections import drawing
-from ludolog.projections.diff import diff
 from ludolog.projections.position import awaited_by
 from ludolog.records.writer import event_line
 from ludolog.rules.piles import Draw
@@ -75,7 +74,9 @@ def piles_never_grow(trace: Trace) -> None:
             if len(pieces) > 1 and (gained := pieces - left.get(event.pile, pieces)):
                 message = (
                     f"The pile '{event.pile}' has gained {next(iter(gained))}. "
-                    "Take dealt pieces out of a pile, and give each shuffle a name of its own."
+                    "Take dealt pieces out of a pile, and give each shuffle a name of its own. "
+                    "For dice and anything else that is put back, use a `Die`: a pile of one name "
+                    "and size always gives the same piece."
                 )
                 raise CheckFailed("pile-grew", message)
             left[event.pile] = pieces - Counter([event.piece])
@@ -88,9 +89,6 @@ def position_can_be_drawn(trace: Trace, random: Random) -> None:
     view = position.view(seat, reveal=reveal)
     str(drawing.sheet(rules, view, position.players))
     page = ElementTree.fromstring(str(drawing.svg(rules, view, position.players)))
-    pair = [position, random.choice(trace.positions)]
-    random.shuffle(pair)
-    diff(pair[0], pair[1], seat, reveal=reveal)
     if seat is None:
         return
     drawn = {element.get("data-spot") for element in page.iter()}

@@ -1,4 +1,4 @@
-"""What is written down must read back the same: moves, events, states, views and whole games."""
+"""What is written down must read back the same: moves, events, states and whole games."""
 
 import json
 from random import Random
@@ -72,19 +72,6 @@ def _from_snapshot(position: Position) -> Position:
             "snapshot", f"The state cannot be stored in a snapshot. {error}"
         ) from None
     return Position(setup_of(position), state, position.ply)
-
-
-def views_round_trip(trace: Trace, random: Random) -> None:
-    position, view_type = trace.position, trace.rules.view_type
-    seat = random.choice([*range(len(position.players)), None])
-    view = position.view(seat, reveal=seat is None and random.random() < 0.5)
-    if not isinstance(view, view_type):
-        raise CheckFailed(
-            "bad-view", f"`view` gave a {type(view).__name__}, not the game's view_type."
-        )
-    text = view.model_dump_json()
-    if view_type.model_validate_json(text).model_dump_json() != text:
-        raise CheckFailed("round-trip", "A view reads back from JSON as something else.")
 
 
 def stored_replay_equals_live_play(trace: Trace) -> None:
