@@ -1,12 +1,17 @@
 """How soon the fuzzer finds each planted bug, beside uniform random play with the same checks.
 
-    python -m benchmarks.planted_bugs [--seconds 60] [--seed 0] [WORD ...]
+    python -m benchmarks.planted_bugs [--seconds 30] [--seeds 5] [--uniform-seconds N] [WORD ...]
 
-Words pick the bugs whose names hold them. Times are CPU seconds on one core, without shrinking.
+Words pick the bugs whose names hold them. Each bug is hunted under the seeds from 0. Times are CPU
+seconds, those of the fuzzer's second process included. Failures are shrunk only with --shrink, and
+that time is not counted.
 """
 
 import argparse
+import math
+import os
 import time
+from statistics import median
 from unittest import mock
 
 from benchmarks.planted import BUGS
@@ -21,56 +26,80 @@ def uniform(position, moves, random):
     return random.choice(moves)
 
 
-def hunt(bug, seconds, seed, policy=None):
-    """The failure if there is one in time, the seconds to find it, and those to shrink it."""
-    began, found_at, shrink = time.process_time(), [], campaign.shrink
+def cpu_seconds():
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def hunt(bug, seconds, seed, policy=None, shrinks=False):
+    """The failure and the seconds that it took to find. None and infinity if time ran out."""
+    began, found_at, shrink = cpu_seconds(), [], campaign.shrink
 
     def watch_the_clock(report):
-        if report.failure is None and time.process_time() - began > seconds:
+        if report.failure is None and cpu_seconds() - began > seconds:
             raise OutOfTime
 
-    def timed_shrink(finding, *arguments):
-        found_at.append(time.process_time())
-        return finding if policy else shrink(finding, *arguments)
+    def timed_shrink(example, checker, setups):
+        found_at.append(cpu_seconds())
+        return shrink(example, checker, setups) if shrinks else example
 
     with mock.patch.object(campaign, "shrink", timed_shrink):
         try:
             report = fuzz(bug, games=10**9, seed=seed, policy=policy, progress=watch_the_clock)
         except OutOfTime:
-            return None, seconds, 0
-    return report.failure, found_at[0] - began, time.process_time() - found_at[0]
+            return None, math.inf
+    taken = (found_at[0] if found_at else cpu_seconds()) - began
+    return (report.failure, taken) if taken <= seconds else (None, math.inf)
+
+
+def shown(seconds):
+    return "missed" if seconds == math.inf else f"{seconds:.2f}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--no-uniform", action="store_true", help="leave out the comparison")
+    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--uniform-seconds", type=float, help="its own limit; 0 leaves it out")
+    parser.add_argument("--shrink", action="store_true", help="and give the records' lengths")
     given = parser.parse_args()
+    uniform_limit = given.seconds if given.uniform_seconds is None else given.uniform_seconds
     names = [name for name in BUGS if not given.words or any(map(name.__contains__, given.words))]
-    found = found_by_uniform = 0
-    print("| Bug | Found by | Fuzzer, s | Uniform, s | Events | Shrunk | Shrinking, s |")
-    print("|---|---|--:|--:|--:|--:|--:|")
-    for name in names:
+    seeds, ours, theirs = range(given.seeds), {}, {}
+    print("| Bug | Found by | Fuzzer by seed, s | Uniform by seed, s | Events |")
+    print("|---|---|---|---|--:|")
+    for base in dict.fromkeys(BUGS[name].__base__ for name in names):
         # The first game of a process pays for imports and tables, whoever plays it.
-        fuzz(BUGS[name].__base__, games=1)
-        failure, seconds, shrinking = hunt(BUGS[name], given.seconds, given.seed)
-        found += failure is not None
-        cells = [name, "", "missed", "", "", "", ""]
-        if failure:
-            cells[1:3] = f"`{failure.check}`", f"{seconds:.2f}"
-            cells[4:] = failure.events_before_shrinking, failure.events, f"{shrinking:.1f}"
-        if not given.no_uniform:
-            failure, seconds, _ = hunt(BUGS[name], given.seconds, given.seed, uniform)
-            found_by_uniform += failure is not None
-            cells[3] = f"{seconds:.2f}" if failure else "missed"
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
-    compared = "" if given.no_uniform else f", and uniform play {found_by_uniform}"
-    print(
-        f"\nOf {len(names)} bugs the fuzzer found {found}{compared}, in {given.seconds:g} s each."
-    )
-    raise SystemExit(found < len(names))
+        fuzz(base, games=1)
+    for name in names:
+        hunts = [hunt(BUGS[name], given.seconds, seed, shrinks=given.shrink) for seed in seeds]
+        failures = [failure for failure, _ in hunts if failure]
+        ours[name] = [seconds for _, seconds in hunts]
+        if uniform_limit:
+            theirs[name] = [hunt(BUGS[name], uniform_limit, seed, uniform)[1] for seed in seeds]
+        cells = [
+            name,
+            ", ".join(sorted({f"`{failure.check}`" for failure in failures})),
+            " ".join(map(shown, ours[name])),
+            " ".join(map(shown, theirs.get(name, ()))),
+            f"{median(failure.events for failure in failures):.0f}" if failures else "",
+        ]
+        print("|", " | ".join(cells), "|", flush=True)
+    print()
+    summarise("The fuzzer", ours, given.seconds)
+    if theirs:
+        summarise("Uniform play", theirs, uniform_limit)
+        quicker = sum(median(theirs[name]) < median(ours[name]) for name in names)
+        print(f"By the median of the seeds, uniform play was quicker on {quicker} of {len(names)}.")
+    raise SystemExit(any(math.inf in times for times in ours.values()))
+
+
+def summarise(who, times, limit):
+    found = [sum(map(math.isfinite, by_seed)) for by_seed in zip(*times.values(), strict=True)]
+    slowest = max((one for row in times.values() for one in row if one < math.inf), default=0)
+    told = f"{', '.join(map(str, found))} of {len(times)} bugs within {limit:g} s"
+    print(f"{who} found, by seed, {told}. Its slowest find took {slowest:.1f} s.")
 
 
 if __name__ == "__main__":
