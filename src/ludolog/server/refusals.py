@@ -49,6 +49,12 @@ _STATUSES: dict[type[LudologError], int] = {
     TooMany: 429,
     Unavailable: 503,
 }
+_STORAGE_TROUBLES = {
+    "busy": "Another program is writing to the store. Try again.",
+    "unavailable": "The database cannot be reached. Try again.",
+    "commit-unknown": "The database was lost while it saved this, so it may or may not have taken "
+    "effect. Send it again with the same Idempotency-Key, or look at the game.",
+}
 _PASSING_TROUBLE = errors.StorageError, Unavailable
 _STATUSES_OF_CODES = {"spectator": 403, "nothing-to-undo": 409, "nothing-to-redo": 409}
 #: The same address gives each seat a different answer, so nothing may be cached.
@@ -98,9 +104,8 @@ def _trouble(error: LudologError) -> str | None:
     if isinstance(error, errors.UnknownRules):
         return "The rules of this game are not installed on the server, or cannot be loaded."
     if isinstance(error, errors.StorageError):
-        if error.code == "busy":
-            return "Another program is writing to the store. Try again."
-        return "The store cannot be used just now. The server's log says why."
+        usual = "The store cannot be used just now. The server's log says why."
+        return _STORAGE_TROUBLES.get(error.code, usual)
     return None
 
 
