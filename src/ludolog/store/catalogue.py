@@ -138,14 +138,16 @@ class Catalogue:
         for _ in self.attempts():
             if self.made_by(receipts[0]):
                 return [self.made_by(receipt) or 0 for receipt in receipts]
-            ids, names = self.backend.new_ids(len(games)), set[str]()
             try:
-                for game, draft, number in zip(games, drafts, ids, strict=True):
-                    draft.metadata[NAME, ""] = self._name_for(game, number, names)
+                for name in filter(None, (game.name for game in games)):
+                    self.check_name(name)
             except Conflict:
                 if self.made_by(receipts[0]):  # a retry of this very call came first
                     continue
                 raise
+            ids, names = self.backend.new_ids(len(games)), set[str]()
+            for game, draft, number in zip(games, drafts, ids, strict=True):
+                draft.metadata[NAME, ""] = game.name or self._free_name(game.setup, number, names)
             if self.backend.append(list(map(Transaction.finish, drafts, ids, receipts))):
                 break
         return list(ids)
@@ -157,12 +159,9 @@ class Catalogue:
         game.fill(transaction)
         return transaction
 
-    def _name_for(self, game: NewGame, number: int, chosen: set[str]) -> str:
-        name = game.name
-        if name is None:
-            stem = game.setup.rules.name if is_name(f"{game.setup.rules.name}-{10**9}") else "game"
-            names = (f"{stem}-{n}" for n in count(number))
-            name = next(one for one in names if one not in chosen and self.find(one) is None)
-        self.check_name(name)
+    def _free_name(self, setup: Setup, number: int, chosen: set[str]) -> str:
+        stem = setup.rules.name if is_name(f"{setup.rules.name}-{10**9}") else "game"
+        names = (f"{stem}-{n}" for n in count(number))
+        name = next(one for one in names if one not in chosen and self.find(one) is None)
         chosen.add(name)
         return name
