@@ -173,3 +173,19 @@ def test_a_file_of_several_records_imports_all_or_none(toys):
     assert [status["ply"] for status in data("import - --key k", input=both)] == [4, 1]
     assert "Imported 2 games." in run("import - --key k", input=both).stdout
     assert len(toys.games()) == 4
+
+
+@pytest.mark.parametrize("words", [["-5", "points"], ["- then this"], ["a", "--", "--", "b"]])
+def test_a_note_may_begin_with_a_minus(toys, words):
+    run(["note", "sums@1", *words])
+    assert toys.game("sums").notes()[0].text == " ".join(words).replace("-- --", "--")
+    assert error("note sums@1 --remvoe", exits=2)["message"].endswith("Did you mean '--remove'?")
+    assert run("note -h").stdout.startswith("Usage:")
+
+
+def test_the_notes_of_an_abandoned_line_are_still_shown():
+    run("note sums@4 Left behind")
+    run("undo sums")
+    assert data("note sums") == []
+    for command in "note", "log", "replay":
+        assert "# Left behind" in run(f"{command} sums@e5").stdout

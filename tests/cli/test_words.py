@@ -55,6 +55,10 @@ def test_a_finished_game_has_a_score_sheet_that_adds_up(rune):
     assert tuple(map(sum, zip(*rows, strict=True))) == totals == rune.position.scores
 
 
+def test_the_score_sheet_of_a_game_in_progress_is_shown_on_request(rune):
+    assert "Total" not in run("show g").stdout and "Total" in run("show g --labels").stdout
+
+
 def test_components_are_listed_by_kind_and_id():
     assert data("rules arnak --components")["card"]["sturdy-boots"]["name"] == "Sturdy Boots"
     assert re.search(r"sturdy-boots +Sturdy Boots: ", run("rules arnak --components").stdout)

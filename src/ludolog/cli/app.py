@@ -67,8 +67,10 @@ SECTIONS = {
 }
 _COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
 
-# The words of a move may look like options: `lay 7 r1 -1,2`.
-_TAKE_MOVE_WORDS = ("move", "moves", "amend")
+# The words of a move or a note may look like options: `lay 7 r1 -1,2`. Any such word with an h in
+# it would be read as -h, so for these commands -h is matched only as a whole word.
+_TAKE_FREE_WORDS = ("move", "moves", "amend", "note")
+_FREE_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 class Commands(TyperGroup):
@@ -80,7 +82,7 @@ class Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _COMMANDS and cmd_name not in self.commands:
             module, _, function = _COMMANDS[cmd_name].partition(":")
-            settings = {"ignore_unknown_options": cmd_name in _TAKE_MOVE_WORDS}
+            settings = _FREE_WORDS if cmd_name in _TAKE_FREE_WORDS else {}
             alone = typer.Typer(add_completion=False, rich_markup_mode=None)
             alone.command(cmd_name, context_settings=settings)(
                 getattr(import_module(f"{__package__}.commands.{module}"), function)
@@ -93,6 +95,8 @@ class Commands(TyperGroup):
         command = self.get_command(ctx, name)
         if command is None:
             ctx.fail(f"There is no command {quote(name)}.{suggest(name, _COMMANDS)}")
+        if name in _TAKE_FREE_WORDS and "--" not in rest:
+            rest = ["--help" if word == "-h" else word for word in rest]
         # Options given before the command's name are handed on as if they came first after it.
         if ctx.params["db"] is not None and any("--db" in one.opts for one in command.params):
             rest = ["--db", ctx.params["db"], *rest]

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share, and how each is read."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any
@@ -44,7 +45,7 @@ SeatNumber = Annotated[
 Reveal = Annotated[bool, typer.Option("--reveal", help="Show every seat's secrets.")]
 Labelled = Annotated[
     bool,
-    typer.Option("--labels", help="With --json, add the labels and the score sheet."),
+    typer.Option("--labels", help="With --json, fill in the labels and the score sheet."),
 ]
 Tags = Annotated[
     list[str] | None,
@@ -171,7 +172,7 @@ def parse_tags(pairs: Iterable[str] | None) -> dict[str, str]:
 def refuse_options_among(ctx: typer.Context, words: Iterable[str]) -> None:
     """A move's words may begin with a minus, so mistyped options end up among them."""
     for word in words:
-        if word.startswith("--"):
+        if re.fullmatch(r"--[^\s-]\S*", word):
             options = [name for parameter in ctx.command.params for name in parameter.opts]
             raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
 

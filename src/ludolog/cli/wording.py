@@ -16,7 +16,7 @@ from ludolog import (
     Status,
     Takeback,
 )
-from ludolog.cli.output import Part, print_json, print_sheet, print_table, say, wrapped
+from ludolog.cli.output import Part, columns, print_json, print_sheet, print_table, say, wrapped
 from ludolog.cli.points import Point
 from ludolog.events.moves import Actor
 from ludolog.projections import drawing, labels
@@ -43,7 +43,7 @@ def print_status(
         return
     print_sheet(drawing.sheet(game.rules, status.view, status.players))
     say()
-    if status.is_over:
+    if status.is_over or status.score_sheet:
         print_score_sheet(labels.score_sheet(game.at(event=status.event), status.view))
     for line in news:
         say(*line)
@@ -101,18 +101,22 @@ def label_of(item: Event | LegalMove) -> str:
 
 
 def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Line]:
-    """A line for each of the first few events that has a label."""
-    return [
-        [(label, "dim")] if event.seat == DEALER else [who(event.seat, names), ": ", label]
-        for event in events[:_EVENTS_TOLD]
-        if (label := label_of(event))
-    ]
+    """The labels of the first few events, in lines that fit."""
+    lines: list[Line] = []
+    for event in filter(label_of, events[:_EVENTS_TOLD]):
+        mover = who(event.seat, names)
+        lead: list[Part] = [] if event.seat == DEALER else [mover, ": "]
+        indent = columns(mover[0]) + 2 if lead else 0
+        for part in wrapped(label_of(event), indent):
+            lines.append([*lead, (part, "dim" if event.seat == DEALER else "")])
+            lead = [" " * indent]
+    return lines
 
 
-def notes_for(game: Game, seat: int | None, *, reveal: bool) -> dict[int, str]:
+def notes_for(game: Game, point: Point, seat: int | None, *, reveal: bool) -> dict[int, str]:
     """The notes by event. They may give away a hand, so a seat gets none until the game is open."""
     if seat is None or reveal or game.seat(seat).is_open:
-        return {note.event: note.text for note in game.notes()}
+        return {note.event: note.text for note in game.notes(event=point.event)}
     return {}
 
 

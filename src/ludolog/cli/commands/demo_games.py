@@ -85,7 +85,8 @@ def _mistake(opening: Position, main: list[PlannedMove]) -> Mistake:
                 for turn in mistake.typed(main)[ply - 1 :]:
                     trial.play(turn.move, turn.seat)
                 amended = trial.amend([str(true.move)], ply=ply)
-                if wrong != true and amended == main[mistake.noticed - 1].after:
+                # The first move is the one that the demo undoes.
+                if ply > 1 and wrong != true and amended == main[mistake.noticed - 1].after:
                     return mistake
             game.play(true.move, true.seat)
     return Mistake(1, _instead_of(main[0], opening), 1)

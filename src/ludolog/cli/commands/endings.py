@@ -104,7 +104,7 @@ def takeback(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Ask the other seats to go back to an earlier ply, or answer such a request.
+    """Ask to take moves back, or answer such a request.
 
     The last consent makes the undo. One refusal ends the request, and so does any move.
     """

@@ -9,7 +9,17 @@ import typer
 from ludolog import CorruptLog, Game, LudologError, Note, Store, UnknownRules
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import DEFAULT_DB, Db, Expect, Json, Key, OwnRules, open_store, parse_tags
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Expect,
+    Json,
+    Key,
+    OwnRules,
+    open_store,
+    parse_tags,
+    refuse_options_among,
+)
 from ludolog.cli.output import print_json, print_table, safe, say
 from ludolog.cli.points import (
     GameText,
@@ -25,6 +35,7 @@ from ludolog.events.text import decode
 
 
 def note(
+    ctx: typer.Context,
     point: PointText,
     words: Annotated[
         list[str] | None,
@@ -37,12 +48,13 @@ def note(
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
 ) -> None:
-    """Write the note on a move, a deal or the opening, or read the notes.
+    """Write a note on a move, or read the notes.
 
-    GAME@12 is move 12, GAME@0 the opening and GAME the latest move. A new note replaces the old.
-    With no text it prints that point's note, or for GAME every note of the line. With --json it is
-    a list of Note.
+    GAME@12 is move 12, GAME@0 the opening, GAME@e57 any event and GAME the latest move. A new note
+    replaces the old. With no text it prints that point's note, or for GAME every note of the line.
+    With --json it is a list of Note.
     """
+    refuse_options_among(ctx, [point, *(words or ())])
     if words and remove:
         raise WrongUsage("Give either the note's text, or --remove.")
     where, text = parse_point(point), " ".join(words) if words else None
@@ -58,21 +70,21 @@ def note(
             event = move_at(game, where.ply) if where.event is None else where.event
             if text is not None or remove:
                 game.set_note(text, event=event, expect=expect, key=key)
-            notes = [one for one in game.notes() if one.event == event]
+            notes = [one for one in game.notes(event=event) if one.event == event]
         if as_json:
             print_json(notes)
         elif notes:
-            _print_notes(game, where.head, notes)
+            _print_notes(game, where, notes)
         else:
             say("Erased." if remove else "Noted." if text else f"There is no note on {where}.")
 
 
-def _print_notes(game: Game, branch: Point, notes: list[Note]) -> None:
-    events = {event.id: event for event in game.spectator().events()}
+def _print_notes(game: Game, where: Point, notes: list[Note]) -> None:
+    events = {event.id: event for event in game.view_as().events(event=where.event)}
     for one in notes:
         event = events.get(one.event)
-        is_deal = event is not None and event.pile is not None
-        point = branch._replace(event=one.event) if is_deal else branch._replace(ply=one.ply)
+        by_id = where.event is not None or (event is not None and event.pile is not None)
+        point = where.head._replace(event=one.event) if by_id else where._replace(ply=one.ply)
         say(
             (str(point), "bold"), "  ", *(told([event], game.players) if event else ["The opening"])
         )

@@ -33,7 +33,7 @@ class Replay:
     ) -> None:
         self._game, self._point, self._reveal = game, point, reveal
         self._reader = game.view_as(seat, reveal=reveal)
-        self._notes = notes_for(game, seat, reveal=reveal)
+        self._notes = notes_for(game, point, seat, reveal=reveal)
         self._events: dict[int, list[Event]] = defaultdict(list)
         for event in self._reader.events(point.ply, event=point.event):
             self._events[event.ply].append(event)

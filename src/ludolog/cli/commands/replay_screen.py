@@ -8,7 +8,7 @@ from typing import Any
 
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import AnyDimension, FormattedTextControl, HSplit, Layout, Window
 
 from ludolog.cli.commands.replay_plies import Replay, ShownPly
 from ludolog.cli.output import in_colour, styled
@@ -32,6 +32,7 @@ class ReplayScreen:
         panes = [
             _pane(lambda: [self._heading], height=1),
             _pane(lambda: self._table[self._top() :]),
+            _pane(self._words_shown, height=lambda: len(self._words_shown())),
             _pane(self._footer, height=1),
         ]
         self._app: Application[None] = Application(
@@ -77,9 +78,8 @@ class ReplayScreen:
     def _go(self, at: int) -> None:
         self._at = max(0, min(at, len(self._plies) - 1))
         shown = self._plies[self._at]
-        self._heading, *words = self._replay.caption(shown)
-        # Under the table, so that it stays in place from ply to ply.
-        self._table = [*self._replay.table(shown), [], *words]
+        self._heading, *self._words = self._replay.caption(shown)
+        self._table = self._replay.table(shown)
 
     def _step(self, plies: int) -> None:
         self._playing = self._unattended = False
@@ -101,9 +101,18 @@ class ReplayScreen:
                 self._app.exit()
                 return
 
+    def _words_shown(self) -> list[Line]:
+        """The move in words and its notes, on at most half of the screen."""
+        room = max(2, self._app.output.get_size().rows // 2)
+        if len(self._words) <= room:
+            return self._words
+        return [*self._words[: room - 1], [("... Q prints the rest.", "dim")]]
+
     def _overflow(self) -> int:
         """How many lines of the table do not fit between the caption and the keys."""
-        return max(0, len(self._table) - (self._app.output.get_size().rows - 2))
+        return max(
+            0, len(self._table) - (self._app.output.get_size().rows - 2 - len(self._words_shown()))
+        )
 
     def _top(self) -> int:
         return min(self._scrolled, self._overflow())
@@ -120,7 +129,7 @@ def _on_key(action: Callable[[], object], _: object) -> None:
     action()
 
 
-def _pane(lines: Callable[[], list[Line]], height: int | None = None) -> Window:
+def _pane(lines: Callable[[], list[Line]], height: AnyDimension = None) -> Window:
     def text() -> ANSI:
         shown = "\n".join(styled(*line, colour=in_colour(sys.stdout)) for line in lines())
         return ANSI(shown.encode(sys.stdout.encoding, "look-alike").decode(sys.stdout.encoding))

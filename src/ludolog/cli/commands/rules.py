@@ -52,7 +52,7 @@ def rules(
     as_json: Json = False,
     own: OwnRules = None,
 ) -> None:
-    """List the installed games and their options, or one game's components or schemas."""
+    """List the installed games, their options and their pieces."""
     if option and not components:
         raise WrongUsage("--option goes with --components.")
     if components or schemas:

@@ -9,7 +9,6 @@ from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
     Json,
-    Labelled,
     OwnRules,
     Reveal,
     SeatNumber,
@@ -29,7 +28,9 @@ def show(
         str | None,
         typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
     ] = None,
-    labels: Labelled = False,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Add the score sheet, and with --json the labels.")
+    ] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
     own: OwnRules = None,
@@ -39,7 +40,7 @@ def show(
     with open_store(db, own) as store:
         game = where.open(store)
         reader = game.view_as(seat, reveal=reveal)
-        status = reader.status(where.ply, event=where.event, labels=labels and as_json)
+        status = reader.status(where.ply, event=where.event, labels=labels)
         if svg is None:
             print_status(game, status, as_json=as_json, event=where.event)
             return
