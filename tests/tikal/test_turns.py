@@ -1,6 +1,15 @@
 import pytest
 
-from tests.tikal.tables import expedition, idle, listed, manual, play, situation, whole_game
+from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SPACE_AT, SPACES
+from tests.tikal.tables import (
+    expedition,
+    idle,
+    listed,
+    manual,
+    play,
+    situation,
+    whole_game,
+)
 
 
 def test_the_opener_wins_for_nothing_once_the_last_seat_too_has_passed():
@@ -54,3 +63,27 @@ def test_the_basic_game_draws_by_letter_and_ends_with_seat_0_scoring_first(playe
     assert piles == [f"tiles-{letter}" for letter in "AAAAAABBBBBBCCCCCDDDDDEEEEEFFFFFGGGG"]
     final = next(state for state in states if state.to_score and not state.tile)
     assert final.to_score == tuple(range(players))
+
+
+@pytest.mark.parametrize(("players", "mode"), [(2, "basic"), (4, "auction")])
+def test_a_tile_goes_exactly_where_a_stone_links_it_to_an_explored_hex(players, mode):
+    for position in whole_game(players, mode):
+        if position.state.phase != "place":
+            continue
+        view = position.view()
+        hexes, stones = {SPACE_AT[place.at]: place for place in view.hexes}, view.tile.stones
+        expected = set()
+        for space in set(SPACES) - set(hexes):
+            around = [(hexes[one], side) for one, side in NEIGHBOURS[space].items() if one in hexes]
+            for turn in range(6):
+                turned = stones[-turn:] + stones[:-turn]
+                if any(
+                    view.tile.terrain == "volcano"
+                    or (place.terrain != "volcano" and turned[side] + place.stones[side - 3])
+                    for place, side in around
+                ):
+                    expected.add((CELLS[space], turned))
+        lays = position.legal_moves()
+        assert {
+            (lay.at, stones[-lay.rotation :] + stones[: -lay.rotation]) for lay in lays
+        } == expected

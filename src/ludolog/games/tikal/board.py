@@ -1,5 +1,7 @@
 """The explored map, with its temples and wafers."""
 
+from functools import cache
+
 from ludolog.games.tikal.components import LEVELS, PRINTED, TILES, TOP_LEVEL, Terrain
 from ludolog.games.tikal.grid import NEIGHBOURS, SIDES, SPACE_AT, SPACES, opposite
 from ludolog.rules import frozen, replace
@@ -28,6 +30,9 @@ class Board:
     rotations: bytes
     #: The cost of leaving by each of the six sides, or 0 where there is no path.
     crossings: tuple[bytes, ...]
+    #: For an empty space beside an explored hex, the sides where a stone on a new tile would link
+    #: it: all six if a neighbour's stone faces the space already. None for any other space.
+    links: tuple[tuple[int, ...] | None, ...]
     #: A temple's present value, and 0 on any other hex.
     values: bytes
     wafers: bytes
@@ -41,37 +46,52 @@ class Board:
     def stones(self, space: int) -> tuple[int, ...]:
         return STONES[self.tiles[space]][self.rotations[space]]
 
-    def approaches(self, space: int) -> list[tuple[int, int, int]]:
-        """(neighbour, side, its stones on that side) for each explored one that is no volcano."""
-        tiles, rotations = self.tiles, self.rotations
-        return [
-            (other, side, STONES[tile][rotations[other]][side - 3])
-            for other, side in NEIGHBOURS[space].items()
-            if (tile := tiles[other]) and tile not in VOLCANOES
-        ]
-
     def with_tile(self, name: str, space: int, rotation: int) -> "Board":
         terrain, value, _ = TILES[name]
-        crossings = list(self.crossings)
-        if terrain != "volcano":
-            for other, side, facing in self.approaches(space):
-                if cost := STONES[name][rotation][side] + facing:
-                    crossings[space] = put(crossings[space], side, cost)
-                    crossings[other] = put(crossings[other], opposite(side), cost)
+        stones, crossings, links = STONES[name][rotation], list(self.crossings), list(self.links)
+        links[space] = None
+        for other, side in NEIGHBOURS[space].items():
+            facing, neighbour = opposite(side), self.tiles[other]
+            if not neighbour:
+                links[other] = _links_beside(links[other], facing, terrain, stones[side])
+            elif terrain != "volcano" and neighbour not in VOLCANOES:
+                cost = stones[side] + self.stones(other)[facing]
+                crossings[space] = put(crossings[space], side, cost)
+                crossings[other] = put(crossings[other], facing, cost)
         return replace(
             self,
             tiles=(*self.tiles[:space], name, *self.tiles[space + 1 :]),
             rotations=put(self.rotations, space, rotation),
             crossings=tuple(crossings),
+            links=tuple(links),
             values=put(self.values, space, value) if terrain == "temple" else self.values,
             wafers=put(self.wafers, space, value) if terrain == "treasure" else self.wafers,
         )
 
 
+@cache
+def _links_beside(
+    links: tuple[int, ...] | None, side: int, terrain: Terrain, stones: int
+) -> tuple[int, ...]:
+    """An empty space's links, once a tile lies on one side with so many stones facing it."""
+    if terrain == "volcano":
+        return links or ()
+    return tuple(SIDES) if stones else tuple(sorted({*(links or ()), side}))
+
+
+@cache
 def printed_board() -> Board:
     zeros = bytes(len(SPACES))
     stock = bytes(LEVELS.get(value, 0) for value in range(TOP_LEVEL + 2))
-    board = Board(("",) * len(SPACES), zeros, (bytes(6),) * len(SPACES), zeros, zeros, stock)
+    board = Board(
+        tiles=("",) * len(SPACES),
+        rotations=zeros,
+        crossings=(bytes(6),) * len(SPACES),
+        links=(None,) * len(SPACES),
+        values=zeros,
+        wafers=zeros,
+        stock=stock,
+    )
     for cell, (name, _) in PRINTED.items():
         board = board.with_tile(name, SPACE_AT[cell], 0)
     return board

@@ -4,7 +4,7 @@ from functools import cache
 
 from ludolog.games.tikal.board import STONES, VOLCANOES, Board
 from ludolog.games.tikal.components import ACTION_POINTS
-from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SIDES, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, SIDES, SPACE_AT, label
 from ludolog.games.tikal.moves import Lay
 from ludolog.games.tikal.rules.refusals import off_board
 from ludolog.games.tikal.state import State
@@ -22,42 +22,22 @@ def rotations_of(tile: str) -> tuple[int, ...]:
 
 @cache
 def _rotations_facing(tile: str, sides: tuple[int, ...]) -> tuple[int, ...]:
+    """The rotations that put a stone on one of these sides."""
     return tuple(r for r in rotations_of(tile) if any(STONES[tile][r][side] for side in sides))
-
-
-def _linked_rotations(board: Board, tile: str, space: int) -> tuple[int, ...]:
-    """The rotations that leave a path to the tile from a hex that is no volcano."""
-    sides = []
-    for _, side, facing in board.approaches(space):
-        if facing:
-            return rotations_of(tile)
-        sides.append(side)
-    return _rotations_facing(tile, tuple(sides))
-
-
-def _frontier(board: Board) -> list[int]:
-    """The empty spaces that touch an explored hex."""
-    tile_on = board.tiles.__getitem__
-    return [
-        space
-        for space, tile in enumerate(board.tiles)
-        if not tile and any(map(tile_on, NEIGHBOURS[space]))
-    ]
 
 
 def is_walled_off(board: Board) -> bool:
     """Do volcanoes cut off every empty space? Then a tile needs no path to it."""
-    return not any(board.approaches(space) for space, tile in enumerate(board.tiles) if not tile)
+    return not any(board.links)
 
 
 def placements(board: Board, tile: str) -> list[Lay]:
-    frontier = _frontier(board)
-    if tile in VOLCANOES or is_walled_off(board):
-        return [_LAYS[space][rotation] for space in frontier for rotation in rotations_of(tile)]
+    needs_no_link = tile in VOLCANOES or is_walled_off(board)
     return [
-        _LAYS[space][rotation]
-        for space in frontier
-        for rotation in _linked_rotations(board, tile, space)
+        lays[rotation]
+        for lays, sides in zip(_LAYS, board.links, strict=True)
+        if sides is not None
+        for rotation in (rotations_of(tile) if needs_no_link else _rotations_facing(tile, sides))
     ]
 
 
@@ -68,7 +48,7 @@ def why_not_lay(state: State, move: Lay) -> Refusal | None:
     assert tile is not None
     if board.tiles[space]:
         return Refusal("space-taken", f"{label(move.at)} is already explored.")
-    if not any(board.tiles[other] for other in NEIGHBOURS[space]):
+    if (sides := board.links[space]) is None:
         return Refusal("not-touching", f"{label(move.at)} touches no explored hex.")
     if rotation not in SIDES:
         return Refusal("bad-rotation", f"A rotation is r0 to r5, not r{rotation}.")
@@ -76,7 +56,7 @@ def why_not_lay(state: State, move: Lay) -> Refusal | None:
         lowest = STONES[tile].index(STONES[tile][rotation])
         message = f"{tile} has the same stones at r{rotation} as at r{lowest}: write r{lowest}."
         return Refusal("same-rotation", message)
-    linked = _linked_rotations(board, tile, space)
+    linked = _rotations_facing(tile, sides)
     if rotation in linked or tile in VOLCANOES or is_walled_off(board):
         return None
     others = ", ".join(f"r{other}" for other in linked)

@@ -10,36 +10,40 @@ from ludolog.games.tikal.components import (
     TRANSFER_COST,
 )
 from ludolog.games.tikal.grid import BASE_CAMP, CELLS, NEIGHBOURS, SPACE_AT, label
-from ludolog.games.tikal.moves import FIGURES, Camp, Enter, Figure, Transfer, Walk
+from ludolog.games.tikal.moves import Camp, Enter, Figure, Transfer, Walk
 from ludolog.games.tikal.rules.refusals import counted, too_dear, unexplored
 from ludolog.games.tikal.state import IN_RESERVE, Expedition, State, adding
 from ludolog.rules import Cell, Move, Refusal, replace
 
-_ENTRIES = {figure: [Enter(figure, cell) for cell in CELLS] for figure in FIGURES}
+_enter = cache(Enter)
 _CAMPS = [Camp(cell) for cell in CELLS]
+_DEAREST_CROSSING = 6
 _transfer = cache(Transfer)
-_walk = cache(Walk)
 #: The tiles that are clearings once no wafer is on them.
 _OPEN_GROUND = {name for name, tile in TILES.items() if tile.terrain in ("jungle", "treasure")}
 
 
-@lru_cache(maxsize=1 << 14)
-def _walks(figure: Figure, space: int, crossings: bytes, points: int) -> tuple[Move, ...]:
-    return tuple(
-        _walk(figure, CELLS[space], CELLS[other])
-        for other, side in NEIGHBOURS[space].items()
-        if 0 < crossings[side] <= points
-    )
+@cache
+def _ways_out(figure: Figure, space: int) -> list[tuple[int, Move]]:
+    """Each side of a space that has a neighbour, and the walk across it."""
+    sides = NEIGHBOURS[space].items()
+    return [(side, Walk(figure, CELLS[space], CELLS[other])) for other, side in sides]
+
+
+@lru_cache(maxsize=1 << 14)  # most figures stand where they stood at the move before
+def _walks(figure: Figure, space: int, crossings: bytes, points: int) -> list[Move]:
+    return [walk for side, walk in _ways_out(figure, space) if 0 < crossings[side] <= points]
 
 
 def journeys(state: State, own: Expedition) -> list[Move]:
     """Every enter, move and transfer. The first and last cost 1, which an open turn always has."""
-    crossings, points, entry_points = state.board.crossings, state.action_points, own.entry_points
+    crossings, entry_points = state.board.crossings, own.entry_points
+    points = min(state.action_points, _DEAREST_CROSSING)
     moves: list[Move] = []
     if own.reserve:
-        moves += map(_ENTRIES["explorer"].__getitem__, entry_points)
+        moves += _entries("explorer", entry_points)
     if own.leader == IN_RESERVE:
-        moves += map(_ENTRIES["leader"].__getitem__, entry_points)
+        moves += _entries("leader", entry_points)
     for space in dict.fromkeys(own.explorers):
         moves += _walks("explorer", space, crossings[space], points)
     if own.leader >= 0:
@@ -50,6 +54,11 @@ def journeys(state: State, own: Expedition) -> list[Move]:
         if source == own.leader:
             moves += _transfers("leader", source, entry_points)
     return moves
+
+
+@cache
+def _entries(figure: Figure, entry_points: tuple[int, ...]) -> tuple[Move, ...]:
+    return tuple(_enter(figure, CELLS[space]) for space in entry_points)
 
 
 @cache

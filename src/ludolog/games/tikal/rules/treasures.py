@@ -1,6 +1,7 @@
 """Digging for wafers, and swapping them."""
 
 from functools import cache, lru_cache
+from itertools import product
 
 from ludolog.games.tikal.board import put
 from ludolog.games.tikal.components import DIG_COST, SWAP_COST, TREASURE_KINDS
@@ -14,24 +15,23 @@ DIGS = [Dig(cell) for cell in CELLS]
 _swap = cache(Swap)
 
 
-@lru_cache(maxsize=1024)
 def _singles(treasures: bytes) -> tuple[int, ...]:
     """The kinds that may be swapped: pairs and triplets are never split."""
     return tuple(kind for kind, held in enumerate(treasures) if held == 1)
 
 
 def swaps(state: State, own: Expedition) -> list[Move]:
-    spare = _singles(own.treasures)
-    if not spare:
-        return []
-    return [
-        _swap(seat, give, take)
-        for seat, rival in enumerate(state.expeditions)
-        if seat != state.seat
-        for give in spare
-        for take in _singles(rival.treasures)
-        if give != take
-    ]
+    moves: list[Move] = []
+    for seat, rival in enumerate(state.expeditions):
+        if seat != state.seat:
+            moves += _swaps_with(seat, own.treasures, rival.treasures)
+    return moves
+
+
+@lru_cache(maxsize=1024)  # treasures seldom change hands
+def _swaps_with(seat: int, own: bytes, theirs: bytes) -> list[Move]:
+    pairs = product(_singles(own), _singles(theirs))
+    return [_swap(seat, give, take) for give, take in pairs if give != take]
 
 
 def why_not_dig(state: State, move: Dig) -> Refusal | None:
