@@ -20,12 +20,12 @@ Cells = int
 ByShape = tuple[Cells, Cells]
 T = TypeVar("T")
 
-# A card sticks out by two cells at most, so the 24 cards of the longest game stay within columns
-# -48 to 50. One spare column on each side keeps a row from touching the next.
-_LEFT = -49
-_MAX_ROWS = 101
+# A card sticks out by two cells at most, so the 24 cards of the longest game stay within rows -48
+# to 49 and columns -48 to 50, and span 51 columns at most. A row has room for two such spans, each
+# with three spare columns: `matching` keeps a second set `_HALF_ROW` to the right of the first.
+_TOP, _LEFT, _ROWS, _HALF_ROW = -50, -49, 101, 54
 #: The steps from a cell to the next in its row, and to the next in its column.
-ACROSS, DOWN = 1, 101
+ACROSS, DOWN = 1, 2 * _HALF_ROW
 EVERYWHERE: Cells = -1
 _RUNES_ON_A_CARD = 6
 
@@ -33,11 +33,8 @@ _RUNES_ON_A_CARD = 6
 size = int.bit_count
 
 
-def union(sets: Iterable[Cells]) -> Cells:
-    total = 0
-    for cells in sets:
-        total |= cells
-    return total
+#: The union of sets that share no cell.
+combined: Callable[[Iterable[Cells]], Cells] = sum
 
 
 def each(cells: Cells) -> list[Cells]:
@@ -61,7 +58,8 @@ def leading_to(cells: Cells, step: int) -> Cells:
 
 def beside(cells: Cells) -> Cells:
     """The cells that share a side with any of these."""
-    return cells << 1 | cells >> 1 | cells << DOWN | cells >> DOWN
+    pairs = cells | cells << DOWN - 1
+    return pairs << 1 | pairs >> DOWN
 
 
 def around(cell: Cells) -> Cells:
@@ -73,7 +71,8 @@ def around(cell: Cells) -> Cells:
 def linked(cells: Cells, within: Cells) -> Cells:
     """Some cells, with all of `within` that is linked to them side by side."""
     while True:
-        grown = (cells | cells << 1 | cells >> 1 | cells << DOWN | cells >> DOWN) & within
+        pairs = cells | cells << DOWN - 1
+        grown = (cells | pairs << 1 | pairs >> DOWN) & within
         if grown == cells:
             return cells
         cells = grown
@@ -104,9 +103,9 @@ class Stamp:
     def __init__(self, rows: Sequence[str]) -> None:
         self.rows = tuple(rows)
         self.colours = _colours(rows)
-        self.area = union(self.colours)
+        self.area = combined(self.colours)
         self.is_tall = len(rows) > len(rows[0])
-        #: Where `Clashes` keeps the positions for each of its runes.
+        #: Where `matching` keeps the clashes of each of its runes.
         self.clash_keys = tuple(
             (2 * LETTERS.index(letter) + self.is_tall) * _RUNES_ON_A_CARD + number
             for number, letter in enumerate("".join(rows))
@@ -152,16 +151,16 @@ class Board:
 
     @property
     def pieces(self) -> Cells:
-        return union(self.masters + self.tokens)
+        return combined(self.masters) | combined(self.tokens)
 
     def set_of(self, cell: Cell) -> Cells:
         """The set of one cell. It is empty for a cell too far out for any card to reach."""
         row, col = cell[0] - self.top, cell[1] - _LEFT
-        return 1 << row * DOWN + col if 0 <= row < _MAX_ROWS and 0 <= col < DOWN else 0
+        return 1 << row * DOWN + col if 0 <= row < _ROWS and 0 <= col < DOWN else 0
 
     def cells(self, cells: Cells) -> list[Cell]:
         """The cells of a set, in reading order."""
-        return _CELLS.on(self, cells)
+        return listed(self, [_CELLS], [cells])
 
     def colour_of(self, cells: Cells) -> int:
         """The colour of some runes that are all alike."""
@@ -209,86 +208,103 @@ class Board:
         if top >= self.top:
             return self
         shift = (self.top - top) * DOWN
-        groups = self.colours, self.footprints, self.masters, self.tokens
-        return Board(top, *[tuple([cells << shift for cells in group]) for group in groups])
-
-
-class Clashes:
-    """Where the runes of any card would meet runes of another colour on one table.
-
-    The shifts are done once for each colour and each of a card's six places, and shared by the
-    twelve stamps of a hand.
-    """
-
-    __slots__ = ("_beside", "_under")
-
-    def __init__(self, board: Board) -> None:
-        self._under: list[Cells] = []
-        self._beside: list[Cells] = []
-        blue, green, red = board.colours
-        row_2, row_3 = DOWN, 2 * DOWN
-        for others in (green | red, blue | red, blue | green):
-            # The cells that have a rune of another colour above them, below them, and so on.
-            above, below, left, right = others << DOWN, others >> DOWN, others << 1, others >> 1
-            top_left, top_right = above | left, above | right
-            low_left, low_right = below | left, below | right
-            diagonal = below >> 1
-            # A wide card's places in reading order, and then a tall card's.
-            # fmt: off
-            self._under += (
-                others, right, others >> 2,
-                below, diagonal, below >> 2,
-
-                others, right,
-                below, diagonal,
-                others >> row_3, right >> row_3,
-            )
-            self._beside += (
-                top_left, above >> 1, top_right >> 2,
-                low_left >> row_2, diagonal >> row_2, low_right >> row_2 + 2,
-
-                top_left, top_right >> 1,
-                left >> row_2, diagonal >> 1,
-                low_left >> row_3, low_right >> row_3 + 1,
-            )
-            # fmt: on
-
-    def of(self, stamp: Stamp) -> tuple[Cells, Cells]:
-        """The positions at which a card covers another colour, and those where it touches one."""
-        a, b, c, d, e, f = stamp.clash_keys
-        under, beside = self._under, self._beside
-        return (
-            under[a] | under[b] | under[c] | under[d] | under[e] | under[f],
-            beside[a] | beside[b] | beside[c] | beside[d] | beside[e] | beside[f],
+        (blue, green, red), (wide, tall) = self.colours, self.footprints
+        return replace(
+            self,
+            top=top,
+            colours=(blue << shift, green << shift, red << shift),
+            footprints=(wide << shift, tall << shift),
+            masters=tuple([cells << shift for cells in self.masters]),
+            tokens=tuple([cells << shift for cells in self.tokens]),
         )
+
+
+def matching(board: Board, cards: Iterable[Stamp], among: ByShape) -> list[Cells]:
+    """For each card, the positions where it matches all the runes under it or all those beside it.
+
+    A *clash* is a position at which one rune of a card would meet another colour. The clashes are
+    found once for each colour and each place on a card, and shared by all the cards. One integer
+    holds both kinds: clashes with a rune under the card, and half a row on, with one beside it.
+    """
+    clashes: list[Cells] = []
+    blue, green, red = board.colours
+    for under in (green | red, blue | red, blue | green):
+        # The cells that have another colour under them or above them, under or below, and so on.
+        above = under | under << _HALF_ROW + DOWN
+        below = under | under >> DOWN - _HALF_ROW
+        left = under | under << _HALF_ROW + ACROSS
+        right = under | under << _HALF_ROW - ACROSS
+        top_left, top_right = above | left, above | right
+        low_left, low_right = below | left, below | right
+        # A wide card's places in reading order, and then a tall card's.
+        # fmt: off
+        clashes += (
+            top_left, above >> 1, top_right >> 2,
+            low_left >> DOWN, below >> DOWN + 1, low_right >> DOWN + 2,
+
+            top_left, top_right >> 1,
+            left >> DOWN, right >> DOWN + 1,
+            low_left >> 2 * DOWN, low_right >> 2 * DOWN + 1,
+        )
+        # fmt: on
+    found = []
+    for card in cards:
+        a, b, c, d, e, f = card.clash_keys
+        any_clash = clashes[a] | clashes[b] | clashes[c] | clashes[d] | clashes[e] | clashes[f]
+        positions = among[card.is_tall]
+        found.append(positions ^ (positions & any_clash & any_clash >> _HALF_ROW))
+    return found
+
+
+@cache
+def _cell_at(index: int) -> Cell:
+    row, col = divmod(index, DOWN)
+    return row + _TOP, col + _LEFT
 
 
 class ByCell(Generic[T]):
     """One value for each cell, made when first wanted and then shared: a move, say.
 
-    Making each listed move anew would take longer than finding them all.
+    Making each listed move anew would take longer than all the rest of random play.
     """
 
-    __slots__ = ("_made", "_make")
+    __slots__ = ("_make", "made")
 
     def __init__(self, make: Callable[[Cell], T]) -> None:
         self._make = make
-        self._made: dict[int, T] = {}
+        #: Every cell that a card can reach, in reading order. None until its value is made.
+        self.made: list[T | None] = [None] * (_ROWS * DOWN)
 
-    def on(self, board: Board, cells: Cells) -> list[T]:
-        """The values of a set's cells, in reading order."""
-        origin, made = board.top * DOWN, self._made
-        values = []
+    def make(self, index: int) -> T:
+        value = self.made[index] = self._make(_cell_at(index))
+        return value
+
+
+#: The set of one cell, by its `bit_length()`. Each is made when first wanted.
+_ONE_CELL = [0] * (_ROWS * DOWN + 1)
+
+
+def _one_cell(length: int) -> Cells:
+    cell = _ONE_CELL[length] = 1 << length - 1
+    return cell
+
+
+def listed(board: Board, tables: Sequence[ByCell[T]], sets: Sequence[Cells]) -> list[T]:
+    """Each table's values for the cells of its set, in reading order.
+
+    A quarter of random play is spent in this loop, so it only looks things up.
+    """
+    before_first = (board.top - _TOP) * DOWN - 1
+    values = []
+    # The last cell of a set is the quickest to find, so the list is built backward.
+    for number in reversed(range(len(sets))):
+        cells, made = sets[number], tables[number].made
         while cells:
-            index = cells.bit_length() - 1
-            cells ^= 1 << index
-            try:
-                values.append(made[origin + index])
-            except KeyError:
-                row, col = divmod(origin + index, DOWN)
-                values.append(made.setdefault(origin + index, self._make((row, col + _LEFT))))
-        values.reverse()
-        return values
+            length = cells.bit_length()
+            cells ^= _ONE_CELL[length] or _one_cell(length)
+            values.append(made[before_first + length] or tables[number].make(before_first + length))
+    values.reverse()
+    return values
 
 
 _CELLS: ByCell[Cell] = ByCell(lambda cell: cell)

@@ -90,9 +90,7 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams):
         return refusals.why_illegal(state, move)
 
     def apply(self, state: State, event: Played | Dealt) -> State:
-        if isinstance(event, Played):
-            return turns.play(state, event.move)
-        return turns.deal(state, event.piece)
+        return turns.apply(state, event)
 
     def view(self, state: State, viewer: Viewer) -> RuneView:
         return view_of(state, viewer, self.winners(state) if state.step == "over" else ())

@@ -1,6 +1,6 @@
 """A game of Rune at one moment."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 from ludolog.games.rune.board import Board, stamps_of
@@ -55,6 +55,7 @@ class State:
         return self.grand_master and not self.board.tokens[seat]
 
 
+@lru_cache(maxsize=32)
 def set_up(players: int, faces: tuple[str, ...], grand_master: bool) -> State:
     start = Lay(START_CARD, 0, (0, 0))
     board = Board.showing((), players).with_card(stamps_of(faces[START_CARD])[0], start.at)
@@ -64,13 +65,8 @@ def set_up(players: int, faces: tuple[str, ...], grand_master: bool) -> State:
         board,
         laid=(start,),
         discarded=(),
-        undealt=_shuffled(MODES[players].copies),
+        undealt=Pile.of("deck", [*CARDS] * MODES[players].copies),
         hands=((),) * players,
         masters_left=(MODES[players].masters,) * players,
         masters_lost=(0,) * players,
     )
-
-
-@cache
-def _shuffled(copies: int) -> Pile:
-    return Pile.of("deck", [*CARDS] * copies)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import combinations
 
-from ludolog.games.rune.board import size, union, zones_at
+from ludolog.games.rune.board import size, zones_at
 from ludolog.games.rune.components import (
     CARDS,
     HAND_SIZE,
@@ -68,7 +69,8 @@ def _no_zone_has_two_owners(state: State) -> bool:
 def _nothing_shares_a_cell_with_its_kind(state: State) -> bool:
     board = state.board
     kinds = board.colours, board.masters, board.tokens
-    return all(sum(sets) == union(sets) for sets in kinds) and not board.pieces & ~board.runes
+    pairs = [pair for sets in kinds for pair in combinations(sets, 2)]
+    return not any(one & other for one, other in pairs) and not board.pieces & ~board.runes
 
 
 def _runes_are_connected(state: State) -> bool:

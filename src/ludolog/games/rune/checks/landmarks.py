@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ludolog.games.rune.board import Board, Clashes, stamps_of, union, zones_at
+from ludolog.games.rune.board import Board, combined, stamps_of, zones_at
 from ludolog.games.rune.checks.invariants import TURNS
 from ludolog.games.rune.components import COLOURS, LONGEST_SOLO_LINE, side_of
 from ludolog.games.rune.moves import Lay, PutMaster, UseToken
 from ludolog.games.rune.rules.lines import Lines
+from ludolog.games.rune.rules.placement import clashes
 from ludolog.games.rune.rules.zones import controlled, masters_of, score
 from ludolog.games.rune.state import State
 from ludolog.rules import Dealt, Played
@@ -28,16 +29,15 @@ def reached(before: State, event: Played | Dealt, after: State) -> Iterator[str]
     move, old, side = event.move, before.board.from_row(after.board.top), side_of(event.seat)
     if isinstance(move, Lay):
         stamp = stamps_of(before.faces[move.card])[move.rotation]
-        not_under, not_beside = Clashes(old).of(stamp)
-        at = old.set_of(move.at)
-        yield "laid-by-" + ("beside" if at & not_under else "under" if at & not_beside else "both")
+        under, next_to = clashes(old, stamp, old.set_of(move.at))
+        yield "laid-by-" + ("beside" if any(under) else "under" if any(next_to) else "both")
         if old.runes == after.board.runes:
             yield "card-adds-no-rune"
     if isinstance(move, PutMaster):
         at = old.set_of(move.at)
         if at & controlled(old, side):
             yield "master-in-own-zone"
-        if at & union(old.tokens):
+        if at & combined(old.tokens):
             yield "master-on-token"
         if before.holds_token(event.seat) and after.step != "token":
             yield "token-step-skipped"

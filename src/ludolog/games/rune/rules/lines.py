@@ -1,6 +1,6 @@
 """The solo game's limits on straight lines of one colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ludolog.games.rune.board import ACROSS, DOWN, EVERYWHERE, Board, Cells, Stamp, leading_to
@@ -25,7 +25,12 @@ class Lines:
                     starts &= leading_to(starts, step)
                     length += 1
 
-    def too_long(self, stamp: Stamp) -> Cells:
+    def within_limits(self, stamps: Sequence[Stamp], positions: Sequence[Cells]) -> list[Cells]:
+        """Each stamp's positions, less those at which it would make too long a line."""
+        pairs = zip(stamps, positions, strict=True)
+        return [cells & ~self._too_long(stamp) for stamp, cells in pairs]
+
+    def _too_long(self, stamp: Stamp) -> Cells:
         """The positions at which a stamp would take a line past its limit."""
         starts = self._starts
         positions = 0

@@ -1,38 +1,49 @@
 """Where a card may be laid. Each rule is named by the code of its refusal."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
-from ludolog.games.rune.board import Board, ByCell, ByShape, Clashes, Stamp, covering, stamps_of
-from ludolog.games.rune.components import side_of
-from ludolog.games.rune.moves import ROTATIONS, Lay
+from ludolog.games.rune.board import (
+    Board,
+    ByCell,
+    ByShape,
+    Cells,
+    Stamp,
+    beside,
+    covering,
+    listed,
+    matching,
+    placed,
+    stamps_of,
+)
+from ludolog.games.rune.components import CARDS, side_of
+from ludolog.games.rune.moves import ROTATIONS, Lay, Rotation
 from ludolog.games.rune.rules.lines import Lines
 from ludolog.games.rune.rules.zones import borders
 
 
 def placements(board: Board, seat: int, hand: tuple[int, ...], faces: tuple[str, ...]) -> list[Lay]:
     """Every way to lay a card of a hand: by card, then rotation, row and column."""
-    room, clashes = _room(board), Clashes(board)
-    rival_borders = borders(board, side_of(seat))
-    solo_lines = Lines(board) if len(board.masters) == 1 else None
-    moves: list[Lay] = []
-    for card in dict.fromkeys(hand):
-        for stamp, lays in _rotations(card, faces[card]):
-            # match: the card agrees with all the runes under it, or with all those beside it.
-            clash_under, clash_beside = clashes.of(stamp)
-            positions = room[stamp.is_tall] & ~(clash_under & clash_beside)
-            # no-joining: it links no rival's zone to another Master.
-            for border in rival_borders:
-                positions &= ~border.crossings(stamp, positions)
-            # lines: in solo, it takes no straight line past its limit.
-            if solo_lines:
-                positions &= ~solo_lines.too_long(stamp)
-            moves += lays.on(board, positions)
-    return moves
+    cards, lays = _in_every_rotation(hand, faces)
+    # match: a card agrees with all the runes under it, or with all those beside it.
+    positions = matching(board, cards, among=_room(board))
+    # no-joining: it links no rival's zone to another Master.
+    for border in borders(board, side_of(seat)):
+        positions = border.uncrossed(cards, positions)
+    # lines: in solo, it takes no straight line past its limit.
+    if len(board.masters) == 1:
+        positions = Lines(board).within_limits(cards, positions)
+    return listed(board, lays, positions)
+
+
+@lru_cache(maxsize=32)
+def first_placements(board: Board, faces: tuple[str, ...]) -> dict[int, list[Lay]]:
+    """By card, the ways to lay it in a game's first turn, which are the same in every game."""
+    return {card: placements(board, 0, (card,), faces) for card in CARDS}
 
 
 def _room(board: Board) -> ByShape:
     """The positions that the rules allow whatever a card's colours are."""
-    # overlap: the card covers at least one rune.
+    # overlap: a card covers at least one rune.
     wide, tall = covering(board.runes)
     # not-exact: it does not lie on the same six cells as an earlier card.
     wide_used, tall_used = board.footprints
@@ -41,12 +52,28 @@ def _room(board: Board) -> ByShape:
     return wide & ~(wide_used | wide_blocked), tall & ~(tall_used | tall_blocked)
 
 
-@cache
-def _rotations(card: int, face: str) -> tuple[tuple[Stamp, ByCell[Lay]], ...]:
-    """A card in each rotation, with the moves that lay it so."""
-    return tuple(zip(stamps_of(face), _lays(card), strict=True))
+def clashes(board: Board, card: Stamp, position: Cells) -> tuple[list[Cells], list[Cells]]:
+    """By the colour of a card's runes: the other colours' runes under them, and beside them."""
+    area, under, next_to = placed(card.area, position), [], []
+    for shape, same in zip(card.colours, board.colours, strict=True):
+        new, others = placed(shape, position), board.runes & ~same
+        under.append(new & others)
+        next_to.append(beside(new) & ~area & others)
+    return under, next_to
+
+
+@lru_cache(maxsize=2048)
+def _in_every_rotation(
+    hand: tuple[int, ...], faces: tuple[str, ...]
+) -> tuple[list[Stamp], list[ByCell[Lay]]]:
+    """Each different card of a hand in each rotation, and the moves that lay it so."""
+    turned = [(card, rotation) for card in dict.fromkeys(hand) for rotation in ROTATIONS]
+    return (
+        [stamps_of(faces[card])[rotation] for card, rotation in turned],
+        [_lays(card, rotation) for card, rotation in turned],
+    )
 
 
 @cache
-def _lays(card: int) -> tuple[ByCell[Lay], ...]:
-    return tuple(ByCell(partial(Lay, card, rotation)) for rotation in ROTATIONS)
+def _lays(card: int, rotation: Rotation) -> ByCell[Lay]:
+    return ByCell(partial(Lay, card, rotation))

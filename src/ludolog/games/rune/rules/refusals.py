@@ -4,19 +4,17 @@ from ludolog.games.rune.board import (
     ACROSS,
     Board,
     Cells,
-    Clashes,
     Stamp,
     around,
-    beside,
+    combined,
     placed,
     stamps_of,
-    union,
 )
 from ludolog.games.rune.components import CARDS, COLOURS, LONGEST_SOLO_LINE, side_of
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken, written
 from ludolog.games.rune.rules.lines import Lines
 from ludolog.games.rune.rules.masters import TOKENS
-from ludolog.games.rune.rules.placement import placements
+from ludolog.games.rune.rules.placement import clashes, placements
 from ludolog.games.rune.rules.zones import borders, controlled, masters_of, zone_of
 from ludolog.games.rune.state import State
 from ludolog.rules import Cell, Move, Refusal, replace
@@ -77,28 +75,22 @@ def _lay(state: State, move: Lay) -> Refusal | None:
     if covered := area & board.pieces:
         piece = _piece(board, covered)
         return Refusal("no-piece", f"A card may not cover a piece, and this one covers {piece}.")
-    clash_under, clash_beside = Clashes(board).of(stamp)
-    if position & clash_under & clash_beside:
-        return Refusal("match", _mismatch(board, stamp, position))
+    under, next_to = clashes(board, stamp, position)
+    if any(under) and any(next_to):
+        return Refusal("match", _mismatch(board, under, next_to))
     return _joining(state, stamp, move.at) or _lines(state, stamp, move.at)
 
 
-def _mismatch(board: Board, stamp: Stamp, position: Cells) -> str:
-    area = placed(stamp.area, position)
-    under, next_to = [], []
-    for name, shape, same in zip(COLOURS, stamp.colours, board.colours, strict=True):
-        new, others = placed(shape, position), board.runes & ~same
-        under += [(cell, name) for cell in board.cells(new & others)]
-        next_to += [(cell, name) for cell in board.cells(beside(new) & ~area & others)]
-
-    def clash(verb: str, cell: Cell, colour: str) -> str:
-        return (
-            f"{colour} {verb} the {COLOURS[board.colour_of(board.set_of(cell))]} at {written(cell)}"
-        )
+def _mismatch(board: Board, under: list[Cells], next_to: list[Cells]) -> str:
+    def first(verb: str, by_colour: list[Cells]) -> str:
+        pairs = zip(COLOURS, by_colour, strict=True)
+        cell, colour = min((cell, name) for name, cells in pairs for cell in board.cells(cells))
+        met = COLOURS[board.colour_of(board.set_of(cell))]
+        return f"{colour} {verb} the {met} at {written(cell)}"
 
     return (
         "A card must match all the runes under it or all those beside it: "
-        f"its {clash('covers', *min(under))}, and its {clash('touches', *min(next_to))}."
+        f"its {first('covers', under)}, and its {first('touches', next_to)}."
     )
 
 
@@ -148,7 +140,7 @@ def _master(board: Board, seat: int, at: Cell) -> Refusal | None:
     cell, rival = board.set_of(at), 1 - side_of(seat)
     if not cell & board.runes:
         return Refusal("no-rune", f"A Master stands on a rune, and {written(at)} has none.")
-    if cell & union(board.masters):
+    if cell & combined(board.masters):
         return Refusal("occupied", f"A Master already stands at {written(at)}.")
     if cell & controlled(board, rival):
         owner = _first(board, zone_of(board, cell) & masters_of(board, rival))
@@ -178,7 +170,7 @@ def _token(state: State, move: UseToken) -> Refusal | None:
 
 
 def _piece(board: Board, cells: Cells) -> str:
-    masters = cells & union(board.masters)
+    masters = cells & combined(board.masters)
     return f"the {'Master' if masters else 'token'} at {_first(board, masters or cells)}"
 
 

@@ -1,23 +1,25 @@
 """Zones: who controls them, what they score, and which may not be joined."""
 
+from collections.abc import Sequence
+
 from ludolog.games.rune.board import (
     Board,
     Cells,
     Stamp,
     beside,
+    combined,
     covering,
     each,
     linked,
     placed,
     size,
-    union,
     zones_at,
 )
 from ludolog.games.rune.components import POINTS
 
 
 def masters_of(board: Board, side: int) -> Cells:
-    return union(board.masters[side::2])
+    return combined(board.masters[side::2])
 
 
 def zone_of(board: Board, rune: Cells) -> Cells:
@@ -67,26 +69,29 @@ class Border:
         runes = self._runes & ~placed(stamp.area, position) | new
         return linked(self.inside, runes) & self.outside
 
-    def crossings(self, stamp: Stamp, positions: Cells) -> Cells:
-        """Those of the positions at which a stamp would join an outside Master to this zone."""
-        found = 0
-        for position in each(positions & self._bridges[stamp.is_tall]):
-            if self.joined(stamp, position):
-                found |= position
-        return found
+    def uncrossed(self, stamps: Sequence[Stamp], positions: Sequence[Cells]) -> list[Cells]:
+        """Each stamp's positions, less those at which it would join an outside Master."""
+        allowed = list(positions)
+        for number, stamp in enumerate(stamps):
+            if bridges := positions[number] & self._bridges[stamp.is_tall]:
+                for position in each(bridges):
+                    if self.joined(stamp, position):
+                        allowed[number] &= ~position
+        return allowed
 
 
 def borders(board: Board, side: int) -> list[Border]:
     """All that the no-joining rule protects from a side's moves. Often there is nothing."""
     found: list[Border] = []
-    if rivals := masters_of(board, 1 - side):
-        everyone = union(board.masters)
-        for colour, runes in enumerate(board.colours):
-            masters = everyone & runes
-            if size(masters) > 1 and masters & rivals:
-                zones = zones_at(masters, runes)
-                held = union(zones)
-                for zone in zones:
-                    if zone & rivals and zone != held:
-                        found.append(Border(board, colour, zone, held & ~zone, masters))
+    rivals, everyone = masters_of(board, 1 - side), combined(board.masters)
+    for colour, runes in enumerate(board.colours):
+        masters = everyone & runes
+        if size(masters) > 1 and masters & rivals:
+            zones = zones_at(masters, runes)
+            held = combined(zones)
+            for zone in zones:
+                if zone & rivals and zone != held:
+                    found.append(Border(board, colour, zone, held & ~zone, masters))
+                    if len(zones) == 2:  # the other zone has the same border
+                        break
     return found
