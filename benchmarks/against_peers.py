@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from itertools import count
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from random import Random
 
@@ -14,7 +15,7 @@ from eventsourcing.application import Application
 
 import ludolog
 from benchmarks.measuring import Comparison, interleave, seconds
-from benchmarks.toy import Toy, ToyAggregate, record
+from benchmarks.toy import Toy, ToyAggregate, amount, record
 
 WRITES = 200
 REPLAYED = 10_000
@@ -32,9 +33,9 @@ def peer_application(path):
     return closing(app)
 
 
-def peer_writes(app, aggregate, writes):
-    for n in range(writes):
-        aggregate.add(1 + n % 3)
+def peer_writes(app, aggregate, numbers):
+    for n in numbers:
+        aggregate.add(amount(n))
         app.save(aggregate)
 
 
@@ -53,6 +54,7 @@ def durable_play(folder, rounds):
         peer_application(folder / "peer-writes.db") as app,
     ):
         toy, aggregate, seeds = store.create("toy"), ToyAggregate(), count()
+        ours_next, theirs_next = count(), count()
 
         def rate(game, moves):
             return len(moves) / seconds(lambda: [game.play(move) for move in moves])
@@ -65,12 +67,14 @@ def durable_play(folder, rounds):
 
         ours, real, theirs = interleave(
             rounds,
-            lambda: rate(toy, [f"add {1 + n % 3}" for n in range(WRITES)]),
+            lambda: rate(toy, [f"add {amount(n)}" for n in islice(ours_next, WRITES)]),
             tikal,
-            lambda: WRITES / seconds(lambda: peer_writes(app, aggregate, WRITES)),
+            lambda: (
+                WRITES / seconds(lambda: peer_writes(app, aggregate, islice(theirs_next, WRITES)))
+            ),
         )
     yield Comparison("Durable play, toy game", "moves/s", ours, theirs, at_least=1.3)
-    yield Comparison("Durable play, Tikal", "moves/s", real, theirs, at_least=1.0)
+    yield Comparison("Durable play, Tikal", "moves/s", real, theirs, at_least=1.2)
 
 
 def replay_and_size(folder, rounds):
@@ -79,7 +83,7 @@ def replay_and_size(folder, rounds):
         store.import_record(record(REPLAYED), "g")
     with peer_application(theirs) as app:
         for n in range(REPLAYED):
-            aggregate.add(1 + n % 3)
+            aggregate.add(amount(n))
         app.save(aggregate)
     sizes = [[path.stat().st_size / REPLAYED] for path in (ours, theirs)]
 
@@ -97,39 +101,39 @@ def replay_and_size(folder, rounds):
             return REPLAYED / seconds(lambda: app.repository.get(aggregate.id))
 
     rates = interleave(rounds, our_rate, their_rate)
-    yield Comparison("Replay from the log, toy game", "events/s", *rates, at_least=5)
-    yield Comparison("File size, toy game", "bytes/event", *sizes, at_most=0.5)
+    yield Comparison("Replay from the log, toy game", "events/s", *rates, at_least=4)
+    yield Comparison("File size, toy game", "bytes/event", *sizes, at_most=0.4)
 
 
 def random_play(folder, rounds):
+    """Each side picks uniformly among its legal moves, with as many players as the other."""
     random = Random(1)
 
-    def rate(play_one_game):
+    def rate(play_one_game, *setup):
         moves, began = 0, time.process_time()
         while (spent := time.process_time() - began) < 0.25:
-            moves += play_one_game()
+            moves += play_one_game(*setup)
         return moves / spent
 
-    def ours(rules):
-        position = ludolog.start(rules, 2, seed=random.getrandbits(64))
+    def ours(rules, players):
+        position = ludolog.start(rules, players, seed=random.getrandbits(64))
         while not position.is_over:
             position = position.play(random.choice(position.legal_moves()))
         return position.ply
 
-    def catan():
-        players = [catanatron.RandomPlayer(colour) for colour in list(catanatron.Color)[:2]]
-        game, moves = catanatron.Game(players, seed=random.getrandbits(30)), 0
-        while game.winning_color() is None and game.state.num_turns < 1000:
-            game = game.copy()
-            game.execute(random.choice(game.state.playable_actions))
-            moves += 1
-        return moves
+    def catan(players):
+        seated = [catanatron.RandomPlayer(colour) for colour in list(catanatron.Color)[:players]]
+        game = catanatron.Game(seated, seed=random.getrandbits(30))
+        game.play()  # its own loop, which changes one state in place
+        return len(game.state.actions)
 
-    games = ("rune", "tikal", "arnak")
-    sides = [lambda rules=rules: rate(lambda: ours(rules)) for rules in games]
-    *rates, theirs = interleave(rounds, *sides, lambda: rate(catan))
-    for rules, own in zip(games, rates, strict=True):
-        yield Comparison(f"Random play, {rules.title()}", "moves/s", own, theirs, at_least=1.0)
+    targets = {"rune": 1.0, "tikal": 1.5, "arnak": 1.5}
+    for players in (2, 4):
+        sides = [partial(rate, ours, rules, players) for rules in targets]
+        *rates, theirs = interleave(rounds, *sides, partial(rate, catan, players))
+        for (rules, target), own in zip(targets.items(), rates, strict=True):
+            work = f"Random play, {rules.title()}, {players} players"
+            yield Comparison(work, "moves/s", own, theirs, at_least=target)
 
 
 EMPTY_COMMAND = """

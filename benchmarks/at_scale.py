@@ -70,6 +70,31 @@ def time_travel(folder, rounds):
         yield Comparison(f"{name} under 2,000 nested branches", "µs", nested, short, at_most=1.5)
 
 
+def idle_branch(folder, rounds):
+    """`main` has ten moves, and another branch has gone on from there."""
+
+    def built(moves):
+        with ludolog.open(path := folder / f"idle-{moves}.db", rules=[Toy()]) as store:
+            store.import_record(record(10) + "\nbranch busy from main" + "\nadd 1" * moves, "g")
+            store.game("g", "busy").play("add 1")
+        return path
+
+    def on_a_new_store(work, path):
+        with ludolog.open(path, rules=[Toy()]) as store:
+            return 1e6 * seconds(lambda: work(store.game("g")))
+
+    paths = built(100_000), built(1_000)
+    works = {
+        "Open an idle `main`": lambda game: game.position,
+        "`branches()`": ludolog.Game.branches,
+    }
+    for name, work in works.items():
+        times = interleave(TRIES * rounds, *(partial(on_a_new_store, work, path) for path in paths))
+        yield Comparison(
+            f"{name} beside 100,000 events of another branch", "µs", *times, at_most=1.5
+        )
+
+
 def memory(folder, rounds):
     def peak(work, moves):
         with ludolog.open(stored(folder, moves), rules=[Toy()]) as store:

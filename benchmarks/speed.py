@@ -8,12 +8,23 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.against_peers import durable_play, random_play, replay_and_size, start_up
-from benchmarks.at_scale import memory, time_travel
+from benchmarks.at_scale import idle_branch, memory, time_travel
+from benchmarks.club import finding_games, hearing
 from benchmarks.measuring import Comparison
 
 PARTS = {
     part.__name__: part
-    for part in (durable_play, replay_and_size, time_travel, memory, random_play, start_up)
+    for part in (
+        durable_play,
+        replay_and_size,
+        time_travel,
+        idle_branch,
+        memory,
+        finding_games,
+        hearing,
+        random_play,
+        start_up,
+    )
 }
 
 

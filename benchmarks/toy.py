@@ -2,7 +2,7 @@
 
 from eventsourcing.domain import Aggregate, event
 
-from ludolog.rules import Move, Rules, View, frozen
+from ludolog.rules import Move, Refusal, Rules, View, frozen
 
 
 @frozen
@@ -21,7 +21,9 @@ class TallyView(View):
     total: int
 
 
-MOVES = (Add(1), Add(2), Add(3))
+#: A real game has many different moves, which cannot all be decoded once and remembered.
+DISTINCT = 2_000
+MOVES = tuple(Add(1 + n) for n in range(DISTINCT))
 
 
 class Toy(Rules):
@@ -40,6 +42,9 @@ class Toy(Rules):
 
     def legal_moves(self, state, seat):
         return MOVES
+
+    def why_illegal(self, state, seat, move):
+        return None if 1 <= move.amount <= DISTINCT else Refusal("amount", "Add from 1 to 2,000.")
 
     def apply(self, state, event):
         return Tally(state.total + event.move.amount, 1 - state.turn)
@@ -62,9 +67,13 @@ class ToyAggregate(Aggregate):
         self.turn = 1 - self.turn
 
 
+def amount(number):
+    return 1 + number % DISTINCT
+
+
 def record(moves, nested_branches=0):
     """A game of so many moves, then a chain of branches that each add one to the one before."""
-    lines = ["rules: toy", "players: 2", *(f"add {1 + n % 3}" for n in range(moves))]
+    lines = ["rules: toy", "players: 2", *(f"add {amount(n)}" for n in range(moves))]
     for n in range(1, nested_branches + 1):
         lines += [f"branch b{n} from {f'b{n - 1}' if n > 1 else 'main'}", "add 1"]
     return "\n".join(lines)
