@@ -113,8 +113,8 @@ def test_bots_wait_after_an_undo(start):
     assert table.game.changes()[-1].time.timestamp() - undone >= 0.29
 
 
-def test_bots_stop_with_the_server_and_resume_unasked_after_a_restart(tmp_path):
-    bot, path = Gated(tmp_path), tmp_path / "club.db"
+def test_bots_stop_with_the_server_and_resume_unasked_after_a_restart(tmp_path, location):
+    bot, path = Gated(tmp_path), location
     with running_site(path, bots={"gated": bot}, bot_seconds=60) as site:
         table = site.table("counting")
         give(site, table, 0, "gated")
@@ -162,7 +162,9 @@ def test_a_bot_plays_again_when_its_finished_game_is_reopened(start):
     assert reaches(table.game, 2).winners == (1,)
 
 
-def test_two_servers_think_once_for_each_turn_however_long_it_takes(start, db, monkeypatch):
+def test_two_servers_think_once_for_each_turn_however_long_it_takes(
+    start_at, location, monkeypatch
+):
     monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 1.0)
     thought = []
 
@@ -171,7 +173,7 @@ def test_two_servers_think_once_for_each_turn_however_long_it_takes(start, db, m
         time.sleep(0 if position.ply else 2)
         return "add 1"
 
-    first, _ = (start(db, bots={"slow": slow_at_first}) for _ in "12")
+    first, _ = (start_at(location, bots={"slow": slow_at_first}) for _ in "12")
     table = first.table("counting", players=1, options={"goal": 20})
     give(first, table, 0, "slow")
     reaches(table.game, 20)

@@ -7,7 +7,7 @@ import pytest
 
 import ludolog
 from ludolog.server import Limits
-from tests.server.sites import HOST, headers_of, refusal
+from tests.server.sites import HOST, eventually, headers_of, refusal
 from tests.toys import Counting
 
 JSON = headers_of(HOST, Content_Type="application/json")
@@ -149,10 +149,9 @@ def test_a_body_may_reach_the_limit_but_not_pass_it(site, in_chunks):
     assert send(65_536).json()["ply"] == 1
 
 
-def test_a_read_only_store_serves_and_refuses_every_write(start, tmp_path):
-    path = tmp_path / "club.db"
-    table = start(path).table("counting")
-    site = start(path, readonly=True)
+def test_a_read_only_store_serves_and_refuses_every_write(start_at, location):
+    table = start_at(location).table("counting")
+    site = start_at(location, readonly=True)
     assert site.read(table.path, table.tokens[0])["moves"]
     for response in (
         site.play(table, 0, "add 1"),
@@ -160,13 +159,15 @@ def test_a_read_only_store_serves_and_refuses_every_write(start, tmp_path):
         site.post(f"{table.path}/tokens", HOST),
         site.call("PUT", f"{table.path}/bots/0", HOST, {"bot": "random"}),
     ):
-        assert refusal(response) == (403, "read-only") and "club.db" not in response.text
+        assert refusal(response) == (403, "read-only") and location not in response.text
     with site.stream(f"{table.path}/stream?since=1") as stream:
         table.game.play("add 1")
         assert stream.change()["ply"] == 1
 
 
-def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(start, tmp_path, caplog):
+def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(
+    start_at, tmp_path, caplog
+):
     path = tmp_path / "club.db"
     with ludolog.open(path, rules=[Retired, Counting]) as store:
         store.create("retired", "old")
@@ -174,7 +175,7 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(start, 
     with closing(sqlite3.connect(path, isolation_level=None)) as raw:
         raw.execute("DROP TRIGGER guard_update")
         raw.execute("UPDATE events SET payload = x'00' WHERE game = 2 AND id = 2")
-        site = start(path)
+        site = start_at(path)
         table = site.table("counting")
         raw.execute("BEGIN IMMEDIATE")
         busy = site.post(f"{table.path}/moves", HOST, {"move": "add 1"})
@@ -188,6 +189,23 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(start, 
     assert site.read("/games/torn?at=0")["ply"] == 0
     assert len(site.read("/games", HOST)) == 3
     assert site.play(table, 0, "add 1").status_code == 200
+
+
+def test_a_lost_database_is_a_503_and_moves_streams_and_bots_go_on_once_it_is_back(
+    start_at, own_cluster
+):
+    site = start_at(own_cluster.url(), bots={"two": lambda position, seat, random: "add 2"})
+    table = site.table("counting")
+    site.call("PUT", f"{table.path}/bots/1", HOST, {"bot": "two"})
+    own_cluster.stop()
+    for response in site.get("/health"), site.play(table, 0, "add 1", Idempotency_Key="k"):
+        assert refusal(response) == (503, "unavailable")
+        assert response.headers["retry-after"] == "1"
+    own_cluster.start()
+    eventually(lambda: site.get("/health").is_success)
+    with site.stream(f"{table.path}/stream?since=1") as stream:
+        eventually(lambda: site.play(table, 0, "add 1", Idempotency_Key="k").is_success)
+        assert [stream.change()["events"][0]["text"] for _ in "12"] == ["add 1", "add 2"]
 
 
 def test_a_bug_in_a_games_rules_gives_nothing_away(start):

@@ -19,8 +19,8 @@ def mount(app):
 
 
 @pytest.fixture(scope="module")
-def mounted():
-    with running_site(wrap=mount) as outer:
+def mounted(new_location):
+    with running_site(new_location(), wrap=mount) as outer:
         site = Site(outer.store, f"{outer.address}/club/ludolog")
         with site.client:
             yield outer, site

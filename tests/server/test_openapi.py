@@ -31,8 +31,8 @@ def ending_streams_at_once(app):
 
 
 @pytest.fixture(scope="module")
-def site():
-    with running_site(wrap=ending_streams_at_once) as site:
+def site(new_location):
+    with running_site(new_location(), wrap=ending_streams_at_once) as site:
         yield site
 
 

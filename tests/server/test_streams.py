@@ -34,12 +34,12 @@ def test_a_stream_resumes_after_the_last_event_id_rather_than_since(site):
             assert refusal(stream.response) == refused
 
 
-def test_writes_from_elsewhere_come_in_order_and_once_each(start, tmp_path):
-    site = start(tmp_path / "club.db", heartbeat_seconds=3600)
+def test_writes_from_elsewhere_come_in_order_and_once_each(start_at, location):
+    site = start_at(location, heartbeat_seconds=3600)
     table = site.table("counting", players=1)
     with (
         site.stream(f"{table.path}/stream?since=1") as stream,
-        ludolog.open(tmp_path / "club.db", rules=[Counting]) as elsewhere,
+        ludolog.open(location, rules=[Counting]) as elsewhere,
     ):
         other = elsewhere.game(table.game.name)
         for ply, writer in enumerate([other, table.game, other], 1):
@@ -129,3 +129,14 @@ def test_a_low_limit_on_open_files_lowers_the_limits_on_streams(start, monkeypat
         answers = [held.enter_context(site.stream(path, token)).response for token in tokens]
     assert [answer.status_code for answer in answers] == [200, 200, 429, 200, 200, 429]
     assert answers[-1].headers["retry-after"] == "5"
+
+
+def test_a_move_and_a_revocation_through_one_server_reach_anothers_streams(start_at, location):
+    first, second = (start_at(location, heartbeat_seconds=3600) for _ in "12")
+    table = first.table("counting")
+    with second.stream(f"{table.path}/stream?since=1", table.tokens[1]) as stream:
+        first.play(table, 0, "add 1")
+        assert stream.change()["ply"] == 1
+        first.post(f"{table.path}/tokens/1", HOST)
+        table.game.play("add 2")
+        assert stream.end() == "bad-token"

@@ -35,10 +35,10 @@ def test_any_stored_game_gets_tokens_and_new_ones_revoke_only_its_own(site):
     assert site.read("/me", other.tokens[1])["seat"] == 1
 
 
-def test_a_retried_creation_gives_the_same_game_and_tokens_even_after_a_restart(tmp_path):
+def test_a_retried_creation_gives_the_same_game_and_tokens_even_after_a_restart(location):
     answers = []
     for _ in range(2):
-        with running_site(tmp_path / "club.db") as site:
+        with running_site(location) as site:
             answers.append(site.post("/games", HOST, NEW, Idempotency_Key="k").json())
             assert len(site.store.games()) == 1
             assert site.read("/me", answers[0]["tokens"][1])["seat"] == 1

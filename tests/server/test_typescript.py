@@ -6,8 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
+from tests.programs import require
 from tests.server.sites import HOST, running_site
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "typescript"
@@ -31,9 +30,8 @@ def node(folder, *words):
 
 
 def test_the_client_compiles_refuses_made_up_moves_and_plays_a_whole_game(tmp_path):
-    if not (shutil.which("node") and (EXAMPLE / "node_modules").exists()):
-        give_up = pytest.fail if os.environ.get("LUDOLOG_REQUIRE_PROGRAMS") == "1" else pytest.skip
-        give_up("this needs Node, and `npm ci` in examples/typescript")
+    is_ready = shutil.which("node") and (EXAMPLE / "node_modules").exists()
+    require(None if is_ready else "this needs Node, and `npm ci` in examples/typescript")
     folder = tmp_path / "client"
     shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("node_modules", "dist"))
     (folder / "node_modules").symlink_to(EXAMPLE / "node_modules")
