@@ -1,5 +1,8 @@
 """`tag`, `player`, `rename`, `delete`, the filters of `list`, and `tables`."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.cli.terminal import data, error, run
@@ -133,3 +136,22 @@ def test_list_is_filtered(filters, found):
 def test_a_page_says_how_to_get_the_next():
     more = run("list --limit 1").stdout.partition("add ")[2]
     assert names(f"--limit 1 {more}") == ["cards"]
+
+
+def test_tables_hold_the_finished_games_and_follow_an_undo():
+    def games(file):
+        with closing(sqlite3.connect(file)) as db:
+            return db.execute("SELECT count(*) FROM games").fetchone()[0]
+
+    run("move sums add 3")
+    run("tables out.db")
+    run("tables all.db --reveal")
+    assert (games("out.db"), games("all.db")) == (1, 2)
+    run("undo sums")
+    run("tables out.db")
+    assert games("out.db") == 0
+
+
+def test_tables_are_never_written_into_the_store():
+    error("tables ludolog.db")
+    assert data("verify")["ok"]

@@ -1,29 +1,19 @@
-"""`--db` as a URL. A store in a file stands in for the server, so nothing is connected to."""
+"""`--db` as a URL."""
 
 import os
 
 import pytest
 
-import ludolog
 from ludolog.cli.urls import shown
-from tests.cli.terminal import printed
+from tests.cli.terminal import data, printed
+from tests.cluster import PASSWORD
 
-URL = "postgresql://club:sesame-" + "x" * 60 + "@db.invalid/games"
+pytestmark = pytest.mark.usefixtures("folder")
 
 
-@pytest.fixture(autouse=True)
-def opened(folder, tmp_path_factory, monkeypatch):
-    """What `ludolog.open` was given, but for memory."""
-    given, real, path = [], ludolog.open, tmp_path_factory.mktemp("server") / "stand-in.db"
-
-    def stand_in(db, **settings):
-        if db == ":memory:":
-            return real(db, **settings)
-        given.append(db)
-        return real(path, **settings)
-
-    monkeypatch.setattr(ludolog, "open", stand_in)
-    return given
+@pytest.fixture
+def url(cluster):
+    return cluster.url()
 
 
 @pytest.mark.parametrize(
@@ -33,27 +23,25 @@ def opened(folder, tmp_path_factory, monkeypatch):
         ("postgres://u:p@/s:w@h/d", "postgres://u:***@h/d"),
         ("postgresql://h/d?password=p@ss&user=u", "postgresql://h/d?password=***&user=u"),
         ("postgresql://u@h:5432/d", "postgresql://u@h:5432/d"),
-        ("odd://a:b@c.db", "odd://a:b@c.db"),
+        ("postgresql+psycopg://u:p@h", "postgresql+psycopg://u:***@h"),
+        ("C://a:b@c.db", "C://a:b@c.db"),
     ],
 )
 def test_only_a_password_is_hidden(url, safe):
     assert shown(url) == safe
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["play g", "simulate rune --games 1 --store", "backup copy.db"],
-)
-def test_a_url_is_opened_as_given_and_named_without_its_password(opened, command):
-    printed(f"new rune --name g --db {URL}")
-    output = printed(f"{command} --db {URL}")
-    assert "postgresql://club:***@db.invalid/games" in output and "sesame" not in output
-    assert set(opened) == {URL}
-    assert set(os.listdir()) <= {"copy.db"}
+def test_commands_work_on_a_url_and_name_it_without_its_password(url):
+    printed(f"new rune --name g --db '{url}'")
+    for command in "play g", "simulate rune --games 1 --store":
+        output = printed(f"{command} --db '{url}'")
+        assert url.replace(PASSWORD, "***") in output and PASSWORD not in output
+    assert os.listdir() == []
+    assert len(data(f"list --db '{url}'")) == 2
 
 
-def test_a_hint_leaves_out_the_url_of_the_environment(monkeypatch):
-    monkeypatch.setenv("LUDOLOG_DB", URL)
+def test_a_hint_leaves_out_the_url_of_the_environment(url, monkeypatch):
+    monkeypatch.setenv("LUDOLOG_DB", url)
     assert printed("play rune --name g").endswith("To resume: ludolog play g\n")
 
 
@@ -61,4 +49,5 @@ def test_a_hint_leaves_out_the_url_of_the_environment(monkeypatch):
     "words", ["{}", "list {}", "show {}", "show g --seat={}", "backup {}", "import {}"]
 )
 def test_a_url_in_the_wrong_place_is_refused_without_its_password(words):
-    assert "sesame" not in printed(words.format(URL), status=2)
+    misplaced = f"postgresql://club:{PASSWORD * 9}@db.invalid/games"  # messages cut it short
+    assert PASSWORD not in printed(words.format(misplaced), status=2)

@@ -62,6 +62,7 @@ SECTIONS = {
     "Study many games": {
         "simulate": "simulate:simulate",
         "stats": "stats:stats",
+        "tables": "stats:tables",
         "fuzz": "fuzz:fuzz",
     },
 }

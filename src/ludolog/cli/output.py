@@ -21,6 +21,8 @@ from pydantic_core import to_jsonable_python
 from ludolog.rules.sheet import Sheet, Span
 
 Part = str | Span
+#: One printed line.
+Parts = Sequence[Part]
 
 # Control characters but for the line end, marks that reorder text, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

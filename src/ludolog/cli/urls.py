@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-_SCHEME = re.compile("postgres(?:ql)?://", re.IGNORECASE)
+# Any scheme, since a mistyped one has a password too. A single letter is a Windows drive.
+_SCHEME = re.compile("[a-z][a-z0-9+.-]{1,40}://", re.IGNORECASE)
 # Up to the last @, since a password that was not percent-encoded may hold @ or /.
 _PASSWORD = re.compile(r"(://[^:/]*:).*@", re.DOTALL)
 _PARAMETER = re.compile(r"([?&]\w*(?:password|secret|_key)=)[^&]*", re.IGNORECASE)

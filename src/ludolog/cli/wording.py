@@ -16,16 +16,24 @@ from ludolog import (
     Status,
     Takeback,
 )
-from ludolog.cli.output import Part, columns, print_json, print_sheet, print_table, say, wrapped
+from ludolog.cli.output import (
+    Part,
+    Parts,
+    columns,
+    print_json,
+    print_sheet,
+    print_table,
+    say,
+    wrapped,
+)
 from ludolog.cli.points import Point
 from ludolog.events.moves import Actor
 from ludolog.projections import drawing, labels
 from ludolog.rules import ScoreColumn
 from ludolog.rules.sheet import Span, seat_style
 
-Line = Sequence[Part]
-
-REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
+UNCHANGED = "This key has been used before: nothing was changed."
+REPEATED = f"{UNCHANGED[:-1]}, and this is the first answer."
 _EVENTS_TOLD = 8
 
 
@@ -34,7 +42,7 @@ def print_status(
     status: Status,
     *,
     as_json: bool = False,
-    news: Sequence[Line] = (),
+    news: Sequence[Parts] = (),
     event: int | None = None,
 ) -> None:
     """The table, and under it what has just happened and where the game stands."""
@@ -92,17 +100,13 @@ def labelled(reader: Seat, events: Sequence[Event]) -> list[Event]:
 
 def label_of(item: Event | LegalMove) -> str:
     """A move or deal in words, or nothing if they would only repeat its notation."""
-    label = item.label or ""
-    return (
-        ""
-        if label.casefold() in (item.text.casefold(), item.text.casefold().removeprefix("deal "))
-        else label
-    )
+    label, text = item.label or "", item.text.casefold()
+    return "" if label.casefold() in (text, text.removeprefix("deal ")) else label
 
 
-def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Line]:
+def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Parts]:
     """The labels of the first few events, in lines that fit."""
-    lines: list[Line] = []
+    lines: list[Parts] = []
     for event in filter(label_of, events[:_EVENTS_TOLD]):
         mover = who(event.seat, names)
         lead: list[Part] = [] if event.seat == DEALER else [mover, ": "]
@@ -120,7 +124,7 @@ def notes_for(game: Game, point: Point, seat: int | None, *, reveal: bool) -> di
     return {}
 
 
-def note_lines(text: str, indent: int = 0) -> list[Line]:
+def note_lines(text: str, indent: int = 0) -> list[Parts]:
     """Every line is marked, so that a note cannot pass for the command's own output."""
     parts = [part for line in text.splitlines() for part in wrapped(line, indent + 2)]
     return [[" " * indent, (f"# {part}".rstrip(), "yellow")] for part in parts]

@@ -87,7 +87,8 @@ def takeback(
         int | None,
         typer.Argument(
             metavar="REQUEST",
-            help="The number of the request that you answer. By default, whichever is open.",
+            help="The number of the request that you answer. "
+            "By default, whichever is open. A retry with --key needs it.",
         ),
     ] = None,
     to: Annotated[
@@ -141,5 +142,5 @@ def takeback(
 def _open_request(actor: Seat) -> int:
     request = actor.status().takeback
     if request is None:
-        raise Conflict("Nobody is asking for a take-back.", code="no-takeback")
+        raise Conflict("Nobody is asking for a take-back.", code="stale-takeback")
     return request.id

@@ -19,11 +19,10 @@ from ludolog.cli.options import (
     open_store,
     refuse_options_among,
 )
-from ludolog.cli.output import columns, count, print_json, print_wrapped, say
+from ludolog.cli.output import Parts, columns, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
 from ludolog.cli.wording import (
     REPEATED,
-    Line,
     change_at,
     in_words,
     label_of,
@@ -155,7 +154,7 @@ def move(
         except (BadNotation, IllegalMove) as error:
             hint = _advice(text, game.position, where, seat, reveal=reveal)
             raise type(error)(error.message + hint, code=error.code) from None
-        news: list[Line] = [[REPEATED]]
+        news: list[Parts] = [[REPEATED]]
         if status.revision > before and not as_json:
             events = labelled(mover, change_at(mover, status.revision).events)
             played = [("Played  ", "dim"), *told(events, game.players)]

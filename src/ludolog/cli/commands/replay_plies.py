@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ludolog import Event, Game, NotFound, Position, Status
+from ludolog.cli.output import Parts
 from ludolog.cli.points import OPENING, Point
-from ludolog.cli.wording import Line, in_words, labelled, note_lines, notes_for, standing, told
+from ludolog.cli.wording import in_words, labelled, note_lines, notes_for, standing, told
 from ludolog.projections import drawing
 
 
@@ -67,12 +68,12 @@ class Replay:
             self._reader.status(point.ply, event=point.event, labels=labels) for point in points
         ]
 
-    def table(self, shown: ShownPly) -> list[Line]:
+    def table(self, shown: ShownPly) -> list[Parts]:
         position = shown.position
         view = position.view(self._reader.number, reveal=self._reveal)
         return [[*line] for line in drawing.sheet(position.rules, view, position.players).spans()]
 
-    def caption(self, shown: ShownPly) -> list[Line]:
+    def caption(self, shown: ShownPly) -> list[Parts]:
         """What was played, and under it the same in words, and the notes."""
         position = shown.position
         what = told(shown.events, position.players) if position.ply else ["The opening."]

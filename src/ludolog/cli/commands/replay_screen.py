@@ -11,8 +11,7 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import AnyDimension, FormattedTextControl, HSplit, Layout, Window
 
 from ludolog.cli.commands.replay_plies import Replay, ShownPly
-from ludolog.cli.output import in_colour, styled
-from ludolog.cli.wording import Line
+from ludolog.cli.output import Parts, in_colour, styled
 
 _USUAL_SPEED = 2.0
 _KEYS = "Left/Right step  PgUp/PgDn 10  Home/End  Space {}  {}Q quit"
@@ -101,7 +100,7 @@ class ReplayScreen:
                 self._app.exit()
                 return
 
-    def _words_shown(self) -> list[Line]:
+    def _words_shown(self) -> list[Parts]:
         """The move in words and its notes, on at most half of the screen."""
         room = max(2, self._app.output.get_size().rows // 2)
         if len(self._words) <= room:
@@ -120,7 +119,7 @@ class ReplayScreen:
     def _scroll(self, lines: int) -> None:
         self._scrolled = max(0, self._top() + lines)
 
-    def _footer(self) -> list[Line]:
+    def _footer(self) -> list[Parts]:
         scrolling = "Up/Down scroll  " if self._overflow() else ""
         return [[(_KEYS.format("pause" if self._playing else "play", scrolling), "reverse")]]
 
@@ -129,7 +128,7 @@ def _on_key(action: Callable[[], object], _: object) -> None:
     action()
 
 
-def _pane(lines: Callable[[], list[Line]], height: AnyDimension = None) -> Window:
+def _pane(lines: Callable[[], list[Parts]], height: AnyDimension = None) -> Window:
     def text() -> ANSI:
         shown = "\n".join(styled(*line, colour=in_colour(sys.stdout)) for line in lines())
         return ANSI(shown.encode(sys.stdout.encoding, "look-alike").decode(sys.stdout.encoding))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ludolog import Result
+from ludolog.cli import files
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
 from ludolog.cli.output import count, print_json, print_table, say
 from ludolog.cli.plugins import load_rules
@@ -38,7 +39,8 @@ def stats(
 ) -> None:
     """Report win rates and scores of the finished games, by player and by seat.
 
-    A game that was resigned or ended early counts, with its scores as they stood.
+    A game that was resigned or ended early counts, with its scores as they stood. With --json,
+    `reasons` counts the games by how they ended.
     """
     with open_store(db, own) as store:
         rows = [row for row in store.results() if branches or row.branch == MAIN]
@@ -98,6 +100,36 @@ def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", 
         (_set_up_of(*key[:3], json.loads(key[3])), tally.summary(), reasons[key])
         for key, tally in sorted(tallies.items())
     ]
+
+
+def tables(
+    out: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUT.db", help="A SQLite file of your own. It is made if it is missing."
+        ),
+    ],
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Include unfinished games, with their secrets.")
+    ] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+    own: OwnRules = None,
+) -> None:
+    """Write the finished games as plain tables, for SQL, Datasette or pandas.
+
+    The tables are games, seats and moves. Run it again to catch up: it reads only what has changed,
+    and follows undos, renames and deletions. With --json it prints {file, changes}.
+    """
+    from ludolog.tables import update
+
+    path = files.local(out)
+    with open_store(db, own) as store:
+        read = update(store, path, reveal=reveal)
+    if as_json:
+        print_json({"file": out, "changes": read})
+    else:
+        say(f"{out} is up to date, after {count(read, 'change')}.")
 
 
 def _set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
