@@ -292,7 +292,7 @@ def _one_cell(length: int) -> Cells:
 def listed(board: Board, tables: Sequence[ByCell[T]], sets: Sequence[Cells]) -> list[T]:
     """Each table's values for the cells of its set, in reading order.
 
-    A quarter of random play is spent in this loop, so it only looks things up.
+    Random play spends more time in this loop than anywhere else, so it only looks things up.
     """
     before_first = (board.top - _TOP) * DOWN - 1
     values = []

@@ -16,14 +16,18 @@ from ludolog.games.rune.board import (
     stamps_of,
 )
 from ludolog.games.rune.components import CARDS, side_of
-from ludolog.games.rune.moves import ROTATIONS, Lay, Rotation
+from ludolog.games.rune.moves import ROTATIONS, Lay
 from ludolog.games.rune.rules.lines import Lines
 from ludolog.games.rune.rules.zones import borders
 
 
 def placements(board: Board, seat: int, hand: tuple[int, ...], faces: tuple[str, ...]) -> list[Lay]:
     """Every way to lay a card of a hand: by card, then rotation, row and column."""
-    cards, lays = _in_every_rotation(hand, faces)
+    cards: list[Stamp] = []
+    lays: list[ByCell[Lay]] = []
+    for card in dict.fromkeys(hand):
+        cards += stamps_of(faces[card])
+        lays += _lays(card)
     # match: a card agrees with all the runes under it, or with all those beside it.
     positions = matching(board, cards, among=_room(board))
     # no-joining: it links no rival's zone to another Master.
@@ -62,18 +66,7 @@ def clashes(board: Board, card: Stamp, position: Cells) -> tuple[list[Cells], li
     return under, next_to
 
 
-@lru_cache(maxsize=2048)
-def _in_every_rotation(
-    hand: tuple[int, ...], faces: tuple[str, ...]
-) -> tuple[list[Stamp], list[ByCell[Lay]]]:
-    """Each different card of a hand in each rotation, and the moves that lay it so."""
-    turned = [(card, rotation) for card in dict.fromkeys(hand) for rotation in ROTATIONS]
-    return (
-        [stamps_of(faces[card])[rotation] for card, rotation in turned],
-        [_lays(card, rotation) for card, rotation in turned],
-    )
-
-
 @cache
-def _lays(card: int, rotation: Rotation) -> ByCell[Lay]:
-    return ByCell(partial(Lay, card, rotation))
+def _lays(card: int) -> tuple[ByCell[Lay], ...]:
+    """The moves that lay a card, by rotation."""
+    return tuple(ByCell(partial(Lay, card, rotation)) for rotation in ROTATIONS)
