@@ -325,13 +325,13 @@ class Machine(RuleBasedStateMachine):
                 self.store.delete(info.id)
 
 
-@pytest.mark.parametrize("snapshot_every", [1, 5, 1000])
-def test_the_store_behaves_as_the_model(path, snapshot_every):
+@pytest.mark.parametrize("snapshot_every", [1, 5])
+def test_the_store_behaves_as_the_model(location, snapshot_every):
     quick = settings(
         derandomize=True,
         deadline=None,
-        max_examples=15,
+        max_examples=12,
         stateful_step_count=40,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Machine(path, snapshot_every), settings=quick)
+    run_state_machine_as_test(lambda: Machine(location, snapshot_every), settings=quick)

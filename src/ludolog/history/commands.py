@@ -62,7 +62,9 @@ def undo_target(
 ) -> Row:
     """Where an undo of some steps, or to a ply, would lead. For a seat it must be fair play."""
     log, tip = latest.log, latest.point(head)
-    if seat is not None and (tip.ending or (head.branch == ROOT and latest.position(tip).is_over)):
+    if seat is not None and (
+        tip.ending or (head.branch == ROOT and latest.position_at(head).is_over)
+    ):
         message = "The game is over. Only the host can undo its end; you can branch."
         raise UndoRefused(message, code="game-over")
     if ply is not None:

@@ -132,7 +132,7 @@ class History:
             return known
         state = self._replay_to(row) if known is None else known.state
         position = Position(setup, state, row.ply)
-        self.remember(row, position)
+        self.remember(row.id, position)
         return position
 
     def _replay_to(self, row: Row) -> Any:
@@ -159,10 +159,10 @@ class History:
         except BadOptions as error:
             raise self._rules_changed(ROOT, error.message) from error
 
-    def remember(self, row: Row, position: Position) -> None:
+    def remember(self, event: int, position: Position) -> None:
         if len(self._positions) >= _REMEMBERED_POSITIONS:
             self._positions = dict([*self._positions.items()][_REMEMBERED_POSITIONS // 2 :])
-        self._positions[row.id] = position
+        self._positions[event] = position
 
     def states(self, state: Any, rows: Iterable[Row]) -> Iterator[tuple[Row, Any]]:
         """The fold: each of a line's events, with the state after it."""
@@ -182,7 +182,7 @@ class History:
             if row.kind == MOVE:
                 yield Position(setup, state, row.ply - 1)
             state = after
-        self.remember(last, Position(setup, state, last.ply))
+        self.remember(last.id, Position(setup, state, last.ply))
 
 
 def with_ending(position: Position, ending: Row) -> Position:
@@ -202,12 +202,14 @@ class Point(NamedTuple):
 class Latest:
     """A game as of one commit: its metadata and its branches' heads, each read when first asked."""
 
-    def __init__(self, history: History, tail: Tail, header: Header | None = None) -> None:
+    def __init__(self, history: History, tail: Tail) -> None:
         self.history = history
         self.log = history.log
         self.tail = tail
         self.heads: dict[int, Head] = {}
-        self._header = header
+        self._header: Header | None = None
+        #: The positions at heads, by revision.
+        self._positions: dict[int, Position] = {}
 
     @property
     def header(self) -> Header:
@@ -215,10 +217,17 @@ class Latest:
             self._header = metadata.header(self.log, self.history.creation.seats)
         return self._header
 
-    def then(self, tail: Tail, changed: dict[int, Head], *, same_metadata: bool) -> "Latest":
-        """The game after a commit that followed straight on this one."""
-        later = Latest(self.history, tail, self._header if same_metadata else None)
-        later.heads = self.heads | changed if len(self.heads) < _REMEMBERED_BRANCHES else changed
+    def then(
+        self, tail: Tail, heads: dict[int, Head], positions: dict[int, Position] | None
+    ) -> "Latest":
+        """The game after a commit that followed straight on this one.
+
+        `positions` are those at the changed heads, by revision, or None if metadata changed.
+        """
+        later = Latest(self.history, tail)
+        later.heads = self.heads | heads if len(self.heads) < _REMEMBERED_BRANCHES else heads
+        if positions is not None:
+            later._header, later._positions = self._header, positions
         return later
 
     # Branches
@@ -286,5 +295,11 @@ class Latest:
         position = self.history.position(self.setup(point.head), point.row)
         return with_ending(position, self.log.row(point.ending)) if point.ending else position
 
+    def position_at(self, head: Head) -> Position:
+        position = self._positions.get(head.last.id)
+        if position is None:
+            position = self._positions[head.last.id] = self.position(self.point(head))
+        return position
+
     def position_of(self, branch: int) -> Position:
-        return self.position(self.point(self.head(branch)))
+        return self.position_at(self.head(branch))

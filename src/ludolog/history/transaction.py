@@ -1,7 +1,6 @@
 """What a command adds to a game, gathered in memory and then handed to the backend whole."""
 
 import time
-from collections.abc import Iterable
 
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Dealt, Played
@@ -26,6 +25,7 @@ from ludolog.storage.rows import (
     RULES,
     Entry,
     FeedRow,
+    HeadRow,
     ResultRow,
     Row,
     Tail,
@@ -37,6 +37,12 @@ from ludolog.storage.rows import (
 
 #: A key with its owner, and a digest of the command.
 Receipt = tuple[str, bytes]
+
+_NO_KEY = (None, None)
+#: A row's name, key, request and checksum, until `finish`.
+_UNSEALED = (None, None, None, b"")
+# Skipping the named tuple's own checks is worth about 1% of a durable move.
+_new_row = tuple.__new__
 
 
 class Transaction:
@@ -94,7 +100,8 @@ class Transaction:
     def add_event(self, branch: int, event: Played | Dealt, kind: str) -> Row:
         """Append a legal move or deal."""
         head, history = self.head(branch), self.history
-        parent, position = self.row(head.event), advance(self.position(branch), event)
+        parent = head.last if head.last.kind in EVENTS else self.row(head.last.parent)
+        position = advance(self.position(branch), event)
         depth = parent.depth + 1
         jump = parent.id if jump_depth(depth) == parent.depth else self.row(parent.jump).jump
         place = (parent.id, jump, depth, parent.ply + (kind == MOVE))
@@ -110,7 +117,7 @@ class Transaction:
     def deal_out(self, branch: int) -> None:
         """Let the automatic dealer answer the draws that are waiting."""
         dealt = 0
-        while event := next_deal(self.position(branch), dealt):
+        while event := next_deal(self._positions[branch], dealt):
             self.add_event(branch, event, AUTO)
             dealt += 1
 
@@ -140,8 +147,8 @@ class Transaction:
     def _append(
         self, branch: int, kind: str, place: tuple[int, ...], seat: int | None, payload: bytes
     ) -> Row:
-        columns = (0, self.next_id, branch, kind, *place, seat, payload, self._time)
-        self.rows.append(row := Row._make((*columns, None, None, None, b"")))
+        columns = (0, self.next_id, branch, kind, *place, seat, payload, self._time, *_UNSEALED)
+        self.rows.append(row := _new_row(Row, columns))
         return row
 
     def _played(self, row: Row, dealing: int, position: Position) -> None:
@@ -156,29 +163,23 @@ class Transaction:
 
     def finish(self, game: int, receipt: Receipt | None) -> Write:
         """The write, with its checksums. The key stands on a creation, or on the last command."""
-        tail, rows = self.latest.tail, []
-        keyed = tail.id + 1 if not tail.id or len(self._commands) < 2 else self._commands[-2][0] + 1
+        tail, commands, rows = self.latest.tail, self._commands, self.rows
+        keyed = commands[-2][0] + 1 if tail.id and len(commands) > 1 else tail.id + 1
         previous = link(tail.checksum)
-        for row in self.rows:
-            key = receipt if receipt and row.id == keyed else (None, None)
-            columns = (game, *row[1:-3], *key)
+        for index, row in enumerate(rows):
+            columns = (game, *row[1:-3], *(receipt if receipt and row.id == keyed else _NO_KEY))
             previous = digest((previous, columns))
-            rows.append(Row._make((*columns, previous)))
-        self.rows = rows
+            rows[index] = _new_row(Row, (*columns, previous))
+        feed, heads = [], dict[int, HeadRow | None]()
+        for last, to_act in commands:
+            tag = feed_tag(rows[last - tail.id - 1].checksum, to_act)
+            feed.append(FeedRow(game, last, to_act, tag))
         for branch, head in self._heads.items():
-            last = self.row(head.last.id)
-            played = self.row(head.played.id) if last.kind in ASIDE else last
-            self._heads[branch] = Head(last, played, head.dealing, head.to_act)
-        write = Write(game, tail, rows)
-        write.feed = [
-            FeedRow(game, last, to_act, feed_tag(self.row(last).checksum, to_act))
-            for last, to_act in self._commands
-        ]
-        write.heads = {
-            branch: None if branch in self.deleted_branches else head.stored()
-            for branch, head in self._heads.items()
-        }
-        write.results = dict(self._results(game))
+            row = rows[head.last.id - tail.id - 1]
+            played = self.row(head.played.id) if row.kind in ASIDE else row
+            head = self._heads[branch] = Head(row, played, head.dealing, head.to_act)
+            heads[branch] = None if branch in self.deleted_branches else head.stored()
+        write = Write(game, tail, rows, feed, {}, heads, self._results(game))
         if self.metadata:
             write.metadata = {
                 place: None if value is None else Entry.of(game, *place, value)
@@ -189,17 +190,18 @@ class Transaction:
             write.snapshots = [sealed(self.row(event), data) for event, data in self._snapshots]
         return write
 
-    def _results(self, game: int) -> Iterable[tuple[int, list[ResultRow]]]:
+    def _results(self, game: int) -> dict[int, list[ResultRow]]:
         latest, renamed = self.latest, self.metadata
-        if latest.tail.id and any(kind in (NAME, PLAYER, BRANCH_NAME) for kind, _ in renamed):
-            yield from self._renamed_results(game).items()
+        found = self._renamed_results(game) if renamed and latest.tail.id else {}
         for branch, position in self._positions.items():
             is_new = branch > latest.tail.id
-            if is_new or position.is_over or not latest.head(branch).to_act:
+            if is_new or not (self._heads[branch].to_act and latest.head(branch).to_act):
                 name = renamed.get((NAME, "")) or latest.header.name
                 own = renamed.get((BRANCH_NAME, str(branch))) or latest.branch_name(branch)
-                yield branch, results.expected(name, own, self._heads[branch], position)
-        yield from ((branch, []) for branch in self.deleted_branches)
+                found[branch] = results.expected(name, own, self._heads[branch], position)
+        for branch in self.deleted_branches:
+            found[branch] = []
+        return found
 
     def _renamed_results(self, game: int) -> dict[int, list[ResultRow]]:
         """From the stored rows, so that a game whose rules are not installed can be renamed."""
@@ -223,12 +225,15 @@ class Transaction:
             return latest
         for row in self.rows[-64:]:
             history.log.remember(row)
+        positions = {}
         for branch, position in self._positions.items():
+            head = self._heads[branch]
+            positions[head.last.id] = position
             if position.ending is None:
-                history.remember(self.row(self._heads[branch].event), position)
+                history.remember(head.event, position)
         last = self.rows[-1]
         tail = Tail(last.id, last.checksum, last.kind)
-        later = latest.then(tail, self._heads, same_metadata=not self.metadata)
+        later = latest.then(tail, self._heads, None if self.metadata else positions)
         for branch in self.deleted_branches:
             del later.heads[branch]
         history.seen = later

@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
     @property
     def position(self) -> Position:
-        return self.latest.position(self.latest.point(self.head))
+        return self.latest.position_at(self.head)
 
 
 class Branch(NamedTuple):

@@ -32,15 +32,16 @@ class Subscriptions:
 
         def unsubscribe() -> None:
             with self._changing:
-                kept = {t: one for t, one in self._by_game.pop(game, {}).items() if t is not ticket}
-                if kept:
-                    self._by_game[game] = kept
+                kept = {t: one for t, one in self._by_game.get(game, {}).items() if t is not ticket}
+                self._by_game[game] = kept
+                if not kept:
+                    del self._by_game[game]
 
         return unsubscribe
 
     def of(self, game: int) -> list[Subscription]:
-        with self._changing:
-            return list(self._by_game[game].values()) if game in self._by_game else []
+        found = self._by_game.get(game)
+        return list(found.values()) if found else []
 
     def post(self, news: list[tuple[Subscriber, Change]]) -> None:
         """Queue a commit's news. The caller holds the game's write lock, which keeps the order."""
