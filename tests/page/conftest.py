@@ -6,7 +6,7 @@ import pytest
 import ludolog
 from ludolog.server import create_app
 from tests.page.chromium import NoBrowser, chromium
-from tests.page.club import HOST_TOKEN, Club
+from tests.page.club import HOST_TOKEN, Club, RestartableClub
 from tests.page.tab import Tab
 from tests.server.serving import serving
 from tests.toys import Counting, Secrets
@@ -59,3 +59,10 @@ def store():
 def club(browser, store):
     with serving(create_app(store, token=HOST_TOKEN)) as address:
         yield Club(address)
+
+
+@pytest.fixture
+def restartable_club(browser, store):
+    club = RestartableClub(store)
+    yield club
+    club.stop()

@@ -1,9 +1,11 @@
 """One person's browser tab, worked as they would work it."""
 
+import re
+
 PATIENCE = 20_000  # milliseconds
 
 # The middle-most point at which the spot is the topmost one, or else is under the pointer at all.
-_POINT_ON_SPOT = """spot => {
+POINT_ON_SPOT = """spot => {
   const node = document.querySelector(`[data-spot="${CSS.escape(spot)}"]`);
   node.scrollIntoView({block: "nearest", inline: "nearest"});
   const box = node.getBoundingClientRect();
@@ -38,13 +40,14 @@ class Tab:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def text(self, selector):
-        return self.page.locator(selector).text_content()
+        return plain(self.page.locator(selector).text_content())
 
     def texts(self, selector):
-        return self.page.locator(selector).all_text_contents()
+        return [plain(text) for text in self.page.locator(selector).all_text_contents()]
 
     def wait_for(self, selector, text=None):
-        self.page.locator(selector, has_text=text).first.wait_for(state="attached")
+        pattern = text and re.compile("[\u2068\u2069]*".join(map(re.escape, text)))
+        self.page.locator(selector, has_text=pattern).first.wait_for(state="attached")
 
     def wait_for_ply(self, ply):
         self.wait_for(f'#board[data-ply="{ply}"]')
@@ -54,7 +57,7 @@ class Tab:
             self.page.keyboard.press(key)
 
     def point_on(self, spot):
-        point = self.page.evaluate(_POINT_ON_SPOT, spot)
+        point = self.page.evaluate(POINT_ON_SPOT, spot)
         assert point, f"the spot {spot} cannot be clicked"
         return point
 
@@ -66,34 +69,85 @@ class Tab:
         return set(self.page.locator(f"#board .{kind}").evaluate_all(script))
 
     def selected(self):
-        return "".join(self.texts("#confirm code"))
+        return self.page.locator("#confirm").get_attribute("data-move")
+
+    def choice(self, move):
+        return self.page.locator(f'.choice[data-move="{move}"]')
+
+    def check(self, name):
+        self.page.get_by_role("radio", name=name).check()
+
+    def confirm(self):
+        self.page.locator("#confirm").click()
+
+    def act(self, name):
+        """Run an action from the menu."""
+        self.button("More").click()
+        self.in_dialog(name).click()
+
+    def in_dialog(self, name):
+        return self.page.locator("dialog").last.get_by_role("button", name=name, exact=True)
+
+    def actions(self):
+        self.button("More").click()
+        names = self.texts(".menu button")
+        self.press("Escape")
+        return names
+
+    def wait_until_gone(self, selector):
+        self.page.locator(selector).wait_for(state="hidden")
+
+    def clipboard(self, button):
+        self.button(button).click()
+        self.wait_for("#notice", button.replace("Copy", "Copied"))
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def choose(self, position, move):
         """Click a move's spots, and then its button if they have not singled it out."""
         self.wait_for_ply(position.ply)
         self.page.locator("#confirm").wait_for()
+        self.page.locator("#confirm", has_text="Sending").wait_for(state="detached")
         for spot in dict.fromkeys(spots(position, move)):
             if self.selected() != str(move):
                 self.click_spot(spot)
         if self.selected() != str(move):
-            self.button(str(move)).click()
+            self.choice(move).click()
 
     def play(self, game, move):
         """Choose a move and confirm it, and see that the game has it."""
         position = game.position
         self.choose(position, move)
-        self.page.locator("#confirm").click()
+        self.confirm()
         self.wait_for_ply(position.ply + 1)
         assert game.at(position.ply + 1) == position.play(move)
 
-    def copied_link(self):
+    def copied_link(self, name="the link to this move"):
         self.button("Copy link").click()
-        self.wait_for("#notice", "Copied")
-        return self.page.evaluate("navigator.clipboard.readText()")
+        link = self.clipboard(f"Copy {name}")
+        self.press("Escape")
+        return link
 
 
 def spots(position, move):
     return position.rules.spots(position.view(position.to_act[0]), move)
+
+
+def expect(locator):
+    from playwright.sync_api import expect  # without Playwright, the tests must still be collected
+
+    expect.set_options(timeout=PATIENCE)
+    return expect(locator)
+
+
+def plain(text):
+    """Without the marks that keep a player's name from reordering a sentence."""
+    return text.replace("\u2068", "").replace("\u2069", "")
+
+
+def labels(game, seat=None):
+    """The labels of the moves played, as a seat or a spectator reads them."""
+    events = game.view_as(seat).events(labels=True)
+    return [event.label for event in events if event.seat != "dealer"]
 
 
 def first_move(position, verb):

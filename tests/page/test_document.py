@@ -11,11 +11,8 @@ import pytest
 
 from ludolog.page import live_html
 
-SCRIPTS = {
-    file.name: file.read_text(encoding="utf-8")
-    for file in files("ludolog.page").joinpath("assets").iterdir()
-    if file.name.endswith(".js")
-}
+ASSETS = Path(str(files("ludolog.page") / "assets")).resolve()
+SCRIPTS = {file: file.read_text(encoding="utf-8") for file in ASSETS.rglob("*.js")}
 
 
 def test_the_page_names_no_other_address_and_never_writes_markup():
@@ -26,15 +23,20 @@ def test_the_page_names_no_other_address_and_never_writes_markup():
 
 def test_every_script_imports_exactly_the_names_that_it_takes_from_the_others():
     # They are joined into one scope, where a missing import would go unnoticed.
-    exported = re.findall(r"^export (?:async )?\w+ (\w+)", "".join(SCRIPTS.values()), re.M)
-    for name, source in SCRIPTS.items():
-        imports = re.findall(r"^import \{([^}]*)\}", source, re.M)
+    exports = {
+        file: set(re.findall(r"^export (?:async )?\w+ (\w+)", source, re.M))
+        for file, source in SCRIPTS.items()
+    }
+    exported = set().union(*exports.values())
+    for file, source in SCRIPTS.items():
+        imported = set()
+        for names, path in re.findall(r'^import \{([^}]*)\} from "(.*)"', source, re.M):
+            imported |= (taken := set(re.findall(r"\w+", names)))
+            assert taken <= exports[(file.parent / path).resolve()], file
         code = re.sub(r'^import [^;]*;|^\s*(//|/?\*).*|"[^"\n]*"', "", source, flags=re.M)
-        declared = re.findall(r"^export (?:async )?\w+ (\w+)", code, re.M)
-        used = set(re.findall(r"(?<![\w.#])(\w+)(?=[(,)]|\.(?:get|set|has)\()", code))
-        assert used & set(exported) - set(declared) == set(re.findall(r"\w+", " ".join(imports))), (
-            name
-        )
+        called = set(re.findall(r"(?<![\w.#])(\w+)\(", code))
+        assert called & exported <= imported | exports[file], file
+        assert imported <= set(re.findall(r"\w+", code)), file
 
 
 @pytest.mark.parametrize(("required", "status", "outcome"), [("", 0, "skipped"), ("1", 1, "error")])

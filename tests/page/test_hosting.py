@@ -1,8 +1,8 @@
-"""The host starts games, hands out seats and deals by hand."""
+"""The host starts, finds, renames and deletes games, and hands out their seats."""
 
 from tests.page.club import HOST_TOKEN
-from tests.page.tab import first_move
-from tests.playing import notation
+from tests.page.tab import expect, first_move
+from tests.playing import play_on
 
 NAMES = ["<script>alert(1)</script>", '"><img src=x onerror=alert(2)>']
 
@@ -11,64 +11,31 @@ def test_the_host_starts_a_game_against_a_bot_and_copies_the_seats_link(visit, c
     host = visit(club.link())
     host.page.get_by_label("Host's token").fill(HOST_TOKEN)
     host.press("Enter")
-    host.page.get_by_label("Tikal").check()
+    host.check("Tikal")
     host.page.get_by_label("Game's name").fill("friday")
-    host.page.get_by_label("Players").select_option("3")
+    host.page.get_by_role("combobox", name="Players").select_option("3")
     host.page.get_by_label("Mode").select_option("auction")
     host.page.get_by_label("Name of seat 0").fill("Ann")
     host.page.get_by_label("Who plays seat 1").select_option("random")
     host.button("Start the game").click()
-    host.button("Copy the link for Ann").click()
-    host.wait_for("#notice", "Copied")
+    link = host.clipboard("Copy the link for Ann")
+    assert "work only on this computer" in host.text("dialog .caution")
     game = store.game("friday")
     assert (game.players, game.position.options.mode) == (("Ann", "Seat 1", "Seat 2"), "auction")
 
-    ann = visit(host.page.evaluate("navigator.clipboard.readText()"))
+    ann = visit(link)
     ann.choose(game.position, first_move(game.position, "bid 1"))
-    ann.page.locator("#confirm").click()
+    ann.confirm()
     ann.wait_for_ply(2)
     assert [event.seat for event in game.events()][-2:] == [0, 1]
-
-
-def test_options_of_every_kind_reach_the_game_and_a_refusal_keeps_the_form(visit, club, store):
-    host = visit(club.host_link())
-    host.page.get_by_label("Rune").check()
-    host.page.get_by_label("Grand master").check()
-    cards = {"name": "cards.txt", "mimeType": "text/plain", "buffer": b"no cards here"}
-    host.page.get_by_label("Cards").set_input_files(cards)
-    host.button("Start the game").click()
-    host.wait_for("form .refusal", "there are no cards in it")
-    assert store.games() == []
-    host.page.get_by_label("Cards").set_input_files([])
-    host.button("Start the game").click()
-    host.button("Close").click()
-    host.page.get_by_label("counting").check()
-    host.page.get_by_label("Goal").fill("12")
-    host.button("Start the game").click()
-    host.wait_for("dialog")
-    rune, counting = (store.game(game.name).position.options for game in store.games())
-    assert (rune.grand_master, counting.goal) == (True, 12)
-
-
-def test_the_host_deals_by_hand_and_a_seat_only_waits(visit, club, store):
-    game = store.create("secrets", "toy", dealer="manual")
-    host, seat = visit(club.host_link(game="toy")), visit(club.seat_links(game)[1])
-    seat.wait_for(".turn h2", "A deal is due from deck")
-    assert "card-" not in seat.text("main")
-    host.button("deal card-12").click()
-    host.page.locator("#confirm").click()
-    host.wait_for(".turn .hint", "39 legal moves")
-    host.page.get_by_label("Find a move").fill("47")
-    host.press("Enter")
-    seat.wait_for("#board", "card-47")
-    assert notation(game) == ["deal card-12", "deal card-47"]
-    assert "card-12" not in seat.text("main")
 
 
 def test_a_player_named_script_stays_text(visit, club, store):
     for rules in ("rune", "tikal", "arnak", "counting"):
         game = store.create(rules, rules, NAMES, seed=1)
         game.play(game.position.legal_moves()[0])
+        game.set_tag("title", NAMES[1])
+        game.set_note(NAMES[0], at=1)
     host = visit(club.host_link())
 
     def assert_only_text(selector):
@@ -78,8 +45,163 @@ def test_a_player_named_script_stays_text(visit, club, store):
     for rules in ("rune", "tikal", "arnak", "counting"):
         assert_only_text(".games")
         host.page.locator(".games b").get_by_text(rules).click()
-        assert_only_text(".last-move" if rules == "counting" else "#board")
+        assert_only_text(".recent" if rules == "counting" else "#board")
         assert host.texts(".players .name") == NAMES
+        assert (host.text(".note"), host.text("h1 bdi")) == tuple(NAMES)
         host.button("Seats").click()
         assert_only_text("dialog")
         host.page.go_back()
+
+
+def test_options_of_every_kind_reach_the_game(visit, club, store):
+    host = visit(club.host_link())
+    host.check("Rune")
+    host.page.get_by_label("Grand master").check()
+    host.button("Start the game").click()
+    host.button("Close").click()
+    host.check("counting")
+    host.page.get_by_label("Goal").fill("12")
+    host.button("Start the game").click()
+    host.wait_for("dialog")
+    rune, counting = (store.game(game.name).position.options for game in store.games())
+    assert (rune.grand_master, counting.goal) == (True, 12)
+
+
+def test_a_refused_file_can_be_corrected_and_loaded_again(visit, club, store, tmp_path):
+    cards = tmp_path / "cards.txt"
+    cards.write_text("no cards here")
+    host = visit(club.host_link())
+    host.check("Rune")
+    chooser = host.page.get_by_label("Load a file for Cards")
+    chooser.set_input_files(cards)
+    host.wait_for("textarea[rows='8']")
+    host.button("Start the game").click()
+    host.wait_for("form .refusal", "there are no cards in it")
+    cards.write_text("start: BBB/GGG\n" + "".join(f"{n}: RBB/BGG\n" for n in range(1, 17)))
+    with host.page.expect_response("**/games"):
+        host.button("Start the game").click()
+    host.wait_for("form .refusal", "there are no cards in it")  # and nothing about permissions
+    assert store.games() == []
+    chooser.set_input_files(cards)
+    box = host.page.get_by_role("textbox", name="Cards")
+    expect(box).to_have_value(cards.read_text())
+    host.button("Start the game").click()
+    host.wait_for("dialog")
+    assert store.game(store.games()[0].name).position.options.cards[0] == "BBB/GGG"
+
+
+def test_in_random_seating_a_bot_keeps_to_its_name(visit, club, store):
+    def seat_in_reverse(route):
+        body = route.request.post_data_json
+        assert body["shuffle_seats"]
+        route.continue_(post_data=body | {"players": body["players"][::-1], "shuffle_seats": False})
+
+    host = visit(club.host_link())
+    host.page.route("**/games", seat_in_reverse)
+    host.check("counting")
+    host.page.get_by_label("Name of seat 0").fill("Robot")
+    host.page.get_by_label("Name of seat 1").fill("Ann")
+    host.page.get_by_label("Who plays seat 0").select_option("random")
+    host.page.get_by_label("Seat the players in random order").check()
+    host.button("Start the game").click()
+    link = host.clipboard("Copy the link for Ann")
+    table = club.as_host("GET", f"games/{store.games()[0].name}/table")
+    assert (table["players"], table["bots"]) == (["Ann", "Robot"], [None, "random"])
+    visit(link).wait_for(".turn h2", "Your move, Ann")
+
+
+def test_one_link_is_replaced_alone_and_a_revoked_one_is_not_offered(visit, club, store):
+    game = store.create("counting", "sums", ["Ann", "Bo"])
+    old_ann, bo = club.seat_links(game)
+    host = visit(club.host_link(game="sums"))
+    host.button("Seats").click()
+    host.button("New link for Ann").click()
+    host.button("Make the link").click()
+    new_ann = host.clipboard("Copy the link for Ann")
+    tab = visit(new_ann)
+    tab.wait_for(".turn h2", "Your move, Ann")
+    tab.page.goto(old_ann)
+    tab.wait_for("h1", "This cannot be shown")
+    tab.page.goto(bo)
+    tab.wait_for(".role", "Bo")
+    club.seat_links(game)
+    host.wait_for("dialog", "no longer works")
+    assert not host.button("Copy the link for Ann").is_visible()
+
+
+def test_a_bot_is_seated_only_on_apply_and_the_players_are_told(visit, club, store):
+    game = store.create("counting", "sums", ["Ann", "Bo"])
+    host, bo = visit(club.host_link(game="sums")), visit(club.seat_links(game)[1])
+    bo.wait_for_ply(0)
+    host.button("Seats").click()
+    host.page.get_by_label("Who plays seat 1").focus()
+    host.press("ArrowDown")
+    bot = host.page.get_by_label("Who plays seat 1").input_value()
+    assert bot and all(request.method == "GET" for request in host.requests)
+    host.button("Apply to seat 1").click()
+    bo.wait_for(".news", f"The {bot} bot now plays your seat")
+    assert bo.texts(".players small") == [f"{bot} bot"]
+
+
+def test_the_lobby_filters_its_games_and_pages_from_the_newest(visit, club, store):
+    for number in range(23):
+        names = ["Ann", "Bo"] if number % 2 else ["Cy", "Ann"]
+        game = store.create("counting", f"g{number}", names, options={"goal": 3})
+        if number < 3:
+            play_on(game)
+    store.create("secrets", "toy", ["Di", "Ed"])
+    host = visit(club.host_link())
+    names = host.page.locator(".games b")
+    expect(names).to_have_text(["toy", *(f"g{n}" for n in range(22, 13, -1))])
+    host.button("Older").click()
+    expect(names).to_have_text([f"g{n}" for n in range(13, 3, -1)])
+    host.button("Older").click()
+    expect(names).to_have_text(["g3", "g2", "g1", "g0"])
+    assert host.button("Older").is_disabled()
+    host.page.get_by_label("Waiting for").fill("Ann")
+    expect(names).to_have_text([f"g{n}" for n in range(21, 2, -2)])
+    host.page.get_by_label("Waiting for").fill("")
+    host.page.get_by_label("State").select_option("Finished")
+    host.page.get_by_label("Played by").fill("Cy")
+    expect(names).to_have_text(["g2", "g0"])
+    names.first.click()
+    host.wait_for("#board")
+    host.page.go_back()
+    expect(names).to_have_text(["g2", "g0"])
+
+
+def test_everyone_at_the_table_follows_a_rename(visit, club, store):
+    game = store.create("counting", "sums", ["Ann", "Bo"])
+    link = club.seat_links(game)[0]
+    host, ann, watcher = (
+        visit(club.host_link(game="sums")),
+        visit(link),
+        visit(club.link(game="sums")),
+    )
+    for tab in (ann, watcher):
+        tab.wait_for_ply(0)
+    host.act("Rename the game or a player")
+    host.page.get_by_label("Game's name").fill("финал")
+    host.page.get_by_label("Title").fill("League final")
+    host.page.get_by_label("Player in seat 1").fill("Cy")
+    host.button("Save").click()
+    for tab in (host, ann, watcher):
+        tab.wait_for("h1", "League final финал")
+        assert tab.texts(".players .name") == ["Ann", "Cy"]
+    ann.page.goto(link)
+    ann.play(game, first_move(game.position, "add 2"))
+
+
+def test_a_game_is_deleted_only_once_that_is_confirmed(visit, club, store):
+    game = store.create("counting", "sums")
+    host, seat = visit(club.host_link()), visit(club.seat_links(game)[0])
+    seat.wait_for_ply(0)
+    for _ in range(2):
+        host.press("Enter")  # on the dialog's Close, the second time
+        host.button("Manage sums").click()
+        host.in_dialog("Delete the game").click()
+    assert len(store.games()) == 1
+    host.button("Delete for good").click()
+    host.wait_for(".lobby", "No games yet")
+    seat.wait_for("h1", "This cannot be shown")
+    assert store.games() == []

@@ -61,7 +61,7 @@ def test_a_game_with_no_drawing_is_played_from_buttons_and_keeps_its_secrets(vis
     for move in ("act draw", "hide", "act end"):
         ann.play(game, first_move(game.position, move))
     bo.play(game, first_move(game.position, "act wait"))
-    assert bo.texts(".moves code") == ["act draw", "hide ?", "act end", "act wait"]
+    assert bo.texts(".moves .label") == ["Start", "Act draw", "Hide ?", "Act end", "Act wait"]
     state = game.position.state
     for seat, tab in enumerate((ann, bo)):
         tab.wait_for_ply(4)
@@ -100,7 +100,9 @@ def test_clicks_narrow_the_moves_and_a_card_is_previewed_before_it_is_laid(visit
     tab = visit(club.seat_links(game)[0])
     tab.wait_for("#confirm:disabled")
     tab.click_spot(turned)
-    assert f"{len(alike)} of {len(position.legal_moves())} legal moves" in tab.text(".turn .hint")
+    assert f"{len(alike)} of {len(position.legal_moves())} legal moves" in tab.text(
+        ".turn .summary"
+    )
     assert {spots(position, one)[2] for one in alike} <= tab.outlined("next") | tab.outlined(
         "picked"
     )
@@ -133,36 +135,6 @@ def test_a_tile_is_laid_with_the_keyboard_alone(visit, club, store):
     tab.press("ArrowUp", "Enter")
     tab.wait_for_ply(1)
     assert turns[-1] in notation(game)
-
-
-def test_a_move_is_played_by_touch_on_a_phone(visit, club, store):
-    game = store.create("rune", "duel", ["A" * 64, "Bo"], seed=5)
-    move = first_move(game.position, "lay")
-    tab = visit(club.seat_links(game)[0], viewport={"width": 360, "height": 740}, has_touch=True)
-    tab.wait_for("#confirm")
-    tab.button("Zoom").tap()
-    for spot in spots(game.position, move)[1:]:
-        tab.page.touchscreen.tap(*tab.point_on(spot))
-    tab.page.locator("#confirm").tap()
-    tab.wait_for_ply(1)
-    assert str(move) in notation(game)
-    assert tab.page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_seat_undoes_and_redoes_only_what_fair_play_allows(visit, club, store):
-    game = store.create("secrets", "toy", seed=1)
-    ann, bo = seated(visit, club, game)
-    ann.play(game, first_move(game.position, "act wait"))
-    bo.wait_for_ply(1)
-    assert bo.button("Undo").is_disabled()
-    assert not bo.button("Branch from here").is_visible()
-    ann.button("Undo").click()
-    bo.wait_for_ply(0)
-    assert bo.button("Redo").is_disabled()
-    ann.button("Redo").click()
-    bo.wait_for_ply(1)
-    ann.play(game, first_move(game.position, "act draw"))
-    assert ann.button("Undo").is_disabled()
 
 
 class Signposts(Counting):

@@ -97,7 +97,7 @@ def test_the_exported_file_works_offline(visit, tmp_path):
     assert tab.page.locator("img, #app script").count() == 0
     tab.press("Home", "ArrowRight", "ArrowRight", "ArrowRight")
     tab.wait_for_ply(3)
-    assert tab.texts(".last-move li") == changes
+    assert tab.texts(".recent li") == changes
     assert tab.texts(".score") == [str(score) for score in third.scores]
     assert tab.copied_link() == f"{address}#at=3"
 
@@ -105,6 +105,8 @@ def test_the_exported_file_works_offline(visit, tmp_path):
     tab.button("Autoplay").click()
     tab.wait_for_ply(last)
     tab.button("Autoplay").wait_for()
+    tab.button("Compare with what-if").click()
+    tab.wait_for(".chart .compared")
     tab.page.get_by_role("link", name="what-if").click()
     tab.wait_for_ply(5)
     assert [request.url for request in tab.requests] == [address]
@@ -117,4 +119,18 @@ def test_a_long_games_list_follows_the_slider(visit, store, tmp_path):
     tab.wait_for('.moves [data-ply="5"][aria-current]')
     assert tab.page.locator(".moves li").count() < 1300
     tab.page.get_by_label("Timeline").fill("1250")
-    assert tab.text(".moves [aria-current] code") == game.events()[1249].text
+    tab.wait_for_ply(1250)
+    assert tab.text(".moves [aria-current] .label") == game.events()[1249].text.capitalize()
+
+
+def test_a_file_shows_a_resignation_at_its_end_and_not_before(visit, store, tmp_path):
+    game = play_on(store.create("counting", players=["Ann", "Bo"]), 3)
+    game.set_note("A slow start", at=2)
+    game.seat(0).resign()
+    (tmp_path / "short.html").write_text(replay_html(game, Viewer()), encoding="utf-8")
+    tab = visit((tmp_path / "short.html").as_uri())
+    tab.wait_for(".turn h2", "Bo wins")
+    assert tab.text(".turn .detail") == "Ann resigned."
+    tab.press("ArrowLeft")
+    tab.wait_for(".turn .detail", "Ann to move")
+    assert tab.text(".note") == "A slow start"

@@ -1,8 +1,9 @@
 """Time travel on the live page."""
 
 import ludolog
+from tests.page.club import HOST_TOKEN
 from tests.page.tab import first_move
-from tests.playing import notation, play_on
+from tests.playing import play_on
 
 
 def test_the_host_undoes_scrubs_branches_and_plays_on_the_branch(visit, club, store):
@@ -16,13 +17,13 @@ def test_the_host_undoes_scrubs_branches_and_plays_on_the_branch(visit, club, st
     tab.wait_for_ply(4)
     tab.press("ArrowLeft")
     tab.wait_for_ply(3)
-    assert tab.texts(".last-move li") == list(ludolog.diff(game.at(2), game.at(3)).sentences)
+    assert tab.texts(".recent li") == list(ludolog.diff(game.at(2), game.at(3)).sentences)
 
-    tab.button("Branch from here").click()
-    tab.page.get_by_label("Name").fill("main")
+    tab.act("Branch from here")
+    tab.page.get_by_label("Name", exact=True).fill("main")
     tab.press("Enter")
     tab.wait_for("dialog .refusal", "already has a branch")
-    tab.page.get_by_label("Name").fill("what-if")
+    tab.page.get_by_label("Name", exact=True).fill("what-if")
     tab.press("Enter")
     tab.wait_for("h1", "duel:what-if")
     other = store.game("duel", "what-if")
@@ -35,7 +36,7 @@ def test_the_host_undoes_scrubs_branches_and_plays_on_the_branch(visit, club, st
 
     assert tab.texts(".tree a b") == ["main", "undone on main", "what-if"]
     tab.page.get_by_role("link", name="undone on main").click()
-    tab.wait_for_ply(8)
+    tab.wait_for(".turn.past h2", "Undone line, move 8 of 8")
     assert not tab.page.locator("#confirm").is_visible()
     tab.page.go_back()
     tab.wait_for_ply(5)
@@ -47,7 +48,7 @@ def test_the_past_stays_in_view_while_others_move_and_offers_no_moves(visit, clu
     tab.page.locator('.moves [data-ply="1"]').click()
     tab.wait_for_ply(1)
     game.play("add 3")
-    tab.wait_for(".count", "1 / 4")
+    tab.wait_for(".turn.past h2", "Looking back at move 1 of 4")
     assert not tab.page.locator("#confirm").is_visible()
     tab.button("To the latest move").click()
     tab.play(game, first_move(game.position, "add 1"))
@@ -95,9 +96,9 @@ def test_other_lines_open_to_a_seat_only_when_the_game_is_over(visit, club, stor
     tab.wait_for_ply(1)
     assert "what-if" not in tab.text("main")
     tab.play(game, first_move(game.position, "add 2"))
-    tab.page.get_by_role("link", name="what-if").click()
+    tab.page.locator(".tree a", has_text="what-if").click()
     tab.wait_for("h1", "sums:what-if")
-    assert tab.texts(".moves code") == notation(store.game("sums", "what-if")) == ["add 1"]
+    assert tab.texts(".moves .label") == ["Start", "Add 1"]
 
 
 def test_the_chart_rises_with_the_scores_and_a_click_on_it_seeks(visit, club, store):
@@ -113,3 +114,46 @@ def test_the_chart_rises_with_the_scores_and_a_click_on_it_seeks(visit, club, st
     tab.page.locator(".chart").click()
     tab.wait_for_ply(2)
     assert tab.texts(".score") == ["3", "1"]
+
+
+def test_the_live_link_follows_the_game_and_a_moves_link_says_that_it_is_the_past(
+    visit, club, store
+):
+    game = play_on(store.create("counting", "sums"), 2)
+    seat = visit(club.seat_links(game)[0])
+    live, to_move = seat.copied_link("the live link"), seat.copied_link()
+    play_on(game, 3)
+    friend = visit(to_move)
+    friend.wait_for(".turn.past h2", "Looking back at move 2 of 5")
+    friend.page.goto(live)
+    friend.wait_for('#board:not(.past)[data-ply="5"]')
+    game.play("add 1")
+    friend.wait_for_ply(6)
+
+
+def test_a_link_to_an_undone_move_never_shows_another_move(visit, club, store):
+    game = store.create("counting", "sums", 1, options={"goal": 6})
+    game.play("add 3")
+    link = visit(club.seat_links(game)[0]).copied_link()
+    game.undo()
+    game.play("add 1")
+    friend = visit(link)
+    friend.wait_for("h1", "That move was taken back")
+    assert "add" not in friend.text("main").lower()
+    host = visit(f"{link}&token={HOST_TOKEN}")
+    host.wait_for(".turn.past h2", "Undone line")
+    assert host.texts(".moves .label") == ["Start", "Add 3"]
+    play_on(game)
+    friend.page.reload()
+    friend.wait_for(".turn.past h2", "Undone line")
+
+
+def test_a_move_that_is_replaced_while_it_is_looked_at_is_not_silently_swapped(visit, club, store):
+    game = store.create("counting", "sums", 1)
+    for move in ("add 1", "add 1", "add 1"):
+        game.play(move)
+    tab = visit(club.link(game="sums", at=2))
+    tab.wait_for_ply(2)
+    game.amend(["add 3"], ply=2)
+    tab.wait_for(".news", "Moves 2 to 3 were taken back and replaced")
+    tab.wait_for('#board:not(.past)[data-ply="3"]')

@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
+import posixpath
 import re
 from functools import cache
 from importlib.resources import files
 from string import Template
 
-_STYLES = ("base.css", "lobby.css", "panels.css", "table.css")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.-]+)";\n', re.MULTILINE)
+_STYLES = ("base.css", "lobby.css", "panels.css", "table.css", "phone.css")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./-]+)";\n', re.MULTILINE)
 
 
 def live_html() -> str:
@@ -47,11 +48,11 @@ def _hash(source: str) -> str:
 
 @cache
 def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+    return files(__package__).joinpath(f"assets/{name}").read_text(encoding="utf-8")
 
 
 def _style() -> str:
-    return "\n".join(map(_asset, _STYLES))
+    return "\n".join(_asset(f"styles/{name}") for name in _STYLES)
 
 
 @cache
@@ -62,7 +63,7 @@ def _script(entry: str) -> str:
     def join(name: str) -> None:
         if name not in joined:
             for imported in _IMPORT.findall(_asset(name)):
-                join(imported)
+                join(posixpath.normpath(posixpath.join(posixpath.dirname(name), imported)))
             joined[name] = _IMPORT.sub("", _asset(name))
 
     join(entry)

@@ -1,28 +1,36 @@
 // The page as `ludolog serve` gives it.
 
-import { Api } from "./api.js";
-import { html } from "./dom.js";
-import { signInScreen, lobbyScreen } from "./lobby.js";
-import { followAddress, addressUrl } from "./address.js";
-import { liveGameScreen } from "./live-game.js";
+import { lobbyScreen } from "./host/lobby.js";
+import { signInScreen } from "./host/sign-in.js";
+import { Api } from "./net/api.js";
+import { retrying } from "./net/retry.js";
+import { liveGameScreen } from "./play/live-game.js";
+import { addressUrl, followAddress } from "./ui/address.js";
+import { html } from "./ui/dom.js";
+
+async function liveScreen(address, signal) {
+  const api = new Api(address.token, signal);
+  const me = await api.get("me");
+  // A seat's token names its game, so its link outlasts a rename.
+  const game = me.game ?? address.game;
+  document.title = "ludolog";
+  if (game) return liveGameScreen(api, { ...address, game }, me);
+  return me.role === "host" ? lobbyScreen(api, address) : signInScreen();
+}
+
+function otherPlaces({ game, token, branch, event, as }) {
+  const link = (label, address) => html("a", { href: addressUrl(address) }, label);
+  return html(
+    "p",
+    { class: "choices" },
+    game && (branch || event || as) && link("Go to the main branch", { game, token }),
+    game && token && link("Watch as a spectator", { game }),
+    token && link("Go to the first page", { token }),
+    link("Start again", {}),
+  );
+}
 
 followAddress(
-  async (address, signal) => {
-    const api = new Api(address.token, signal);
-    const me = await api.get("me");
-    const game = address.game ?? me.game;
-    document.title = "ludolog";
-    if (game) return liveGameScreen(api, { ...address, game }, me, signal);
-    return me.role === "host" ? lobbyScreen(api, address) : signInScreen();
-  },
-  ({ game, token, branch, event, as }) => {
-    const link = (label, address) => html("a", { href: addressUrl(address) }, label);
-    return html(
-      "p",
-      { class: "choices" },
-      game && (branch || event || as) ? link("Go to the main branch", { game, token }) : null,
-      game && token ? link("Watch as a spectator", { game }) : null,
-      link("Go to the first page", {}),
-    );
-  },
+  (address, signal) => retrying(() => liveScreen(address, signal), signal, "The page is loading."),
+  otherPlaces,
 );

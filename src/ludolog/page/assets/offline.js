@@ -1,10 +1,9 @@
 // The page as one file, which reads the game packed inside it.
 
-import { html } from "./dom.js";
-import { Playback } from "./playback.js";
-import { MoveSelection } from "./selection.js";
-import { followAddress } from "./address.js";
-import { gameScreen } from "./game-screen.js";
+import { gameScreen, screenState } from "./game/game-screen.js";
+import { Playback } from "./game/playback.js";
+import { followAddress } from "./ui/address.js";
+import { html } from "./ui/dom.js";
 
 async function unpackGame() {
   const text = atob(document.getElementById("game").textContent);
@@ -13,19 +12,34 @@ async function unpackGame() {
 }
 
 function fileSource({ heading, tip, tree, moments, fragments }, address) {
-  const branch = address.branch ?? heading.branch;
-  const named = tree.find((line) => line.kind === "branch" && line.branch === branch);
-  const end = address.event ?? (branch === heading.branch ? tip : named?.event);
-  if (!Object.hasOwn(moments, end)) throw new Error("This file does not hold that line of play.");
-  const steps = [];
-  for (let moment = moments[end]; moment; moment = moments[moment.previous])
-    steps.push(moment.step);
-  const timeline = { ...heading, branch, steps: steps.reverse() };
-  const frame = (event) => {
+  function steps({ event }) {
+    const found = [];
+    for (let moment = moments[event]; moment; moment = moments[moment.previous]) {
+      found.push(moment.step);
+    }
+    return found.reverse();
+  }
+
+  function frame(event) {
     const packed = moments[event].frame;
     return { ...packed, svg: packed.svg.map((number) => fragments[number]).join("<") };
-  };
-  return { frame, read: () => ({ timeline, head: frame(end), tree }) };
+  }
+
+  function read() {
+    const branch = address.branch ?? heading.branch;
+    const own = branch === heading.branch ? { ...heading, event: tip } : null;
+    const named = own ?? tree.find((line) => line.kind === "branch" && line.branch === branch);
+    const line = address.event ? { event: address.event } : named;
+    if (!Object.hasOwn(moments, line?.event)) {
+      throw new Error("This file does not hold that line of play.");
+    }
+    // An early ending belongs to a line, and not to the frame that other lines may pass through.
+    const { ending, winners } = line;
+    const ended = ending && { ending, winners, is_over: true, to_act: [], dealing: null };
+    const timeline = { ...heading, branch, steps: steps(line) };
+    return { timeline, head: { ...frame(line.event), ...ended }, tree, bots: [] };
+  }
+  return { read, frame, steps };
 }
 
 function viewerName({ players, seat, reveal }) {
@@ -37,10 +51,10 @@ const packedGame = unpackGame();
 
 followAddress(
   async (address, signal) => {
-    const playback = new Playback(fileSource(await packedGame, address), address.at);
-    await playback.catchUp();
-    const tools = html("span", { class: "role" }, viewerName(playback.timeline));
-    return gameScreen(playback, new MoveSelection(), address, signal, { tools });
+    const source = fileSource(await packedGame, address);
+    const playback = await new Playback(source, source.read(), signal).startAt(address.at);
+    const screen = screenState(playback, address, signal);
+    return gameScreen(screen, { role: viewerName(playback.timeline) });
   },
   () => html("a", { href: "#" }, "Back to the game"),
 );

@@ -1,0 +1,116 @@
+// A line of play, and the point on it that is being looked at.
+
+import { retrying } from "../net/retry.js";
+import { reloadScreen } from "../ui/address.js";
+import { Watched } from "../ui/dom.js";
+
+/** Wrap a task so that calls made while it runs are all answered by one more run. */
+function coalesced(task) {
+  let running = null;
+  let again = false;
+  async function run() {
+    try {
+      while (again) {
+        again = false;
+        await task();
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return () => {
+    again = true;
+    return (running ??= run());
+  };
+}
+
+/**
+ * A source gives `read()`: {timeline, head, tree, bots}; `frame(event)` for the past; and
+ * `steps(line)` for another line of the tree.
+ *
+ * `frame` is what is on the screen, and is always a point of `timeline`. Whatever stands beside the
+ * drawing describes that frame, and not the ply that was asked for, which may still be loading.
+ */
+export class Playback extends Watched {
+  /** The ply asked for, or null to stay with the end of the line as it grows. */
+  at = null;
+  #signal;
+  /** The newest revision that is known of and not yet read. */
+  #wanted = 0;
+
+  constructor(source, firstRead, signal) {
+    super();
+    Object.assign(this, firstRead, { source, frame: firstRead.head });
+    this.#signal = signal;
+  }
+
+  get last() {
+    return this.timeline.steps.length - 1;
+  }
+
+  get ply() {
+    return this.at ?? this.last;
+  }
+
+  /** The step of the frame on the screen. */
+  get step() {
+    return this.timeline.steps[this.frame.ply];
+  }
+
+  get isPast() {
+    return this.frame.ply < this.last;
+  }
+
+  /** Begin at the ply that an address gives, if it gives one. */
+  async startAt(at) {
+    if (/^\d+$/.test(at)) await this.go(Number(at));
+    return this;
+  }
+
+  go(ply) {
+    this.at = ply >= this.last ? null : Math.max(0, ply);
+    if (this.at === null) this.frame = this.head;
+    this.changed();
+    return this.#update();
+  }
+
+  /** Read the line again. Given a revision, only if that one has not been read. */
+  refresh(revision = Infinity) {
+    this.#wanted = Math.max(this.#wanted, revision);
+    return this.#update();
+  }
+
+  #update = coalesced(async () => {
+    const wanted = this.#wanted;
+    this.#wanted = 0;
+    try {
+      if (wanted > this.head.revision) await this.#readLine();
+      if (this.at !== null) await this.#readFrame();
+    } catch (error) {
+      // Building the screen again gives the reason, and a way out.
+      if (error.isFinal) reloadScreen();
+      else if (!this.#signal.aborted) throw error;
+    }
+  });
+
+  async #readLine() {
+    const read = await this.#persist(() => this.source.read(), "This is not the latest move.");
+    const isKept = (ply) => read.timeline.steps[ply]?.event === this.timeline.steps[ply].event;
+    if (!isKept(this.ply) || this.at >= read.timeline.steps.length - 1) this.at = null;
+    if (this.at === null || !isKept(this.frame.ply)) this.frame = read.head;
+    Object.assign(this, read);
+    this.changed();
+  }
+
+  async #readFrame() {
+    const load = () => this.at !== null && this.source.frame(this.timeline.steps[this.at].event);
+    const frame = await this.#persist(load, "The move that you asked for is not shown yet.");
+    if (!frame || this.at === null) return;
+    this.frame = frame;
+    this.changed();
+  }
+
+  #persist(task, consequence) {
+    return retrying(task, this.#signal, consequence, (error) => error.isFinal === false);
+  }
+}

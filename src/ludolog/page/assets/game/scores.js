@@ -1,0 +1,69 @@
+// The scores now: who plays, in which teams, and the sheet of points by category.
+
+import { openDialog } from "../ui/dialogs.js";
+import { fill, html, whenChanged } from "../ui/dom.js";
+import { button, card, dataTable, playerName, scrollBox, seatBadge } from "../ui/widgets.js";
+import { capitalised } from "../ui/words.js";
+import { chartView } from "./chart.js";
+import { comparisonKey } from "./comparison.js";
+
+export function scoresView(screen) {
+  const { playback } = screen;
+  const legend = html("ul", { class: "players" });
+  const openSheet = () =>
+    openDialog(`Score sheet at move ${playback.frame.ply}`, scoreSheet(playback.frame));
+  const sheetButton = button("Score sheet", openSheet, { class: "quiet corner" });
+
+  const show = whenChanged((frame, { players, sides, steps }, bots) => {
+    const hasTeams = sides.length < players.length;
+    const seatEntries = players.map((name, seat) => {
+      const team = hasTeams && `team ${teamLetter(sides, seat)}`;
+      const tags = [team, bots[seat] && `${bots[seat]} bot`].filter(Boolean).join(", ");
+      return playerEntry(seat, name, frame.scores[seat], tags, turnMark(frame, seat));
+    });
+    const rivals = Object.entries(steps[frame.ply].rivals);
+    fill(
+      legend,
+      seatEntries,
+      rivals.map(([name, score]) => playerEntry(null, name, score)),
+    );
+    sheetButton.hidden = sheetCategories(frame).length < 2;
+  });
+  playback.watch(() => show(playback.frame, playback.timeline, playback.bots));
+  return card("scores", "Scores", sheetButton, legend, chartView(screen), comparisonKey(screen));
+}
+
+export function teamLetter(sides, seat) {
+  return String.fromCharCode(65 + sides.findIndex((side) => side.includes(seat)));
+}
+
+function turnMark(frame, seat) {
+  const mark = (title, sign) => html("i", { title, role: "img", "aria-label": title }, sign);
+  if (frame.winners.includes(seat)) return mark("Winner", "★");
+  return frame.to_act.includes(seat) && mark("To move", "◂");
+}
+
+function playerEntry(seat, name, score, tags, mark) {
+  const who = html("span", { class: "who" }, playerName(name), tags && html("small", {}, tags));
+  return html("li", {}, seatBadge(seat), who, mark, html("b", { class: "score" }, score));
+}
+
+function sheetCategories(frame) {
+  return [...new Set(frame.score_sheet?.flatMap((column) => Object.keys(column.points)))];
+}
+
+/** A frame's points by category. Null if the game has only totals. */
+export function scoreSheet(frame) {
+  const [columns, categories] = [frame.score_sheet, sheetCategories(frame)];
+  if (categories.length < 2) return null;
+  const pointsRow = (category) => [
+    capitalised(category),
+    ...columns.map((column) => column.points[category] ?? "–"),
+  ];
+  const rows = [
+    ["Points", ...columns.map((column) => playerName(column.name))],
+    ...categories.map(pointsRow),
+    ["Total", ...columns.map((column) => column.total)],
+  ];
+  return scrollBox("Score sheet", dataTable("sheet", rows));
+}

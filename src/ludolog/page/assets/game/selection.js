@@ -1,0 +1,160 @@
+// Narrowing the legal moves by the spots that a player clicks.
+
+import { Watched } from "../ui/dom.js";
+
+/** With this few moves left the first is selected, so that its preview shows at once. */
+const FEW_MOVES = 8;
+
+export class MoveSelection extends Watched {
+  choices = [];
+  /** The spots clicked so far. */
+  picked = [];
+  selected = null;
+  /** Whether the player has chosen anything since these moves were offered. */
+  isTouched = false;
+  /** The move under the pointer, whose preview shows in place of the selected one's. */
+  hovered = null;
+  /** The moves that the panel lists, which `step` goes through. */
+  listed = [];
+
+  get candidates() {
+    return this.#matching(this.picked);
+  }
+
+  /** The remaining moves that no further click could single out. */
+  get complete() {
+    return this.#complete(this.picked);
+  }
+
+  /** The spots that come next in the remaining moves. */
+  get next() {
+    const unsettled = this.#unsettled(this.picked);
+    return new Set(this.candidates.flatMap((choice) => unsettled(choice).slice(0, 1)));
+  }
+
+  /** The spots clicked, and those of the selected move. */
+  get chosenSpots() {
+    return new Set([...this.picked, ...(this.selected?.spots ?? [])]);
+  }
+
+  /** Offer these moves. Unless `afresh`, a half-made choice survives if they are the same. */
+  offer(choices, afresh) {
+    const texts = (moves) => moves.map((move) => move.text).join("\n");
+    const isSame = !afresh && texts(choices) === texts(this.choices);
+    const index = this.choices.indexOf(this.selected);
+    this.choices = choices;
+    this.isTouched = false;
+    if (isSame) this.#show(choices[index] ?? null);
+    else this.clear();
+  }
+
+  clear() {
+    this.picked = [];
+    this.#show(this.choices.length === 1 ? this.choices[0] : null);
+  }
+
+  /** Of the spots under the pointer, the one that a click means: if possible, one that narrows. */
+  clickedSpot(spots) {
+    const open = new Set(this.candidates.flatMap(this.#unsettled(this.picked)));
+    return spots.find((spot) => open.has(spot)) ?? spots.find((spot) => this.isUsable(spot));
+  }
+
+  isUsable(spot) {
+    return this.choices.some((choice) => choice.spots.includes(spot));
+  }
+
+  pick(spot) {
+    this.#pickAll(this.#after(spot));
+  }
+
+  /** The move that a click on a spot would select. */
+  wouldSelect(spot) {
+    return this.picked.includes(spot) ? null : this.#likeliest(this.#after(spot));
+  }
+
+  select(choice) {
+    if (choice && !this.candidates.includes(choice)) this.picked = [];
+    this.isTouched = true;
+    this.#show(choice);
+  }
+
+  hover(choice) {
+    if (choice === this.hovered) return;
+    this.hovered = choice;
+    this.changed();
+  }
+
+  step(by) {
+    const moves = this.listed;
+    const index = moves.indexOf(this.selected);
+    const next = index < 0 ? Math.min(by, 0) : index + by;
+    if (moves.length) this.select(moves.at(next % moves.length));
+  }
+
+  /**
+   * Turn the piece. Each rotation is one of the spots in the `hand`, so a clicked one gives way to
+   * the next that fits the other clicks. If none was clicked, the remaining moves are the rotations.
+   */
+  rotate(hand) {
+    const held = this.picked.find((spot) => hand.includes(spot));
+    if (!held) return this.step(1);
+    const others = this.picked.filter((spot) => spot !== held);
+    const fitting = hand.filter((spot) => this.#matching([...others, spot]).length > 0);
+    // Spots that every move of this rotation has, such as its card, tell the piece from another.
+    const own = this.#settled([held]).filter((spot) => spot !== held && !others.includes(spot));
+    const samePiece = fitting.filter((spot) => this.#matching([...others, ...own, spot]).length);
+    const turns = samePiece.length > 1 ? samePiece : fitting;
+    this.#pickAll([...others, turns[(turns.indexOf(held) + 1) % turns.length]]);
+  }
+
+  #pickAll(spots) {
+    this.picked = spots;
+    if (spots.length) this.select(this.#likeliest(spots));
+    else this.clear();
+  }
+
+  #show(choice) {
+    this.selected = choice;
+    this.hovered = null;
+    this.changed();
+  }
+
+  #matching(spots) {
+    return this.choices.filter((choice) => spots.every((spot) => choice.spots.includes(spot)));
+  }
+
+  /** The spots that every move has after these clicks: a turned card settles the card too. */
+  #settled(spots) {
+    const left = spots.length ? this.#matching(spots) : [];
+    return left[0]?.spots.filter((spot) => left.every((one) => one.spots.includes(spot))) ?? [];
+  }
+
+  #unsettled(spots) {
+    const settled = this.#settled(spots);
+    return (choice) => choice.spots.filter((spot) => !settled.includes(spot));
+  }
+
+  #complete(spots) {
+    const unsettled = this.#unsettled(spots);
+    return this.#matching(spots).filter((choice) => !unsettled(choice).length);
+  }
+
+  /** A second click drops a spot. A new one keeps as many of the others as can go with it. */
+  #after(spot) {
+    if (this.picked.includes(spot)) return this.picked.filter((other) => other !== spot);
+    const kept = [];
+    for (const other of this.picked) {
+      if (this.#matching([...kept, other, spot]).length) kept.push(other);
+    }
+    return [...kept, spot];
+  }
+
+  #likeliest(spots) {
+    const left = this.#matching(spots);
+    const [exact] = this.#complete(spots);
+    if (exact || left.length > FEW_MOVES) return exact ?? null;
+    // Moving a turned tile to another place should leave it turned.
+    const shared = (choice) => choice.spots.filter((one) => this.selected?.spots.includes(one));
+    return left.reduce((best, one) => (shared(one).length > shared(best).length ? one : best));
+  }
+}

@@ -1,0 +1,69 @@
+// Following a stream of server-sent events, through lost connections.
+
+import { newWarning } from "../ui/notices.js";
+import { waitToRetry } from "./retry.js";
+
+const RECONNECT_MILLISECONDS = 1000;
+/** A browser keeps only six connections to a server, so a hidden tab connects only at intervals. */
+const HIDDEN_TAB = { connected: 500, away: 5000 };
+const USUAL_HEARTBEAT_SECONDS = 15;
+
+/**
+ * Call `onChange` with each change after the revision `since()`, until the screen ends.
+ * Throws if the service will not let this person follow the stream from there.
+ */
+export async function followStream(api, path, query, since, onChange) {
+  const warn = newWarning();
+  api.signal.addEventListener("abort", () => warn(null));
+  while (!api.signal.aborted) {
+    const connection = new AbortController();
+    const signal = AbortSignal.any([connection.signal, api.signal]);
+    const expectHeartbeat = watchdog(() => connection.abort(), signal);
+    const leaveIfHidden = () =>
+      setTimeout(() => document.hidden && connection.abort("hidden"), HIDDEN_TAB.connected);
+    addEventListener("offline", () => connection.abort(), { signal });
+    try {
+      expectHeartbeat(USUAL_HEARTBEAT_SECONDS);
+      const answer = await api.open(path, query, { signal, headers: { "Last-Event-ID": since() } });
+      const seconds = Number(answer.headers.get("Heartbeat-Seconds")) || USUAL_HEARTBEAT_SECONDS;
+      document.addEventListener("visibilitychange", leaveIfHidden, { signal });
+      if (document.hidden) leaveIfHidden();
+      for await (const message of messagesIn(answer.body)) {
+        warn(null);
+        expectHeartbeat(seconds);
+        const data = /^id:/m.test(message) && /^data: ?(.*)$/m.exec(message);
+        if (data) onChange(JSON.parse(data[1]));
+      }
+    } catch (error) {
+      if (error.isFinal || error.code === "unknown-revision") throw error;
+      if (!api.signal.aborted && signal.reason !== "hidden") {
+        const cause = error.status ? error.message : "The connection is lost.";
+        warn(`${cause} The game may have moved on. Trying again…`);
+      }
+    } finally {
+      connection.abort();
+    }
+    await waitToRetry(document.hidden ? HIDDEN_TAB.away : RECONNECT_MILLISECONDS);
+  }
+}
+
+/** A connection can die without closing, so a heartbeat that is well overdue ends it. */
+function watchdog(onSilence, signal) {
+  let timer;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return (seconds) => {
+    clearTimeout(timer);
+    timer = setTimeout(onSilence, 1000 * (1.2 * seconds + 2));
+  };
+}
+
+/** The messages of a body of server-sent events, heartbeats included. */
+async function* messagesIn(body) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const messages = (unread + chunk.value).split("\n\n");
+    unread = messages.pop();
+    yield* messages;
+  }
+}

@@ -1,0 +1,98 @@
+// A bot's advice, for the host, and for the players once the game is over.
+
+import { playedText } from "../game/steps.js";
+import { openLoading } from "../ui/dialogs.js";
+import { html } from "../ui/dom.js";
+import { button, dataTable, hintText, paragraph, seatBadge } from "../ui/widgets.js";
+import { isolated, plural } from "../ui/words.js";
+
+const THINKING_MILLISECONDS = 180_000;
+const MOST_HINTS = 8;
+const MOST_MISTAKES = 12;
+/** A smaller loss than this is within the noise of the bot's estimates. */
+const SMALLEST_LOSS = 0.05;
+
+/** The moves of one decision, which may be a whole turn. */
+function inOrder(labels) {
+  return html(
+    "span",
+    {},
+    labels.map((label) => paragraph(playedText({ label }))),
+  );
+}
+
+export function adviceActions({ playback, selection, remote, address, seek }) {
+  const { api, path } = remote;
+  const mayAsk = () => remote.table.open && remote.me.role !== "spectator";
+  const ask = (route, query) =>
+    api.get(`${path}/${route}`, { branch: address.branch, ...query }, THINKING_MILLISECONDS);
+  const awaitedSeat = () => {
+    const seats = playback.frame.to_act.filter((seat) => seat !== "dealer");
+    return seats.includes(remote.seat) ? remote.seat : seats[0];
+  };
+
+  function hint() {
+    const { frame, timeline } = playback;
+    const seat = awaitedSeat();
+    const name = isolated(timeline.players[seat]);
+    openLoading(`Hint for ${name}`, "Thinking…", async (close) => {
+      const ranked = await ask("hint", { event: frame.event, seat });
+      function row(move) {
+        const isSamePoint = playback.frame.event === frame.event;
+        const choice = isSamePoint && selection.choices.find((one) => one.text === move.text);
+        function choose() {
+          close();
+          selection.select(choice);
+        }
+        const label = choice ? button(move.label, choose, { class: "choice" }) : move.label;
+        return [label, move.points.toFixed(1)];
+      }
+      return [
+        hintText(`A bot's estimates from what ${name} knows, best first.`),
+        dataTable("advice", [["Move", "Points"], ...ranked.slice(0, MOST_HINTS).map(row)]),
+      ];
+    });
+  }
+
+  let analysis = {};
+  function analyse() {
+    const { event } = playback.head;
+    openLoading("Analysis", "Thinking. This can take a minute…", async (close) => {
+      if (analysis.event !== event) analysis = { event, decisions: await ask("analysis") };
+      const { decisions } = analysis;
+      const costly = decisions.filter((one) => one.points_lost >= SMALLEST_LOSS);
+      costly.sort((one, other) => other.points_lost - one.points_lost);
+      function row(decision) {
+        function look() {
+          close();
+          seek(decision.ply - 1);
+        }
+        return [
+          button(decision.ply, look, { class: "quiet", title: "Look at the table before it" }),
+          html("span", { class: "row" }, seatBadge(decision.seat), inOrder(decision.played_labels)),
+          inOrder(decision.best_labels),
+          decision.points_lost.toFixed(1),
+        ];
+      }
+      const headings = ["Move", "Played", "Better", "Points lost"];
+      return [
+        hintText(
+          `A bot weighed ${plural(decisions.length, "decision")}, and would change ${costly.length}. The costliest come first.`,
+        ),
+        costly.length > 0 &&
+          dataTable("advice", [headings, ...costly.slice(0, MOST_MISTAKES).map(row)]),
+      ];
+    }).classList.add("wide");
+  }
+
+  const mayAnalyse = () => mayAsk() && playback.last > 0 && !address.event;
+  return [
+    {
+      icon: "bulb",
+      label: "Hint",
+      isOffered: () => mayAsk() && awaitedSeat() !== undefined,
+      run: hint,
+    },
+    { icon: "bars", label: "Analysis", isOffered: mayAnalyse, run: analyse },
+  ];
+}

@@ -1,0 +1,113 @@
+// The legal moves, or the pieces that can be dealt, as buttons.
+
+import { splitLabel } from "../game/steps.js";
+import { fill, html, parseDrawing, whenChanged } from "../ui/dom.js";
+import { button } from "../ui/widgets.js";
+import { plural } from "../ui/words.js";
+import { searchChoices } from "./search.js";
+
+/** More moves than this are folded away if the drawing offers them, and can be searched. */
+const SHORT_LIST = 12;
+const MOST_PINNED = 4;
+
+/** A label, with its warning set apart. */
+export function labelNodes(label) {
+  const [words, warning] = splitLabel(label);
+  return [words, warning && [" ", html("strong", { class: "refusal" }, warning)]];
+}
+
+export function isDeal(choice) {
+  return choice?.text.startsWith("deal ") ?? false;
+}
+
+/** Moves of one word and no spot, such as `end` and `pass`, stay in sight whatever is clicked. */
+function pinnedChoices(choices) {
+  const plain = choices.filter((choice) => !choice.spots.length && /^\p{L}+$/u.test(choice.text));
+  return plain.length <= MOST_PINNED ? plain : [];
+}
+
+/** `search` is the input that filters the list. */
+export function choiceListView(selection, search, confirm) {
+  let isUnfolded = false;
+  const buttons = new Map();
+  const summary = html("p", { class: "hint summary" });
+  const pinned = html("div", { class: "choices pinned" });
+  const list = html("div", { class: "choices listed", role: "group", "aria-label": "Legal moves" });
+
+  function choiceButton(choice) {
+    const picture = choice.picture && parseDrawing(choice.picture);
+    picture?.setAttribute("aria-hidden", true);
+    const content = [picture, html("span", {}, labelNodes(choice.label))];
+    const node = button(content, () => selection.select(choice), {
+      class: "choice",
+      title: choice.text,
+      "data-move": choice.text,
+      pointerenter: (event) => event.pointerType === "mouse" && selection.hover(choice),
+      pointerleave: () => selection.hover(null),
+      keydown(event) {
+        if (event.key !== "Enter" || selection.selected !== choice) return;
+        event.preventDefault();
+        if (!event.repeat) confirm();
+      },
+    });
+    buttons.set(choice, node);
+    return node;
+  }
+
+  function unfold() {
+    isUnfolded = true;
+    show();
+    search.focus();
+  }
+
+  const foldAgain = whenChanged(() => (isUnfolded = false));
+
+  const showList = whenChanged((choices, picked, typed) => {
+    const { candidates, complete } = selection;
+    const canClick = complete.length < candidates.length;
+    const isLong = candidates.length > SHORT_LIST;
+    const isFolded = canClick && isLong && !isUnfolded && !typed;
+    const always = pinnedChoices(choices);
+    selection.listed = searchChoices(candidates, typed).found;
+    // A move that clicks have singled out already stands beside Confirm.
+    const isSingledOut = picked.length > 0 && candidates.length === 1;
+    const offered = isSingledOut ? [] : isFolded ? complete : selection.listed;
+    const shown = offered.filter((one) => !always.includes(one));
+    buttons.clear();
+    fill(
+      pinned,
+      always.map(choiceButton),
+      isFolded && button(`List all ${candidates.length}`, unfold, { class: "quiet" }),
+    );
+    fill(list, shown.map(choiceButton)).classList.toggle("pieces", isDeal(choices[0]));
+    // A box that is being typed in stays, or the next letters would be taken for shortcuts.
+    const isInUse = typed || document.activeElement === search;
+    search.hidden = !isInUse && !isDeal(choices[0]) && (isFolded || !isLong);
+    fill(summary, choices.length > 0 && summaryText(selection, canClick && !typed));
+  });
+
+  const showSelected = whenChanged((selected) => {
+    const hadFocus = [pinned, list].some((box) => box.contains(document.activeElement));
+    for (const [choice, node] of buttons) node.setAttribute("aria-pressed", choice === selected);
+    const node = buttons.get(selected);
+    if (node && hadFocus) node.focus({ preventScroll: true });
+    if (!list.contains(node ?? null)) return;
+    const lowest = node.offsetTop + node.offsetHeight + 4 - list.clientHeight;
+    list.scrollTop = Math.max(lowest, Math.min(list.scrollTop, node.offsetTop - 4));
+  });
+
+  function show() {
+    const { choices, picked, selected } = selection;
+    foldAgain(picked);
+    showList(choices, picked, search.value, isUnfolded);
+    showSelected(selected, choices, picked, search.value, isUnfolded);
+  }
+  selection.watch(show);
+  return [pinned, summary, search, list];
+}
+
+function summaryText({ choices, listed: shown }, canClick) {
+  const part = shown.length < choices.length ? `${shown.length} of ` : "";
+  const all = plural(choices.length, isDeal(choices[0]) ? "piece" : "legal move");
+  return `${part}${all}.${canClick ? " Pick something with an orange outline." : ""}`;
+}

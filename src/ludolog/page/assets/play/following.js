@@ -1,0 +1,44 @@
+// Keeping a live game's screen current.
+
+import { waitToRetry } from "../net/retry.js";
+import { followStream } from "../net/stream.js";
+import { redirectTo, reloadScreen } from "../ui/address.js";
+
+const POLL_MILLISECONDS = 3000;
+
+export function keepCurrent(playback) {
+  const { api, path, address } = playback.source;
+  const rebuild = () => api.signal.aborted || reloadScreen();
+
+  function onChange({ game, branch, revision }) {
+    const isRenamed = (now, known) => now && now.normalize() !== known.normalize();
+    if (isRenamed(game, address.game)) redirectTo({ ...address, game });
+    else if (isRenamed(branch, address.branch ?? "main")) redirectTo({ ...address, branch });
+    else playback.refresh(revision);
+  }
+  const since = () => playback.head.revision;
+  followStream(api, `${path}/stream`, { branch: address.branch }, since, onChange).catch(rebuild);
+  pollForTheRest(playback).catch(rebuild);
+}
+
+/** A branch's stream tells nothing of bots' seats or of the other branches. */
+async function pollForTheRest(playback) {
+  const remote = playback.source;
+  const { api, path } = remote;
+  const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
+  let knownBranches = null;
+  for (;;) {
+    await waitToRetry(POLL_MILLISECONDS);
+    api.signal.throwIfAborted();
+    if (document.hidden) continue;
+    try {
+      const table = await remote.readTable();
+      const branches = table.open ? await api.get(`${path}/branches`) : null;
+      const others = branches?.filter((one) => one.name !== playback.timeline.branch) ?? null;
+      if (differ(table, remote.table) || differ(others, knownBranches)) await playback.refresh();
+      knownBranches = others;
+    } catch (error) {
+      if (error.isFinal !== false) throw error; // the stream warns of a lost connection
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// What the page shows is kept in the URL's fragment, which a browser never sends to a server.
+//
+// game, branch; event: one move or deal; at: a ply; as: the viewer; token; and the lobby's filters.
+
+import { guardClicks } from "./clicks.js";
+import { fill, html } from "./dom.js";
+import { topBar } from "./widgets.js";
+
+/** The fragment of the screen being shown. The URL runs ahead of it when a link is followed. */
+let shownFragment;
+
+export function addressUrl(address) {
+  const given = Object.entries(address).filter(([, value]) => value != null);
+  return new URL(`#${new URLSearchParams(given)}`, location.href).href;
+}
+
+export function goTo(address) {
+  location.assign(addressUrl(address));
+}
+
+/** Go to an address that takes this one's place, as after a rename. Back will skip the old one. */
+export function redirectTo(address) {
+  location.replace(addressUrl(address));
+}
+
+export function reloadScreen() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+/** Change the address bar, without building the screen again or adding to the history. */
+export function recordAddress(address) {
+  if (location.hash !== shownFragment) return;
+  history.replaceState(null, "", addressUrl(address));
+  shownFragment = location.hash;
+}
+
+/** The address of a line of the tree, as the same person. */
+export function addressOfLine(address, line) {
+  const { branch } = line;
+  return { ...address, branch, event: line.kind === "branch" ? null : line.event, at: null };
+}
+
+/**
+ * Show `await buildScreen(address, signal)` now and whenever the address changes. The signal ends
+ * the screen. If it fails, `alternatives(address)` are offered beside the reason.
+ */
+export function followAddress(buildScreen, alternatives) {
+  const app = document.getElementById("app");
+  let screen, focused;
+
+  function failureScreen(error, address) {
+    const heading = html("h1", {}, error.heading ?? "This cannot be shown");
+    const reason = html("p", { role: "alert" }, error.message);
+    const body = html("main", { class: "card plain" }, heading, reason, alternatives(address));
+    return [topBar(null), body];
+  }
+
+  async function show() {
+    screen?.abort();
+    const { signal } = (screen = new AbortController());
+    const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    shownFragment = location.hash;
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+    if (!app.inert) focused = document.activeElement.id;
+    app.inert = true; // the old screen stays in sight, but its controls no longer work
+    const nodes = await buildScreen(address, signal).catch((error) =>
+      failureScreen(error, address),
+    );
+    if (signal.aborted) return;
+    fill(app, nodes).inert = false;
+    document.getElementById(focused || "board")?.focus({ preventScroll: true });
+  }
+  guardClicks();
+  addEventListener("hashchange", show);
+  show();
+}

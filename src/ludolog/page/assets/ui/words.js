@@ -1,0 +1,27 @@
+// Small helpers for sentences.
+
+export function plural(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function listed(words) {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A user's text for use in a sentence, kept from reordering the words around it. */
+export function isolated(text) {
+  return `\u2068${text}\u2069`;
+}
+
+export function seatNames(players, seats) {
+  return listed(seats.map((seat) => (seat === "dealer" ? "the dealer" : isolated(players[seat]))));
+}
+
+/** "move 8", or "moves 5 to 8". */
+export function moveRange(first, last) {
+  return first >= last ? `move ${last}` : `moves ${first} to ${last}`;
+}
