@@ -60,7 +60,7 @@ class Connections:
         self.lock = crc32(f"ludolog {address.schema}".encode()) >> 1
         self._timeout = timeout
         # Nothing is prepared, which a pooler in transaction mode would lose.
-        self._arguments = {
+        self._arguments: dict[str, Any] = {
             **address.parameters,
             "autocommit": True,
             "prepare_threshold": None,
