@@ -265,7 +265,7 @@ def _cell_at(index: int) -> Cell:
 class ByCell(Generic[T]):
     """One value for each cell, made when first wanted and then shared: a move, say.
 
-    Making each listed move anew would take longer than all the rest of random play.
+    Making a listed move anew costs several times as much as looking it up.
     """
 
     __slots__ = ("_make", "made")
