@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import repeat
+from operator import is_
 from random import Random
 from typing import Any
 
@@ -74,7 +76,7 @@ class Position:
 
     @property
     def is_over(self) -> bool:
-        return not awaited_by(self)
+        return not (self._awaited or awaited_by(self))
 
     @property
     def ending(self) -> Ending | None:
@@ -99,12 +101,16 @@ class Position:
 
     def legal_moves(self, seat: Actor | None = None) -> list[Move]:
         """A seat's moves in a stable order; none if it is not awaited."""
-        awaited = awaited_by(self)
-        actor = actor_of(self, seat) if awaited or seat is not None else None
+        awaited = self._awaited or awaited_by(self)
         if isinstance(awaited, Draw):
-            return list(self.chances()) if actor == DEALER else []
-        if not isinstance(actor, int) or actor not in awaited:
-            return []
+            return list(self.chances()) if actor_of(self, seat) == DEALER else []
+        if seat is None and len(awaited) == 1:
+            actor = awaited[0]
+        else:
+            asked = actor_of(self, seat) if awaited or seat is not None else None
+            if not isinstance(asked, int) or asked not in awaited:
+                return []
+            actor = asked
         listed = self._listed
         if listed is None or listed[0] != actor:
             listed = self._listed = actor, tuple(self._setup.rules.legal_moves(self._state, actor))
@@ -112,7 +118,8 @@ class Position:
 
     def play(self, move: MoveLike, seat: Actor | None = None) -> "Position":
         """The position after a move and its automatic deals. Raises BadNotation or IllegalMove."""
-        return deal_out(advance(self, admit(self, move, seat)), [])
+        position = advance(self, admit(self, move, seat))
+        return deal_out(position, []) if isinstance(awaited_by(position), Draw) else position
 
     def view(self, seat: int | None = None, *, reveal: bool = False) -> Any:
         """What a seat may know, as the game's pydantic model: a spectator's by default."""
@@ -203,11 +210,13 @@ def actor_of(position: Position, seat: Actor | None) -> Actor:
 
 def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | Dealt:
     """The event for a legal move. Raises BadNotation or IllegalMove."""
-    awaited = awaited_by(position)
     listed = position._listed
     # A listed move needs no check. By identity: an equal move might hold True in place of 1.
-    if listed and id(move) in map(id, listed[1]) and actor_of(position, seat) == listed[0]:
-        return Played(listed[0], move)  # type: ignore[arg-type]
+    if listed and any(map(is_, listed[1], repeat(move))):
+        is_only_seat = seat is None and position._awaited == (listed[0],)
+        if is_only_seat or actor_of(position, seat) == listed[0]:
+            return Played(listed[0], move)  # type: ignore[arg-type]
+    awaited = awaited_by(position)
     move = position._setup.notation.read(move)
     if not awaited:
         raise IllegalMove("The game is over.", code="game-over")
@@ -233,20 +242,29 @@ def advance(position: Position, event: Played | Dealt) -> Position:
 
 def next_deal(position: Position, dealt_so_far: int) -> Dealt | None:
     """The automatic dealer's answer to the waiting draw, if there is one to give."""
-    draw, dealer = awaited_by(position), position._setup.dealer
-    if not isinstance(draw, Draw) or dealer.manual:
-        return None
-    if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
-        raise RuntimeError(f"The rules of {position.rules.name} never stop drawing.")
-    return draw.answer(dealer.pick(draw.pile))
+    return _automatic_deal(position._setup, awaited_by(position), dealt_so_far)
 
 
 def deal_out(position: Position, dealt: list[Dealt]) -> Position:
     """The position after the automatic dealer's deals, which are added to `dealt`."""
-    while event := next_deal(position, len(dealt)):
+    setup, state, awaited = position._setup, position._state, awaited_by(position)
+    before = len(dealt)
+    while event := _automatic_deal(setup, awaited, len(dealt)):
         dealt.append(event)
-        position = advance(position, event)
+        state = setup.rules.apply(state, event)
+        awaited = setup.rules.awaited(state)
+    if len(dealt) > before:
+        position = Position(setup, state, position._ply)
+        position._awaited = awaited
     return position
+
+
+def _automatic_deal(setup: Setup, draw: tuple[int, ...] | Draw, dealt_so_far: int) -> Dealt | None:
+    if not isinstance(draw, Draw) or setup.dealer.manual:
+        return None
+    if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
+        raise RuntimeError(f"The rules of {setup.rules.name} never stop drawing.")
+    return draw.answer(setup.dealer.pick(draw.pile))
 
 
 def _whose_turn(seats: tuple[int, ...]) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from pydantic import ValidationError
@@ -142,7 +143,21 @@ def typed_option(rules: AnyRules, name: str, text: str) -> tuple[str, Any]:
     return name, text if annotation is str and not isinstance(value, str) else value
 
 
+@lru_cache(maxsize=64)  # checking them anew is a fiftieth of a short random game
+def _fixed_defaults(model: type[Options]) -> Options | None:
+    """The default options, if they are valid plain values that every game can share."""
+    plain = (bool, int, str, type(None))
+    if not all(isinstance(field.default, plain) for field in model.model_fields.values()):
+        return None
+    try:
+        return model.model_validate_json("{}")
+    except ValidationError:
+        return None
+
+
 def read_options(rules: AnyRules, options: object) -> Options:
+    if options is None and (defaults := _fixed_defaults(rules.options_type)):
+        return defaults
     model = rules.options_type
     if isinstance(options, model):
         options = options.model_dump(mode="json")
