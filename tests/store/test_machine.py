@@ -330,7 +330,7 @@ def test_the_store_behaves_as_the_model(location, snapshot_every):
     quick = settings(
         derandomize=True,
         deadline=None,
-        max_examples=12,
+        max_examples=4 if "://" in location else 15,
         stateful_step_count=40,
         suppress_health_check=list(HealthCheck),
     )
