@@ -1,6 +1,5 @@
 """A game at one moment, playable with no database."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import repeat
@@ -8,14 +7,14 @@ from operator import is_
 from random import Random
 from typing import Any
 
-from ludolog.errors import BadOptions, IllegalMove, suggest
+from ludolog.errors import BadOptions, IllegalMove, quote, suggest
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.projections import drawing, states
 from ludolog.projections.models import Ending
 from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
-from ludolog.rules.piles import SEED_BYTES, Dealer, Draw
+from ludolog.rules.piles import SEED_BYTES, Dealer, Die, Draw, Pile, called, odds
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.rules.registry import find_rules
 
@@ -132,8 +131,7 @@ class Position:
         draw = awaited_by(self)
         if not isinstance(draw, Draw):
             return {}
-        copies = sorted(Counter(draw.pile.pieces).items())
-        return {Deal(piece): Fraction(count, len(draw.pile)) for piece, count in copies}
+        return {Deal(piece): share for piece, share in odds(draw.pile).items()}
 
     def resample(self, seat: int, seed: int | None = None) -> "Position":
         """A position that looks the same to the seat, with made-up secrets and a new future."""
@@ -276,14 +274,20 @@ def _whose_turn(seats: tuple[int, ...]) -> str:
 def _admit_deal(draw: Draw, move: Move, actor: Actor) -> Dealt:
     pile = draw.pile
     if actor != DEALER or not isinstance(move, Deal):
-        message = f"The dealer must first deal a piece from the pile '{pile.name}'."
+        message = f"The dealer must first deal a piece from {called(pile)}."
         raise IllegalMove(message, code="deal-awaited")
     for piece in pile.pieces:
         if piece.lower() == move.piece.lower():
             return draw.answer(piece)
+    raise not_in_pile(pile, move.piece, suggest(move.piece, pile.pieces))
+
+
+def not_in_pile(pile: Pile | Die, piece: str, near: str) -> IllegalMove:
+    """`near` is said in place of a list that would be too long."""
     left = list(dict.fromkeys(pile.pieces))
-    hint = f" It holds: {', '.join(left)}." if len(left) <= 16 else suggest(move.piece, left)
-    raise IllegalMove(f"'{move.piece}' is not in the pile '{pile.name}'.{hint}", code="not-in-pile")
+    where, has = ("on", "has") if isinstance(pile, Die) else ("in", "holds")
+    hint = f" It {has}: {', '.join(left)}." if len(left) <= 16 else near
+    return IllegalMove(f"{quote(piece)} is not {where} {called(pile)}.{hint}", code="not-in-pile")
 
 
 def start(

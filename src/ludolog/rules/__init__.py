@@ -6,7 +6,7 @@ from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
 from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
-from ludolog.rules.piles import Draw, Pile
+from ludolog.rules.piles import Die, Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
 from ludolog.rules.sheet import Sheet, Span, seat_style
 from ludolog.rules.svg import Svg
@@ -16,6 +16,7 @@ __all__ = [
     "Cell",
     "Component",
     "Dealt",
+    "Die",
     "Draw",
     "Labels",
     "Move",

@@ -1,10 +1,15 @@
-"""Chance: piles of pieces not yet seen, draws from them, and the dealer who answers."""
+"""Chance: piles of pieces not yet seen, dice, draws from them, and the dealer who answers."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import field
+from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Literal
+from itertools import accumulate
+from math import gcd, lcm
+from typing import Any, Literal
 
 from ludolog.events.codec import pack
 from ludolog.events.moves import Dealt, PieceName
@@ -49,19 +54,83 @@ class Pile:
 
 
 @frozen
-class Draw:
-    """The rules wait for a piece from a pile. Only `seen_by` see it, or everyone if None."""
+class Die:
+    """Chance that is never used up: a public name, faces with weights, and a count of its rolls.
 
-    pile: Pile
+    Make one with `Die.of`, keep it in the state, and put `die.rolled()` there after each roll.
+    """
+
+    name: str
+    faces: tuple[str, ...]
+    weights: tuple[int, ...]
+    rolls: int = 0
+
+    @classmethod
+    def of(cls, name: str, faces: Iterable[object] | Mapping[Any, int | Fraction]) -> "Die":
+        """`Die.of("d6", range(1, 7))`, or `Die.of("weather", {"sun": 3, "rain": 1})`.
+
+        A face is one word. One that is listed twice is twice as likely, and one of weight 0 is
+        left out. Raises ValueError.
+        """
+        given = faces.items() if isinstance(faces, Mapping) else ((face, 1) for face in faces)
+        shares: dict[str, int | Fraction] = {}
+        for face, weight in given:
+            if type(weight) not in (int, Fraction) or weight < 0:
+                raise ValueError(
+                    f"A weight is a whole number or a Fraction, from 0 up: the face {face} of "
+                    f"the die '{name}' has {weight!r}."
+                )
+            if weight:
+                shares[str(face)] = shares.get(str(face), 0) + weight
+        if not shares:
+            raise ValueError(f"The die '{name}' needs a face that can come up.")
+        # The smallest whole weights, so that dice with the same odds are equal and roll alike.
+        words = _writable(tuple(sorted(shares)))
+        scale = lcm(*(share.denominator for share in shares.values()))
+        weights = [int(shares[word] * scale) for word in words]
+        common = gcd(*weights)
+        return cls(name, words, tuple(weight // common for weight in weights))
+
+    def rolled(self) -> "Die":
+        """The die for the next roll."""
+        return replace(self, rolls=self.rolls + 1)
+
+    def chances(self) -> dict[str, Fraction]:
+        """Each face with its odds."""
+        total = sum(self.weights)
+        return {face: Fraction(n, total) for face, n in zip(self.faces, self.weights, strict=True)}
+
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """The faces, so that `draw.pile.pieces` is what any draw can give."""
+        return self.faces
+
+
+@frozen
+class Draw:
+    """The rules wait for a piece or a roll. Only `seen_by` see it, or everyone if None."""
+
+    pile: Pile | Die
     seen_by: tuple[int, ...] | None = None
 
     def answer(self, piece: str) -> Dealt:
         return Dealt(self.pile.name, piece, self.seen_by)
 
 
-def pile_key(pile: Pile) -> bytes:
+def odds(pile: Pile | Die) -> dict[str, Fraction]:
+    if isinstance(pile, Die):
+        return pile.chances()
+    return {piece: Fraction(n, len(pile)) for piece, n in sorted(Counter(pile.pieces).items())}
+
+
+def called(pile: Pile | Die) -> str:
+    return f"the {'die' if isinstance(pile, Die) else 'pile'} '{pile.name}'"
+
+
+def pile_key(pile: Pile | Die) -> bytes:
     """The name alone will not do: on another branch, the same shuffle may hold other pieces."""
-    return blake2b(pack([pile.name, sorted(pile.pieces)]), digest_size=8).digest()
+    roll = [pile.rolls] if isinstance(pile, Die) else []
+    return blake2b(pack([pile.name, sorted(pile.pieces), *roll]), digest_size=8).digest()
 
 
 @lru_cache(4096)  # packing takes as long as hashing, and every game has the same piles
@@ -85,9 +154,11 @@ class Dealer:
     def name(self) -> Literal["auto", "manual"]:
         return "manual" if self.manual else "auto"
 
-    def pick(self, pile: Pile) -> str:
+    def pick(self, pile: Pile | Die) -> str:
         if self.recorded and (piece := self.recorded.get(pile_key(pile))):
             return piece
+        if isinstance(pile, Die):
+            return self._roll(pile)
         if len(pile.pieces) == 1:
             return pile.pieces[0]
         pieces = sorted(pile.pieces)
@@ -95,3 +166,10 @@ class Dealer:
         key = self.seed.to_bytes(SEED_BYTES, "big")
         digest = blake2b(_packed(pile.name, len(pieces)), key=key, digest_size=16).digest()
         return pieces[int.from_bytes(digest, "big") % len(pieces)]
+
+    def _roll(self, die: Die) -> str:
+        # This formula is part of the format too. Unlike a remainder, scaling suits any weights.
+        key = self.seed.to_bytes(SEED_BYTES, "big")
+        digest = blake2b(pack(["die", die.name, die.rolls]), key=key, digest_size=16).digest()
+        ends = list(accumulate(die.weights))
+        return die.faces[bisect_right(ends, int.from_bytes(digest, "big") * ends[-1] >> 128)]

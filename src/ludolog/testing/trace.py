@@ -11,7 +11,7 @@ from ludolog.events.moves import Dealt, Played
 from ludolog.projections.position import Position, advance, awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.records.writer import event_line, write_record
-from ludolog.rules.piles import Draw
+from ludolog.rules.piles import Die, Draw
 from ludolog.testing.setups import changed_options
 
 MoveOrDeal = Played | Dealt
@@ -106,7 +106,10 @@ def random_event(position: Position, random: Random) -> MoveOrDeal:
     """The next event of uniform random play."""
     awaited = awaited_by(position)
     if isinstance(awaited, Draw):
-        return awaited.answer(random.choice(awaited.pile.pieces))
+        pile = awaited.pile
+        if isinstance(pile, Die):  # its game may end only because of the weights
+            return awaited.answer(random.choices(pile.faces, [*pile.chances().values()])[0])
+        return awaited.answer(random.choice(pile.pieces))
     seat = random.choice(awaited)
     return Played(seat, random.choice(position.legal_moves(seat)))
 

@@ -11,7 +11,7 @@ from ludolog.events.moves import Dealt, Move, Played, form_of
 from ludolog.projections.diff import diff
 from ludolog.projections.position import Position, advance, awaited_by
 from ludolog.records.writer import event_line
-from ludolog.rules.piles import Draw
+from ludolog.rules.piles import Die, Draw
 from ludolog.rules.protocol import Rules
 from ludolog.testing.checks.legality import near_misses
 from ludolog.testing.trace import CheckFailed, MoveOrDeal, Trace, require
@@ -270,6 +270,8 @@ def _resample_alike(real: Position, twin: Position, seat: int, random: Random) -
 def _public_wait(position: Position) -> object:
     awaited = awaited_by(position)
     if isinstance(awaited, Draw):
+        if isinstance(awaited.pile, Die):
+            return awaited.pile.name, awaited.seen_by
         return awaited.pile.name, len(awaited.pile.pieces), awaited.seen_by
     return awaited
 

@@ -9,7 +9,7 @@ from ludolog.events.moves import Dealt, Played
 from ludolog.projections import drawing
 from ludolog.projections.position import awaited_by
 from ludolog.records.writer import event_line
-from ludolog.rules.piles import Draw
+from ludolog.rules.piles import Die, Draw
 from ludolog.testing.trace import CheckFailed, Trace
 
 #: A game that is longer than this is taken to be endless.
@@ -68,8 +68,19 @@ def results_are_well_formed(trace: Trace, random: Random) -> None:
 def piles_never_grow(trace: Trace) -> None:
     """The dealer's choice depends on a pile's name and size, so a refilled pile would repeat."""
     left: dict[str, Counter[str]] = {}
+    rolled: set[tuple[str, int]] = set()
     for position, event in zip(trace.positions, trace.events, strict=False):
-        if isinstance(event, Dealt) and isinstance(draw := awaited_by(position), Draw):
+        if position.draw and isinstance(die := position.draw.pile, Die):
+            if len(die.faces) > 1 and (die.name, die.rolls) in rolled:
+                message = (
+                    f"The die '{die.name}' is rolled twice with the same count of rolls, so it "
+                    "shows the same face. Keep it in the state, and put `die.rolled()` there "
+                    "after each roll."
+                )
+                raise CheckFailed("pile-grew", message)
+            if len(die.faces) > 1:
+                rolled.add((die.name, die.rolls))
+        elif isinstance(event, Dealt) and isinstance(draw := awaited_by(position), Draw):
             pieces = Counter(draw.pile.pieces)
             if len(pieces) > 1 and (gained := pieces - left.get(event.pile, pieces)):
                 message = (
