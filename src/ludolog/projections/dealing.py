@@ -9,7 +9,7 @@ from ludolog.events.moves import Actor, Deal, Dealt, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
 from ludolog.projections.labels import piece_name
-from ludolog.projections.position import Position, admit, advance
+from ludolog.projections.position import Position, admit, advance, not_in_pile
 from ludolog.rules.piles import Draw
 
 MAX_DEALS_LENGTH = 2_000
@@ -75,11 +75,8 @@ def _first_piece(position: Position, draw: Draw, words: list[str]) -> tuple[str,
             raise IllegalMove(message, code="not-in-pile")
         if named:
             return named[0], words[count:]
-    left = list(ids.values())
-    near = suggest(words[0], left) or suggest(" ".join(words[:longest]), printed.values())
-    hint = f" It holds: {', '.join(left)}." if len(left) <= 16 else near
-    wanted = quote(words[0])
-    raise IllegalMove(f"{wanted} is not in the pile '{pile.name}'.{hint}", code="not-in-pile")
+    near = suggest(words[0], printed) or suggest(" ".join(words[:longest]), printed.values())
+    raise not_in_pile(pile, words[0], near)
 
 
 def _digits(text: str) -> list[str]:

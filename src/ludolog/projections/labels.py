@@ -7,6 +7,7 @@ from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.projections.models import LegalMove, legal_move
 from ludolog.projections.position import Position
 from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
+from ludolog.rules.piles import Die
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 
 _NO_LABELS: Labels[Any] = Labels()
@@ -77,7 +78,8 @@ def dealing(position: Position, view: Any) -> str | None:
     if label := _hooks(position.rules).label_draw(view, draw.pile.name, names):
         return label
     receivers = " and ".join(names[seat] for seat in draw.seen_by or ())
-    return f"From {draw.pile.name}" + (f", for {receivers}" if receivers else "")
+    source = "Roll of" if isinstance(draw.pile, Die) else "From"
+    return f"{source} {draw.pile.name}" + (f", for {receivers}" if receivers else "")
 
 
 def event_label(before: Position, event: Played | Dealt, viewer: Viewer) -> str:

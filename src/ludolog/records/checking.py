@@ -32,7 +32,7 @@ from ludolog.projections.setup import (
 )
 from ludolog.records import header, reader
 from ludolog.records.reader import Origin, Record, Section, Typed
-from ludolog.rules.piles import Dealer, Draw, pile_key
+from ludolog.rules.piles import Dealer, Draw, called, pile_key
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
 
@@ -267,7 +267,7 @@ def _teach_dealer(branch: CheckedBranch, draw: Draw, event: Dealt) -> None:
 
 def _missing_deal(draw: Draw) -> BadRecord:
     return BadRecord(
-        f"A deal from the pile '{draw.pile.name}' is missing before this move. "
+        f"A deal from {called(draw.pile)} is missing before this move. "
         "Write it as 'deal PIECE', or give a 'seed:' line in the header.",
         code="deal-awaited",
     )
