@@ -15,9 +15,9 @@ from ludolog.testing.trace import Feature, MoveOrDeal
 #: How many moves to look at before choosing one, and the share of uniform moves.
 _QUICK_STYLES = ((1, 1.0), (1, 0.3), (1, 0.1), (1, 0.02))
 _LOOKAHEAD_STYLES = ((8, 0.03), (24, 0.0), (48, 0.0))
-#: Looking ahead is slow, so no game does it until the shallow bugs have had this long to show.
-_SHALLOW_EVENTS, _SHALLOW_GAMES = 2_000, 16
-#: Then, up to so many events, this share of games does. Few do once play has had time to get deep.
+#: Most bugs are shallow. Until they have had this long to show, games are quick and start afresh.
+_EARLY_EVENTS, _EARLY_GAMES = 2_000, 48
+#: Then, up to so many events, this share of games looks ahead. It is slow, so at last few do.
 _LOOKAHEAD_SHARES = ((10_000, 0.5), (80_000, 0.7), (math.inf, 0.1))
 #: The share of games that go on from a rare position: while a landmark is unreached, and after.
 _RESUMED_SHARE, _LATER_RESUMED_SHARE = 0.75, 0.5
@@ -78,24 +78,27 @@ class Planner:
 
     def plan(self, number: int, events_so_far: int) -> StartingPoint:
         """The start of the game with that number, from 0. The first ones try each set-up."""
-        setups, random, style = self._setups, self._random, self._style(number, events_so_far)
+        setups, random = self._setups, self._random
+        is_early = events_so_far < _EARLY_EVENTS and number < _EARLY_GAMES
+        lookahead_share = next(share for limit, share in _LOOKAHEAD_SHARES if events_so_far < limit)
+        style = self._style(0 if is_early else lookahead_share)
         if number < len(setups):
             return StartingPoint(number, style, is_new_setup=True)
-        share = _RESUMED_SHARE if self._unreached else _LATER_RESUMED_SHARE
-        if self._resumes and self._routes and random.random() < share:
+        resumed_share = _RESUMED_SHARE if self._unreached else _LATER_RESUMED_SHARE
+        if is_early:
+            # Preferring what has been played least would miss common pairs, such as two like cards.
+            style = replace(style, uniform_share=1.0) if random.random() < 0.5 else style
+        elif self._resumes and self._routes and random.random() < resumed_share:
             return self._from_a_rare_position(style)
         count = random.choice(sorted({len(setup.players) for setup in setups}))
         alike = [index for index, setup in enumerate(setups) if len(setup.players) == count]
         return StartingPoint(random.choice(alike), style)
 
-    def _style(self, number: int, events_so_far: int) -> Style:
+    def _style(self, lookahead_share: float) -> Style:
         random, move_types = self._random, self._setups[0].rules.move_types
         spread = random.choice((0, 1, 2, 3))
         weights = tuple(random.lognormvariate(0, spread) for _ in move_types)
-        share = next(share for limit, share in _LOOKAHEAD_SHARES if events_so_far < limit)
-        if events_so_far < _SHALLOW_EVENTS and number < _SHALLOW_GAMES:
-            share = 0
-        styles = _LOOKAHEAD_STYLES if random.random() < share else _QUICK_STYLES
+        styles = _LOOKAHEAD_STYLES if random.random() < lookahead_share else _QUICK_STYLES
         return Style(weights, *random.choice(styles), random.choice((1, 3, 10, 100)))
 
     def _from_a_rare_position(self, style: Style) -> StartingPoint:

@@ -74,7 +74,10 @@ class SecondProcess:
             self._waiting.insert(0 if is_novel else len(self._waiting), game)
 
     def compare(self, *, is_last: bool) -> tuple[PlayedGame, Counterexample] | None:
-        """A game on which new processes disagree, and its first position where they do."""
+        """A game on which new processes disagree, and its first position where they do.
+
+        A campaign's last comparison is repeated if too few hash seeds have been tried.
+        """
         games = _first(self._waiting or self._kept, _EVENTS_COMPARED)
         self._waiting, self._events_waiting = [], 0
         if not games or self.obstacle or {"hash-seed", "nondeterminism"} <= self._skip:
