@@ -7,7 +7,8 @@ load        Many games at once through `ludolog serve`, with every seat's stream
             with the same key. It runs flat out, and then at about a move a second in each game.
             The log and every stream must hold exactly the moves that were acknowledged.
 heavy_read  Moves in one game, while 40 spectators' streams each fetch 10,000 moves of another.
-start       Making the app and a first answer, at 100,000 finished games with bots against 1,000.
+start       The first second of a server, at 100,000 games against 1,000. Every game has a bot, and
+            all but 200 are finished.
 move_cost   A seat's move in Arnak, called in process, against a route that does nothing.
 """
 
@@ -35,6 +36,7 @@ import ludolog
 from benchmarks.measuring import Comparison, interleave
 from ludolog.server import create_app
 from ludolog.server.bodies import NewMove
+from ludolog.store.seating import Seating
 from tests.toys import Counting
 
 TOKEN = secrets.token_urlsafe()
@@ -298,21 +300,30 @@ async def call(app, method, path, token=None, body=b""):
 
 def start(given):
     from benchmarks.club import build_club
+    from benchmarks.toy import Toy
+
+    def club_with_bots(folder, games):
+        path = build_club(Path(folder, f"{games}.db"), games)
+        with ludolog.open(path, rules=[Toy], synchronous="normal") as store:
+            seating = Seating(store)
+            for game in store.games():
+                seating.set_bot(game.id, 1, "random")
+        return path
 
     def starting(path):
         def run():
             began = time.process_time()
-            with ludolog.open(path) as store:
+            with ludolog.open(path, rules=[Toy]) as store:
                 app = create_app(store, token=TOKEN)
                 asyncio.run(call(app, "GET", "/health"))
-                time.sleep(0.3)  # what its threads do next counts too
+                time.sleep(1)  # what its threads do next counts too
                 app.state.service.stop()
             return 1000 * (time.process_time() - began)
 
         return run
 
     with tempfile.TemporaryDirectory() as folder:
-        paths = [build_club(Path(folder, f"{games}.db"), games) for games in (100_000, 1_000)]
+        paths = [club_with_bots(folder, games) for games in (100_000, 1_000)]
         figures = interleave(given.rounds, *map(starting, paths))
     print(Comparison.HEADING)
     print(Comparison("Start, at 100,000 games against 1,000", "CPU ms", *figures, at_most=1.5))
