@@ -1,5 +1,6 @@
 """Every page runs from top to bottom in an empty folder. CONTRIBUTING.md gives the conventions."""
 
+import doctest
 import json
 import os
 import re
@@ -8,6 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from pydantic import BaseModel
+
+import ludolog
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(
@@ -86,3 +90,25 @@ def test_the_links_on_a_page_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page for page in PAGES if page.startswith("docs/") and f"({page})" not in readme] == []
+
+
+@pytest.mark.parametrize("name", ["Position", "Store", "Game", "Seat"])
+def test_the_example_in_a_main_classs_docstring_runs(name):
+    (example, *_) = doctest.DocTestFinder(recurse=False).find(getattr(ludolog, name))
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_the_reference_has_every_member_of_a_handle_and_every_field_of_a_model():
+    page, missing = (ROOT / "docs/python.md").read_text("utf-8"), []
+    for name in ludolog.__all__:
+        value = getattr(ludolog, name)
+        if isinstance(value, type) and issubclass(value, BaseModel):
+            members, text = value.model_fields, re.search(rf"^\| `{name}` \|.*", page, re.M)[0]
+        elif name in ("Position", "Store", "Game", "Seat"):
+            members = [member for member in vars(value) if not member.startswith("_")]
+            text = page.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
+        else:
+            continue
+        missing += [f"{name}.{one}" for one in members if not re.search(f"`{one}[`(]", text)]
+    assert missing == []

@@ -42,7 +42,9 @@ class KnownRules:
             known = find_rules(rules.name, rules.version, self.own)
         except UnknownRules:
             return None
-        return None if (type(known), settings(known)) == (type(rules), settings(rules)) else known
+        if known is rules or (type(known) is type(rules) and settings(known) == settings(rules)):
+            return None
+        return known
 
     def check(self, rules: AnyRules) -> None:
         """Refuse another class in the place of one that has games, unless it is defined again."""
