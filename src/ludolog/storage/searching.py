@@ -40,9 +40,10 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
     (table, condition, values), *others = sources
     sql = f"SELECT DISTINCT game FROM {table} g WHERE {condition.format('g')}"
     for table, condition, more in others:
+        # The OFFSET stops PostgreSQL from making a join of it, which it would plan blindly.
         sql += (
             f" AND EXISTS (SELECT 1 FROM {table} o WHERE o.game = g.game"
-            f" AND {condition.format('o')})"
+            f" AND {condition.format('o')} LIMIT 1 OFFSET 0)"
         )
         values = [*values, *more]
     order = "game < ? ORDER BY game DESC" if falling else "game > ? ORDER BY game"

@@ -212,5 +212,7 @@ def _translated(sql: str) -> str:
     """A query in the SQL that backends share, for our schema and its index of texts."""
     numbers = count(1)
     sql = re.sub(r"\?", lambda _: f"${next(numbers)}", sql.replace("FROM ", "FROM ludolog."))
-    indexed = rf"left(lookup, {schema.INDEXED}) = left(\1, {schema.INDEXED})"
-    return re.sub(r"lookup = (\$\d+)", rf"{indexed} AND \g<0>", sql)
+    # For a short text the planner drops the second test, which would spoil its estimate of rows.
+    size = schema.INDEXED
+    indexed = rf"left(lookup, {size}) = left(\1, {size}) AND (length(\1) < {size} OR \g<0>)"
+    return re.sub(r"lookup = (\$\d+)", indexed, sql)
