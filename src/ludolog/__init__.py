@@ -14,6 +14,7 @@ _MODULES = (
     "store.game",
     "store.seat",
     "store.store",
+    "store.recovering",
 )
 #: A file that changed after this may not be what was imported.
 _STARTED = time.time()
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
         LegalMove,
         Line,
         Note,
+        Recovery,
         Result,
         Status,
         Takeback,
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     )
     from ludolog.projections.position import Position, start
     from ludolog.store.game import Game
+    from ludolog.store.recovering import restore, salvage
     from ludolog.store.seat import Seat
     from ludolog.store.store import Store, open
 else:
@@ -96,6 +99,7 @@ __all__ = [
     "NotFound",
     "Note",
     "Position",
+    "Recovery",
     "Result",
     "Seat",
     "Status",
@@ -107,5 +111,7 @@ __all__ = [
     "Verification",
     "diff",
     "open",
+    "restore",
+    "salvage",
     "start",
 ]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ludolog.storage.backend import Write
 from ludolog.storage.rows import (
+    AUTO,
     CREATE,
     DELETE,
     MOVE,
@@ -39,7 +40,8 @@ def adding(
     rows, previous = [], tail.checksum
     for number in range(tail.id + 1, tail.id + 1 + count):
         receipt = (None, None) if rows or key is None else (key, b"\0request")
-        columns = (game, number, branch, kind, number - 1, 0, 0, 0, 0, text, time, None, *receipt)
+        own = AUTO if rows and kind != DELETE else kind
+        columns = (game, number, branch, own, number - 1, 0, 0, 0, 0, text, time, None, *receipt)
         previous = digest((previous, columns))
         rows.append(Row(*columns, previous))
     last = rows[-1].id

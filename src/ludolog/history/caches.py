@@ -20,6 +20,8 @@ def fill(latest: Latest) -> None:
     new_results: dict[int, list[ResultRow]] = {}
     for name, head in tree.named_heads(latest).items():
         branch, recorded = head.branch, outcomes.get(head.branch, [])
+        if not all(row.is_intact and row.plies == head.last.ply for row in recorded):
+            recorded = []
         if recorded:
             head = head._replace(to_act="")
         elif not head.to_act:

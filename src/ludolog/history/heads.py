@@ -6,7 +6,7 @@ past the log shows that the log's end has been lost.
 
 from typing import Any, NamedTuple
 
-from ludolog.errors import NotFound
+from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import payloads
 from ludolog.history.log import Log
 from ludolog.storage.rows import END, METADATA, REDO, TAKEBACK, UNDO, HeadRow, Row
@@ -82,17 +82,27 @@ def dealing_after(row: Row, dealing: int) -> int:
 def load(log: Log, branch: int, tail: int) -> Head:
     """A branch's head as of the game's tail, or later. Raises NotFound if it is deleted."""
     for entry in log.backend.heads(log.game, branch):
-        is_sound = entry.is_intact and entry[:2] == (log.game, branch)
-        if is_sound and (
-            entry.last >= tail or log.backend.newest(log.game, branch, entry.last, tail) is None
-        ):
-            return as_of(log, log.row(entry.last), entry.dealing, entry.to_act)
+        if entry.is_intact and entry[:2] == (log.game, branch) and _is_newest(log, entry, tail):
+            last = log.row(entry.last)
+            # Its row may have been lost, and the id then given to another branch's.
+            if last.branch != branch or tail < last.id > log.tail().id:
+                raise log.damaged(last.id)
+            return as_of(log, last, entry.dealing, entry.to_act)
     head = search(log, branch, tail)
     for _ in log.rows(head.last.id, tail):
         pass  # a damaged row after it might be this branch's
     if is_deletion(head.last):
         raise NotFound("This branch has been deleted.", code="no-such-branch")
     return head
+
+
+def _is_newest(log: Log, entry: HeadRow, tail: int) -> bool:
+    try:
+        return entry.last >= tail or not log.backend.newest(
+            log.game, entry.branch, entry.last, tail
+        )
+    except CorruptLog:
+        return False
 
 
 def search(log: Log, branch: int, tail: int) -> Head:

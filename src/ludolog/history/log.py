@@ -1,13 +1,16 @@
 """Reading one game's rows, never without checking them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, quote
 from ludolog.storage.backend import Backend
-from ludolog.storage.rows import CONTINUING, DELETE, NAME, Row, Tail, intact
+from ludolog.storage.rows import CONTINUING, DEAL, DELETE, MOVE, NAME, ROOT, Row, Tail, intact
 
 _CHUNK = 512
 _REMEMBERED_ROWS = 256
+_LONGEST_GAP = 2**20
+_WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup."
 
 
 def jump_depth(depth: int) -> int:
@@ -31,6 +34,12 @@ def commands(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield command
 
 
+def plies_kept(later: Iterable[Row], branch: int, ply: int) -> int:
+    """How many of a branch's plies some later rows, which may be damaged, seem to leave alone."""
+    own = (row for row in later if row.branch == branch and type(row.ply) is int)
+    return min([ply, *(row.ply - (row.kind == MOVE) for row in own)])
+
+
 class Log:
     """The rows of one game. They never change, so threads share it with no lock."""
 
@@ -38,30 +47,61 @@ class Log:
         self.backend = backend
         self.game = game
         self._rows: dict[int, Row] = {}
+        self._sound_ply: tuple[Tail, int | None] | None = None
 
     @property
     def name(self) -> str:
         """The game's name for a message, or its id if the name is lost."""
-        found = self.backend.metadata(self.game, [NAME])
-        return found[0].value if found and found[0].is_intact else f"#{self.game}"
+        with suppress(CorruptLog):
+            for entry in self.backend.metadata(self.game, [NAME]):
+                if entry.is_intact and entry[:2] == (self.game, NAME):
+                    return entry.value
+        return f"#{self.game}"
 
     def tail(self) -> Tail:
         """The newest row, now. Raises NotFound once the game is deleted."""
         tail = self.backend.tail(self.game)
-        if tail is None or (tail.kind == DELETE and self.intact(tail.id, tail.id)):
+        if tail is None or type(tail.id) is not int:  # even a deletion leaves a row
+            message = f"The events of the game {quote(self.name)} are damaged or missing."
+            raise CorruptLog(f"{message} {_WAYS_BACK}")
+        if tail.kind == DELETE and self.intact(tail.id, tail.id):
             raise NotFound("This game has been deleted.", code="no-such-game")
-        if type(tail.id) is not int:
-            raise CorruptLog(f"The newest event of the game {quote(self.name)} is damaged.")
         return tail
 
     def damaged(self, row_id: int | None, why: str = "is damaged or missing") -> LudologError:
         """The error for a row that is not as it should be, or with no id for the metadata."""
         try:
-            self.tail()
+            tail = self.tail()
         except NotFound as deleted:  # while it was being read
             return deleted
         what = "The metadata" if row_id is None else f"Event {row_id}"
-        return CorruptLog(f"{what} of the game {quote(self.name)} {why}.", event=row_id)
+        message = f"{what} of the game {quote(self.name)} {why}."
+        if row_id is not None:
+            if self._sound_ply is None or self._sound_ply[0] != tail:
+                self._sound_ply = tail, self._last_sound_ply(tail.id)
+            if (ply := self._sound_ply[1]) is not None:
+                message += f" Its main line is sound up to ply {ply}, and can be exported so far."
+        return CorruptLog(f"{message} {_WAYS_BACK}", event=row_id)
+
+    def _last_sound_ply(self, tail: int) -> int | None:
+        """The last whole ply of `main` before the first damaged row, unless it is undone later."""
+        last, end = None, 0
+        for row in self.sound_rows(ROOT, tail):
+            if row.id != end + 1:
+                break
+            last, end = row if row.branch == ROOT else last, row.id
+        if last is None:
+            return None
+        later = self.claims(end + 1, tail)
+        # If the row is gone, it may have been one of that ply's deals.
+        kind = later[0].kind if later and later[0].id == end + 1 else DEAL
+        may_lack_deals = last.id == end and kind in (DEAL, *CONTINUING)
+        ply = min(last.ply - may_lack_deals, plies_kept(later, ROOT, last.ply))
+        return ply if ply >= 0 else None
+
+    def claims(self, first: int, last: int) -> list[Row]:
+        """Rows as they stand, unchecked."""
+        return [Row._make(columns) for columns in self.backend.rows(self.game, first, last)]
 
     def intact(self, first: int, last: int) -> dict[int, Row]:
         """The rows in a range of ids whose checksums hold."""
@@ -100,6 +140,8 @@ class Log:
         for start in range(first, last + 1, _CHUNK):
             found = self.intact(start, min(last, start + _CHUNK - 1))
             yield from (row for row in found.values() if row.id >= start)
+            if not found and last - start > _LONGEST_GAP:  # `last` itself must be damaged
+                return
 
     def command_start(self, row_id: int) -> int:
         """The id of the first row of the command that a row belongs to."""

@@ -4,10 +4,9 @@ from contextlib import suppress
 
 from ludolog.errors import CorruptLog
 from ludolog.history import heads
-from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
-from ludolog.history.log import Log
-from ludolog.storage.rows import MOVE, ROOT, Row
+from ludolog.history.log import Log, plies_kept
+from ludolog.storage.rows import EVENTS, ROOT, Row
 
 
 def locate(latest: Latest, branch: int, ply: object = None, event: object = None) -> Point:
@@ -27,7 +26,7 @@ def _before_damage(
         sure = head.last.ply
     except CorruptLog:
         head = heads.search(log, branch, latest.tail.id)
-        sure = _last_sure_ply(log, head, latest.tail.id)
+        sure = plies_kept(log.claims(head.last.id + 1, latest.tail.id), branch, head.last.ply)
     if event is not None:
         return latest.point(head, ply, event)
     if type(ply) is not int or not 0 <= ply <= sure:
@@ -35,8 +34,9 @@ def _before_damage(
     try:
         row = log.at_ply(log.row(head.event), ply)
     except CorruptLog as on_the_way:
-        sound = _parent_of_damaged(log, on_the_way)
-        if ply > sound.ply:
+        bad = on_the_way.event or 0
+        sound = _parent_of_damaged(log, bad) or _before_gap(log, head.event, bad)
+        if sound is None or ply > sound.ply:
             raise
         row = log.at_ply(sound, ply)
     point = Point(head, row)
@@ -45,33 +45,45 @@ def _before_damage(
     return point
 
 
-def _claims(log: Log, first: int, last: int) -> list[Row]:
-    """Rows as they stand, unchecked."""
-    return [Row._make(columns) for columns in log.backend.rows(log.game, first, last)]
-
-
-def _last_sure_ply(log: Log, sound: Head, tail: int) -> int:
-    """How much of a branch's line, as of its last sound row, the damaged ones seem to keep."""
-    later = _claims(log, sound.last.id + 1, tail)
-    own = (row for row in later if row.branch == sound.branch and type(row.ply) is int)
-    return min([sound.last.ply, *(row.ply - (row.kind == MOVE) for row in own)])
-
-
-def _parent_of_damaged(log: Log, error: CorruptLog) -> Row:
-    """The event that a damaged move or deal followed. Raises the error if it cannot be told."""
-    bad, reached = error.event or 0, 0
+def _parent_of_damaged(log: Log, bad: int) -> Row | None:
+    """The event that a damaged move or deal followed. None if it cannot be told."""
+    reached = 0
     tips: dict[int, int] = {}
     with suppress(CorruptLog):
         for row in log.rows(ROOT, bad):
             tips[row.branch], reached = row.head, row.id
-    claims = _claims(log, bad, bad)
+    claims = log.claims(bad, bad)
     # A bad checksum fails the next row too, whose parent may be the one that is really hurt.
     if reached == bad - 2 and claims and claims[0].parent == bad - 1:
         bad -= 1
-        claims = _claims(log, bad, bad)
+        claims = log.claims(bad, bad)
     if reached == bad - 1 and len(tips) == 1:
         return log.row(tips[ROOT])
     # Otherwise the row's own word counts, if the sound rows before it say the same.
     if bad - 2 <= reached < bad and claims and tips.get(claims[0].branch) == claims[0].parent:
         return log.row(claims[0].parent)
-    raise error
+    return None
+
+
+def _before_gap(log: Log, tip: int, bad: int) -> Row | None:
+    """An event that a line must pass through, if a run of rows is lost, as with a zeroed page.
+
+    Each lost row added at most one event, so the line left the sound rows at a known depth or
+    deeper. Where they have just one event of some smaller depth, that event is on the line.
+    """
+    by_depth: dict[int, Row | None] = {}
+    reached = 0
+    with suppress(CorruptLog):
+        for row in log.rows(ROOT, bad):
+            reached = row.id
+            if row.kind in EVENTS:
+                by_depth[row.depth] = None if row.depth in by_depth else row
+    lowest = None
+    with suppress(CorruptLog):
+        while tip > bad:
+            lowest = log.row(tip)
+            tip = lowest.parent
+    if lowest is None or lowest.parent <= reached:
+        return None
+    depth = lowest.depth - 1 - (lowest.parent - reached)
+    return next(filter(None, map(by_depth.get, range(depth, -1, -1))), by_depth.get(0))

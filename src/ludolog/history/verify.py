@@ -1,9 +1,18 @@
 """Checking one game, from its checksums up to its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from ludolog.errors import CorruptLog, IllegalMove, LudologError, NotFound, UnknownRules, quote
+from ludolog.errors import (
+    CorruptLog,
+    IllegalMove,
+    LudologError,
+    NotFound,
+    StorageError,
+    UnknownRules,
+    quote,
+)
 from ludolog.events.moves import Deal, Dealt
 from ludolog.history import heads, metadata, results
 from ludolog.history.heads import ASIDE, Head
@@ -14,8 +23,9 @@ from ludolog.storage.backend import Write
 from ludolog.storage.rows import (
     END,
     EVENTS,
-    NOTE,
+    KINDS_OF_ENTRY,
     ROOT,
+    Entry,
     HeadRow,
     ResultRow,
     Row,
@@ -24,21 +34,27 @@ from ludolog.storage.rows import (
 )
 
 _CHUNK = 500
+#: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
+UNREADABLE = ("corrupt-log", "storage", "disk-error")
 
 
 class GameCheck:
     """One pass over a game's rows, in the order of writing and in constant memory.
 
-    With `rebuild`, the game's caches are written anew.
+    With `rebuild`, the game's caches are written anew. Results that the installed rules would
+    change are kept, unless they are accepted.
     """
 
-    def __init__(self, history: History, tick: Callable[[int], None], *, rebuild: bool) -> None:
+    def __init__(
+        self, history: History, tick: Callable[[int], None], *, rebuild: bool, accept: bool
+    ) -> None:
         self.problems: list[Finding] = []
         self.notes: list[Finding] = []
         self._history = history
         self._log = history.log
         self._tick = tick
         self._rebuild = rebuild
+        self._accept = accept
         self._can_replay = True
         self._checked = 0
         self._heads: dict[int, Head] = {}
@@ -52,23 +68,37 @@ class GameCheck:
                 self._check_rows(latest)
                 backend, game = self._log.backend, self._log.game
                 names = metadata.branch_names(self._log)
-                metadata.by_number(self._log, NOTE)
-                stored = backend.heads(game), backend.results(game)
+                entries = backend.metadata(game, KINDS_OF_ENTRY)
+                if not all(entry.is_intact for entry in entries):
+                    raise self._log.damaged(None)
+                stored = entries, backend.heads(game), self._recorded()
                 if self._history.latest() is latest:
                     return self._check_caches(latest, names, *stored)
         except NotFound:
             return None  # it has been deleted meanwhile
         except CorruptLog as error:
             self.problems.append(self._finding(error.code, error.message, error.event))
+        except StorageError as error:
+            if error.code not in UNREADABLE:
+                raise
+            self.problems.append(self._finding("corrupt-log", error.message))
+
+    def _recorded(self) -> list[ResultRow] | None:
+        """None if the table cannot be read, which is a fault of the file and not of this game."""
+        try:
+            return self._log.backend.results(self._log.game)
+        except CorruptLog:
+            return None
 
     def _finding(self, code: str, message: str, event: int | None = None) -> Finding:
         return Finding(game=self._log.name, event=event, code=code, message=message)
 
     def _bad_cache(self, what: str, event: int | None = None) -> None:
         if self._rebuild:
-            self.notes.append(self._finding("rebuilt", f"{what} It has been rebuilt.", event))
+            if not any(note.code == "results-accepted" for note in self.notes):
+                self.notes.append(self._finding("rebuilt", f"{what} It has been rebuilt.", event))
         else:
-            message = f"{what} The log is sound: rebuild the caches."
+            message = f"{what} The log is sound: run 'ludolog verify --rebuild'."
             self.problems.append(self._finding("bad-cache", message, event))
 
     def _prepare(self, latest: Latest) -> None:
@@ -95,7 +125,8 @@ class GameCheck:
                 if row.kind in EVENTS and row.parent != (before.event if before else 0):
                     raise log.damaged(row.id, "does not follow from the events before it")
                 if self._can_replay and row.kind not in (*ASIDE, END):
-                    position = self._positions[row.branch] = self._replay(latest, row)
+                    with self._blaming_rules(row):
+                        position = self._positions[row.branch] = self._replay(latest, row)
                     if row.kind in EVENTS and row.id != ROOT:
                         remade += self._check_snapshot(row, position.state, stored.get(row.id))
                 dealing = heads.dealing_after(row, before.dealing if before else row.branch)
@@ -126,6 +157,19 @@ class GameCheck:
         for _, reached in history.states(state, self._log.line(self._log.row(ROOT), target)):
             state = reached
         return Position(setup, state, target.ply)
+
+    @contextmanager
+    def _blaming_rules(self, row: Row) -> Iterator[None]:
+        try:
+            yield
+        except LudologError:
+            raise
+        except Exception as error:
+            message = (
+                f"The installed rules fail at event {row.id} of the game {quote(self._log.name)} "
+                f"({type(error).__name__}): {error}"
+            )
+            raise CorruptLog(message, code="rules-changed", event=row.id) from error
 
     def _step(self, position: Position, row: Row) -> Position:
         event = self._history.event(row)
@@ -160,43 +204,95 @@ class GameCheck:
         return []
 
     def _check_caches(
-        self, latest: Latest, names: dict[int, str], saved: list[HeadRow], recorded: list[ResultRow]
+        self,
+        latest: Latest,
+        names: dict[int, str],
+        entries: list[Entry],
+        saved: list[HeadRow],
+        recorded: list[ResultRow] | None,
     ) -> None:
         log, tail = self._log, latest.tail.id
         live = {n: head for n, head in self._heads.items() if not heads.is_deletion(head.last)}
-        if live.keys() != names.keys():
-            raise log.damaged(None)
-        outcomes = {n: [row for row in recorded if row.branch_id == n] for n in live}
         known = {row.branch: row for row in saved if row.is_intact}
-        for branch, head in live.items():
-            to_act = known[branch].to_act if branch in known else None
-            if self._can_replay:
-                position = self._positions[branch]
-                if head.ending:
-                    position = with_ending(position, log.row(head.ending))
-                to_act = write_actors(position.to_act)
-                outcomes[branch] = results.expected(
-                    latest.header.name, names[branch], head, position
-                )
-            live[branch] = head._replace(to_act=to_act)
-
         if lost := [row.last for row in known.values() if row.last > tail]:
-            if not self._rebuild:
+            if not self._rebuild or live.keys() != names.keys():
                 raise log.damaged(tail + 1, "is missing: the end of the log has been lost")
             message = f"Events {tail + 1} to {max(lost)} are lost. The game now ends before."
             self.notes.append(self._finding("rebuilt", message, tail + 1))
-        elif not all(row.branch in live and _agrees(row, live[row.branch]) for row in saved):
-            self._bad_cache("A stored branch head is wrong.")
-        if set(recorded) != {row for rows in outcomes.values() for row in rows}:
+        if live.keys() != names.keys() or not latest.header.name:
+            raise log.damaged(None)
+        if recorded is None:
+            return
+
+        outcomes = {}
+        for branch, head in live.items():
+            is_current = branch in known and known[branch].last == head.last.id
+            head = head._replace(to_act=known[branch].to_act if is_current else None)
+            own = [row for row in recorded if row.branch_id == branch and _holds(row, head)]
+            if self._can_replay:
+                with self._blaming_rules(head.played):
+                    head, own = self._by_the_rules(latest.header.name, names[branch], head, own)
+            live[branch], outcomes[branch] = head, own
+
+        # A migration or a dropped table leaves gaps, which a read-only store cannot fill.
+        may_lack = log.backend.readonly and log.backend.needs_rebuild()
+        are_right = all(row.branch in live and _agrees(row, live[row.branch]) for row in saved)
+        if not lost and not (are_right and (may_lack or len(saved) == len(live))):
+            self._bad_cache("A stored branch head is wrong or missing.")
+        expected = {row for rows in outcomes.values() for row in rows}
+        if set(recorded) != expected and not (may_lack and expected.issuperset(recorded)):
             self._bad_cache("Its part of the results table is wrong.")
+        unfindable = {one[1:3]: Entry.of(*one[:4]) for one in entries if one != Entry.of(*one[:4])}
+        if unfindable:
+            self._bad_cache("The text that it is found by is wrong.")
 
         if self._rebuild:
             strays = {row.branch for row in saved} | {row.branch_id for row in recorded}
-            write = Write(log.game, latest.tail)
+            write = Write(log.game, latest.tail, metadata=unfindable)
             write.heads = dict.fromkeys(strays) | {n: head.stored() for n, head in live.items()}
             write.results = {n: outcomes.get(n, []) for n in write.heads}
             write.only_code = self._history.snapshots.code if self._can_replay else None
             log.backend.save_caches(write)
+
+    def _by_the_rules(
+        self, game: str, branch: str, stored: Head, recorded: list[ResultRow]
+    ) -> tuple[Head, list[ResultRow]]:
+        """The head and results that a branch should have.
+
+        A damaged row has lost its seal. So if a sealed one differs, the rules have changed.
+        """
+        position = self._positions[stored.branch]
+        if stored.ending:
+            position = with_ending(position, self._log.row(stored.ending))
+        head = stored._replace(to_act=write_actors(position.to_act))
+        now = results.expected(game, branch, head, position)
+        if _scores(recorded) <= _scores(now) and not (now and stored.to_act and not recorded):
+            return head, now
+        what = f"{quote(f'{game}:{branch}', limit=200)} was {_told(recorded)}"
+        message = f"{what}, and by the installed rules it is {_told(now)}."
+        if self._accept:
+            self.notes.append(self._finding("results-accepted", message, head.event))
+            return head, now
+        message += " The record is kept. To replace it, run 'ludolog verify --accept-results'."
+        self.problems.append(self._finding("rules-changed", message, head.event))
+        return stored, recorded
+
+
+def _holds(row: ResultRow, head: Head) -> bool:
+    """Was this result recorded for the branch as it now stands?"""
+    return row.is_intact and (row.plies, row.ended) == (head.last.ply, head.played.time)
+
+
+def _scores(rows: list[ResultRow]) -> set[tuple[int, int, int]]:
+    return {(row.seat, row.score, row.won) for row in rows}
+
+
+def _told(rows: list[ResultRow]) -> str:
+    if not rows:
+        return "unfinished"
+    rows = sorted(rows, key=lambda row: row.seat)
+    winners = " and ".join(f"seat {row.seat}" for row in rows if row.won) or "nobody"
+    return f"won by {winners} with the scores {', '.join(str(row.score) for row in rows)}"
 
 
 def _agrees(row: HeadRow, head: Head) -> bool:

@@ -213,3 +213,12 @@ class Verification(Model):
 
     def __bool__(self) -> bool:
         return self.ok
+
+
+class Recovery(Model):
+    """What `restore` or `salvage` made."""
+
+    games: int
+    events: int
+    lost: list[Finding] = Field(default=[], description="What `salvage` could not save.")
+    kept: str | None = Field(default=None, description="The file with what `restore` replaced.")

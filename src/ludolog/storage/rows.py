@@ -113,6 +113,7 @@ NOTE = "note"  # the event's id
 TOKEN = "token"  # the seat
 BOT = "bot"  # the seat
 
+KINDS_OF_ENTRY = (NAME, RULES, PLAYER, TAG, BRANCH_NAME, NOTE, TOKEN, BOT)
 #: Once one of these is replaced or removed, no copy of its text may stay behind.
 ERASABLE = frozenset({NAME, PLAYER, TAG, BRANCH_NAME, NOTE})
 

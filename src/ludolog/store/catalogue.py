@@ -1,5 +1,6 @@
 """The games of one store: finding them, starting them, and keeping the recent ones at hand."""
 
+import os
 import threading
 import time
 from collections import OrderedDict
@@ -53,6 +54,7 @@ class Catalogue:
         # A game has one History at a time, even when it is in use and no longer recent.
         self._in_use: WeakValueDictionary[int, History] = WeakValueDictionary()
         self._lock = threading.Lock()
+        self._process = os.getpid()
 
     # Finding games
 
@@ -61,6 +63,9 @@ class Catalogue:
         return History(Log(self.backend, game), rules, self._snapshot_every)
 
     def history(self, game: int) -> History:
+        if self._process != os.getpid():  # a thread of the parent may have held one of our locks
+            message = "A store cannot be used after a fork. Open it again in this process."
+            raise StorageError(message, code="forked")
         history = self._recent.get(game)
         if history is None:
             with self._lock:

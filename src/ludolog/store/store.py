@@ -243,6 +243,7 @@ class Store:
     def results(self, *, player: str | None = None, rules: str | None = None) -> list[Result]:
         """The `results` table: each seat's outcome on each branch whose game is over."""
         only = listing.read_filter(self._catalogue, player=player, rules=rules)
+        _fill_caches(self._catalogue)  # a read-only store's may have been made again
         return listing.results(self._catalogue, only)
 
     # Following all games
@@ -286,15 +287,21 @@ class Store:
     # Care
 
     def verify(
-        self, *, rebuild: bool = False, progress: Callable[[int, int], object] | None = None
+        self,
+        *,
+        rebuild: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+        accept_results: bool = False,
     ) -> Verification:
         """Check the file, the checksums and the caches, and replay every game with all checks.
 
-        `rebuild` writes the caches anew. `progress(done, total)` is called with counts of events.
+        `rebuild` writes the caches anew. `accept_results` does so too, and also records the results
+        that changed rules now give. `progress(done, total)` is called with counts of events.
         """
         from ludolog.store.care import verify
 
-        return verify(self._catalogue, progress or (lambda done, total: None), rebuild=rebuild)
+        rebuild, accept = bool(rebuild or accept_results), bool(accept_results)
+        return verify(self._catalogue, progress, rebuild=rebuild, accept=accept)
 
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""

@@ -1,33 +1,24 @@
 """The `Backend` protocol on one SQLite file."""
 
-import os
 import sqlite3
-import stat
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ludolog.errors import Conflict, CorruptLog, LudologError, StorageError, quote
-from ludolog.files import replacing
-from ludolog.storage.backend import GameFilter, Write
-from ludolog.storage.rows import (
-    DELETE,
-    NAME,
-    ROOT,
-    Entry,
-    FeedRow,
-    HeadRow,
-    ResultRow,
-    SnapshotRow,
-    Tail,
-)
+from ludolog.errors import CorruptLog, LudologError, StorageError, quote
+from ludolog.storage.backend import Batch, GameFilter, Write
+from ludolog.storage.rows import NAME, ROOT, Entry, FeedRow, HeadRow, ResultRow, SnapshotRow, Tail
 from ludolog.storage.searching import games_query
-from ludolog.storage.sqlite import migration, opening, schema, writing
-from ludolog.storage.sqlite.connections import Connections
+from ludolog.storage.sqlite import access, checking, feed, finding, opening, schema, writing
+from ludolog.storage.sqlite.connections import WAYS_BACK, Connections
 
 _POLL_SECONDS = 0.02
 _EVERY_GAME = GameFilter()
+_MOST_SINGLE_READS = 2048
+_ROWS = f"{schema.selection('events')} WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
+_ROW = f"{schema.selection('events')} WHERE game = ? AND id = ?"
+_HEADS = f"{schema.selection('heads')} WHERE game = ?"
 
 
 class SQLiteBackend:
@@ -36,7 +27,7 @@ class SQLiteBackend:
     ) -> None:
         create = create and not readonly
         self.connections = Connections(
-            path, create=create, synchronous=synchronous, timeout=timeout
+            path, create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
         )
         self.location = self.connections.location
         self.version = sqlite3.sqlite_version
@@ -49,15 +40,17 @@ class SQLiteBackend:
         self.readonly = readonly or bool(self._aside)
 
     def close(self) -> None:
-        erased = False
-        with suppress(LudologError):
-            erased = not self.readonly and self._is_pending(schema.SCRUB)
-        self.connections.close()
-        if erased and self.connections.file is not None:
-            self.connections.if_alone(opening.scrub)
-
-    def _is_pending(self, task: str) -> bool:
-        return bool(self._read("SELECT 1 FROM pending WHERE task = ?", (task,)))
+        connections, erased = self.connections, False
+        file = connections.file
+        # A reader that is last to close has to move the `-wal` into the file in any case.
+        if file and not (self._aside or connections.damage):
+            with suppress(LudologError):
+                erased = (not self.readonly or access.has_commits_beside(file)) and bool(
+                    self._read("SELECT 1 FROM pending WHERE task != ?", (schema.REBUILD,))
+                )
+        connections.close()
+        if erased:
+            connections.if_alone(opening.scrub)
 
     def _check_writable(self) -> None:
         if self.readonly:
@@ -66,8 +59,11 @@ class SQLiteBackend:
     # Writing
 
     def new_ids(self, count: int) -> Sequence[int]:
-        ((newest,),) = self._read("SELECT max(game) FROM events WHERE game < 1 << 62")
-        return range(int(newest or 0) + 1, int(newest or 0) + 1 + count)
+        # Two tables are asked, so that damage to one cannot give a game's id away.
+        sql = "SELECT max(game) FROM {} WHERE game < 1 << 62"
+        found = self._read(f"{sql.format('events')} UNION ALL {sql.format('metadata')}")
+        first = max(int(newest or 0) for (newest,) in found) + 1
+        return range(first, first + count)
 
     def append(self, writes: Sequence[Write]) -> bool:
         self._check_writable()
@@ -82,12 +78,21 @@ class SQLiteBackend:
     # The log
 
     def tail(self, game: int) -> Tail | None:
-        found = self._read(writing.TAIL, (game,))
+        try:
+            found = self._read(writing.TAIL, (game,))
+        except CorruptLog:  # the search ends on a damaged page, which may be the next game's
+            if not (last := max((h.last for h in self.heads(game) if h.is_intact), default=0)):
+                raise
+            found = [(last, row[-1], row[3]) for row in self.rows(game, last, last)]
+            return Tail._make(found[0]) if found else Tail(last, b"", "")
         return Tail._make(found[0]) if found else None
 
     def rows(self, game: int, first: int, last: int) -> Sequence[Sequence[Any]]:
-        sql = "SELECT * FROM events WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
-        return self._read(sql, (game, first, last))
+        try:
+            return self._read(_ROWS, (game, first, last))
+        except CorruptLog:  # a damaged page hides only its own rows
+            ids = range(first, min(last + 1, first + _MOST_SINGLE_READS))
+            return [row for row_id in ids for row in self._cached(_ROW, (game, row_id))]
 
     def newest(self, game: int, branch: int, after: int, upto: int) -> int | None:
         # Other branches have an index. Main's head says how far it is known to be right.
@@ -110,16 +115,10 @@ class SQLiteBackend:
     # Metadata
 
     def metadata(self, game: int, kinds: Collection[str], key: str | None = None) -> list[Entry]:
-        keys = [] if key is None else [key]
-        sql = f"SELECT * FROM metadata WHERE game = ? AND kind IN ({', '.join('?' * len(kinds))})"
-        found = self._read(sql + " AND key = ?" * len(keys), (game, *kinds, *keys))
-        return list(map(Entry._make, found))
+        return finding.entries(self._read, game, tuple(kinds), key)
 
     def find(self, kind: str, lookup: str, game: int | None = None) -> list[Entry]:
-        games = [] if game is None else [game]
-        sql = "SELECT * FROM metadata INDEXED BY metadata_by_lookup WHERE kind = ? AND lookup = ?"
-        found = self._read(sql + " AND game = ?" * len(games), (kind, lookup, *games))
-        return list(map(Entry._make, found))
+        return finding.by_lookup(self._read, kind, lookup, game)
 
     def recent_names(self, limit: int) -> list[str]:
         sql = "SELECT value FROM metadata WHERE kind = ? ORDER BY game DESC LIMIT ?"
@@ -127,24 +126,30 @@ class SQLiteBackend:
 
     # Caches
 
+    def _cached(self, sql: str, values: Sequence[Any]) -> list[Any]:
+        """A cache that cannot be read is as good as empty."""
+        try:
+            return self._read(sql, values)
+        except CorruptLog:
+            return []
+
     def heads(self, game: int, branch: int | None = None) -> list[HeadRow]:
         branches = [] if branch is None else [branch]
-        sql = f"SELECT {', '.join(HeadRow._fields)} FROM heads WHERE game = ?"
-        found = self._read(sql + " AND branch = ?" * len(branches), (game, *branches))
+        found = self._cached(_HEADS + " AND branch = ?" * len(branches), (game, *branches))
         return list(map(HeadRow._make, found))
 
     def snapshots(
         self, game: int, code: bytes, first: int, last: int, limit: int
     ) -> list[SnapshotRow]:
         sql = (
-            "SELECT * FROM snapshots WHERE game = ? AND event BETWEEN ? AND ? AND code = ? "
-            "ORDER BY event DESC LIMIT ?"
+            f"{schema.selection('snapshots')} WHERE game = ? AND event BETWEEN ? AND ? "
+            "AND code = ? ORDER BY event DESC LIMIT ?"
         )
-        return list(map(SnapshotRow._make, self._read(sql, (game, first, last, code, limit))))
+        return list(map(SnapshotRow._make, self._cached(sql, (game, first, last, code, limit))))
 
     def results(self, game: int | None = None) -> list[ResultRow]:
         games = [] if game is None else [game]
-        found = self._read("SELECT * FROM results" + " WHERE game_id = ?" * len(games), games)
+        found = self._read(schema.selection("results") + " WHERE game_id = ?" * len(games), games)
         return list(map(ResultRow._make, found))
 
     def games(
@@ -152,21 +157,10 @@ class SQLiteBackend:
     ) -> list[int]:
         if only != _EVERY_GAME:
             return [game for (game,) in self._read(*games_query(only, after, limit, falling))]
-        # From the log itself, so that a game shows even if all else of it is lost.
-        order = "game < ? ORDER BY game DESC, id DESC" if falling else "game > ? ORDER BY game, id"
-        sql = f"SELECT game, kind FROM events WHERE {order} LIMIT 1"
-        games: list[int] = []
-        while len(games) < limit and (found := self._read(sql, (after,))):
-            game, kind = found[0]
-            if type(game) is not int or (game >= after if falling else game <= after):
-                break
-            after = game
-            if kind != DELETE:
-                games.append(game)
-        return games
+        return finding.every_game(self._read, after, limit, falling=falling)
 
     def needs_rebuild(self) -> bool:
-        return self._is_pending(schema.REBUILD)
+        return bool(self._read("SELECT 1 FROM pending WHERE task = ?", (schema.REBUILD,)))
 
     def rebuilt(self) -> None:
         sql = f"DELETE FROM pending WHERE task = '{schema.REBUILD}'"
@@ -187,8 +181,8 @@ class SQLiteBackend:
         def read(db: sqlite3.Connection) -> list[Any]:
             # A read-only file of format 1 gets its feed only if someone asks for it.
             if "feed" in self._aside and not db.execute("SELECT 1 FROM feed LIMIT 1").fetchall():
-                migration.fill_feed(db)
-            return db.execute(f"SELECT * FROM feed {clauses}", values).fetchall()
+                feed.fill(db)
+            return db.execute(f"{schema.selection('feed')} {clauses}", values).fetchall()
 
         return [(row[0], FeedRow._make(row[1:])) for row in self.connections.use(read)]
 
@@ -216,31 +210,49 @@ class SQLiteBackend:
         return int(self._read("SELECT count(*) FROM events")[0][0])
 
     def check(self, *, repair: bool) -> list[tuple[str, str]]:
-        try:
-            faults = [text for (text,) in self._read("PRAGMA integrity_check(5)") if text != "ok"]
-        except CorruptLog as error:
-            faults = [error.message]
-        found = [("corrupt-file", str(fault)) for fault in faults]
-        present = self.connections.use(migration.table_names)
-        if missing := ", ".join(name for name in schema.TRIGGERS if name not in present):
-            message = f"The log is no longer guarded: these triggers are gone: {missing}."
-            found.append(("unguarded", message))
-        strays = "FROM results WHERE NOT EXISTS (SELECT 1 FROM events WHERE game = game_id)"
-        if self._read(f"SELECT 1 {strays} LIMIT 1"):
-            found.append(("bad-cache", "The results table has games that the log does not."))
-            if repair:
-                self._check_writable()
-                self.connections.write(lambda db: db.execute(f"DELETE {strays}"))
+        connections, found = self.connections, []
+        if repair:
+            self._check_writable()
+        if faults := checking.structure_faults(connections):
+            if not (repair and (kept := self._rewrite())):
+                advice = WAYS_BACK if repair else "Try 'ludolog verify --rebuild'"
+                said = "; ".join(quote(fault, limit=200) for fault in faults)
+                return [("corrupt-file", f"The file is damaged: {said}. {advice}.")]
+            message = f"The file had damaged pages, and is written anew. The old one is {kept}."
+            found.append(("rebuilt", message))
+        for code, message in checking.table_faults(connections, self._aside):
+            # If the log is damaged, the feed may be right. Each game's own check will tell.
+            if code == "bad-feed" and not connections.use(checking.is_log_sound):
+                continue
+            if repair and code == "bad-cache":
+                connections.write(checking.mend_caches)
+            elif repair and code == "bad-feed":
+                connections.write(feed.restart)
+                code, message = "rebuilt", f"{message} It is made anew, so old cursors are refused."
+            found.append((code, message))
         return found
 
+    def _rewrite(self) -> str | None:
+        """Gives the old file's new name, quoted, or None if anything but caches would be lost."""
+        from ludolog.storage.sqlite import rewriting
+
+        kept = self.connections.file and rewriting.rewrite(
+            self.connections, lambda reading: reading.has_all_rows and reading.has_all_metadata
+        )
+        return quote(str(kept), limit=300) if kept else None
+
     def backup(self, path: str) -> None:
-        shown, file = quote(path, limit=300), self.connections.file
-        try:
-            if os.path.lexists(path):
-                raise Conflict(f"{shown} already exists. Choose a new name.", code="file-exists")
-            mode = None if file is None else stat.S_IMODE(file.stat().st_mode)
-            with replacing(path, mode=mode) as draft:
-                self._read("VACUUM main INTO ?", (str(draft),))
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or "the name is not valid"
-            raise StorageError(f"Cannot write {shown}: {reason}.", code="cannot-open") from error
+        from ludolog.storage.sqlite import copying
+
+        copying.backup(self.connections, path)
+
+    def dump(self) -> Iterator[Batch]:
+        from ludolog.storage.sqlite import copying
+
+        return copying.dump(self.connections)
+
+    def load(self, dump: Iterable[Batch]) -> None:
+        from ludolog.storage.sqlite import copying
+
+        self._check_writable()
+        self.connections.write(lambda db: copying.load(db, dump))

@@ -8,84 +8,87 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, StorageError, quote
+from ludolog.storage.sqlite import access, forks
 
 T = TypeVar("T")
-Work = Callable[[sqlite3.Connection], T]
 
 MEMORY = ":memory:"
 _SMALLEST_PAGE = 512
 # A move changes three pages. Small ones put them all in one write to the disk.
-_PAGE_SIZE = 1024
+PAGE_SIZE = 1024
 _MOST_IDLE = 8
 # SQLite's own wait for a lock ignores Ctrl-C, so it is kept short and repeated.
 _LONGEST_WAIT = 0.1
 
+WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
 _FAILURES = {
     sqlite3.SQLITE_BUSY: ("busy", "is locked by another program. Try again"),
     sqlite3.SQLITE_LOCKED: ("busy", "is locked by another program. Try again"),
     sqlite3.SQLITE_FULL: ("disk-full", "cannot grow: the disk is full. Nothing was written"),
     sqlite3.SQLITE_IOERR: ("disk-error", "cannot be read or written: the disk is full or failing"),
-    sqlite3.SQLITE_READONLY: ("read-only", "is read-only, or its folder is"),
+    sqlite3.SQLITE_READONLY: ("read-only", "is read-only"),
     sqlite3.SQLITE_CANTOPEN: ("cannot-open", "cannot be opened. Check its folder and permissions"),
-    sqlite3.SQLITE_NOTADB: ("not-a-store", "is not a ludolog database"),
+    sqlite3.SQLITE_NOTADB: (
+        "not-a-store",
+        f"is not a ludolog database, or its header is damaged. If it was one: {WAYS_BACK}",
+    ),
 }
-
-# How many forks lie behind this process. Cheaper than asking for its id before each statement.
-_forks = 0
-
-
-def _count_fork() -> None:
-    global _forks
-    _forks += 1
+#: The codes of the errors that a disk or a folder causes.
+OF_THE_DISK = ("disk-full", "disk-error", "read-only", "cannot-open")
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_count_fork)
+class Connection(sqlite3.Connection):
+    in_wal = False
+    #: For one that takes no locks, the state of the file that it reads.
+    stamp: access.Stamp | None = None
+    #: The state of the file for which its `temp` tables were made.
+    prepared: object = None
 
 
-def _access(file: Path, create: bool) -> str:
-    """How to open a file, as the query of its URI."""
-    wal, index = Path(f"{file}-wal"), Path(f"{file}-shm")
-    if _may_write(file):
-        # Reading a read-only file leaves these read-only too, after the file itself is freed.
-        for leftover in (wal, index):
-            if not _may_write(leftover):
-                with suppress(OSError):
-                    leftover.chmod(file.stat().st_mode)
-    elif file.exists() and not (
-        file.stat().st_mode & 0o222 or _may_write(file.parent) or wal.exists()
-    ):
-        return "immutable=1"  # nobody can write it, and SQLite could make no index beside it
-    return "mode=rwc" if create else "mode=rw"
+Work = Callable[[Connection], T]
 
 
-def _may_write(path: Path) -> bool:
-    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+def error_number(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", None) or 0) & 0xFF
+
+
+def lenient_text(data: bytes) -> str:
+    return data.decode(errors="replace")
 
 
 class Connections:
     """Each call borrows a connection, so no thread sees another's uncommitted rows."""
 
-    def __init__(self, path: str, *, create: bool, synchronous: str, timeout: float) -> None:
+    def __init__(
+        self, path: str, *, create: bool, readonly: bool, synchronous: str, timeout: float
+    ) -> None:
         self.location = quote(path, limit=300)
         self.file = None if path == MEMORY else Path(os.path.realpath(path))
-        #: Called before each use of the only connection.
-        self.prepare: Work[None] = lambda db: None
+        self.timeout = timeout
+        self.closed = False
+        self.identity: access.Identity | None = None
+        self.connected: WeakSet[Connection] = WeakSet()
+        #: What is wrong with the file as a whole. It is then read as far as can be, never written.
+        self.damage: str | None = None
+        #: Once it is set, threads take turns on one connection, and it is called before each use.
+        self.prepare: Work[None] | None = None
+        self._readonly = readonly
         self._synchronous = synchronous
-        self._timeout = timeout
-        self._born = _forks
-        self._closed = False
-        self._in_wal = self.file is None
+        self._born = forks.count
         self._turn = threading.RLock()
-        self._only: sqlite3.Connection | None = None
-        self._idle: list[sqlite3.Connection] = []
-        self._identity: tuple[int, int] | None = None
+        self._idle: list[Connection] = []
         self._check_file(create)
-        self._idle.append(self._connect(create))
         if self.file is None:
-            self.use_one()
+            self.prepare = lambda db: None
+        else:
+            with forks.gate:
+                forks.pools.add(self)
+        self._idle.append(self._connect(create=create))
+
+    # Connecting
 
     def _check_file(self, create: bool) -> None:
         file = self.file
@@ -94,64 +97,144 @@ class Connections:
                 raise NotFound(f"There is no database at {self.location}.", code="no-such-file")
             # SQLite would take a very short file for an empty database, and overwrite it.
             if file is not None and file.exists():
-                size = file.stat().st_size
-                if not file.is_file() or 0 < size < _SMALLEST_PAGE:
+                if not file.is_file() or 0 < file.stat().st_size < _SMALLEST_PAGE:
                     raise self.failure(sqlite3.SQLITE_NOTADB)
+                self.identity = access.identity(file)
         except OSError as error:
             raise self.failure(sqlite3.SQLITE_CANTOPEN) from error
-
-    def _connect(self, create: bool = False) -> sqlite3.Connection:
-        file = self.file
-        try:
-            db = sqlite3.connect(
-                MEMORY if file is None else f"{file.as_uri()}?{_access(file, create)}",
-                timeout=min(self._timeout, _LONGEST_WAIT),
-                isolation_level=None,
-                check_same_thread=False,
-                uri=True,
+        if self.identity in forks.inherited:
+            raise StorageError(
+                f"{self.location} was in use when this process was forked, so it cannot be opened "
+                "here. Fork while no thread uses it, or start processes with 'spawn'.",
+                code="forked",
             )
-            status = None if file is None else file.stat()
+
+    def _connect(self, *, create: bool = False, writing: bool = False) -> Connection:
+        """With locks if that can be done, and for reading without them if not."""
+        file = self.file
+        if file is None:
+            return self._open(MEMORY)
+        try:
+            if not access.is_guest(file, self._readonly):
+                access.free_leftovers(file)
+                return self._open(f"{file.as_uri()}?mode={'rwc' if create else 'rw'}")
+            if writing:
+                raise self.failure(sqlite3.SQLITE_READONLY)
+            if access.has_commits_beside(file):
+                try:
+                    return self._open(f"{file.as_uri()}?mode=ro&readonly_shm=1")
+                finally:
+                    access.remove_own_leftover(file)
+        except StorageError as error:
+            is_torn = access.size(access.beside(file, "-journal")) > 0
+            if writing or is_torn or error.code not in OF_THE_DISK or not access.size(file):
+                raise
+        stamp = access.settled_stamp(file)
+        try:
+            return self._open(f"{file.as_uri()}?{access.without_locks(file)}", stamp)
+        except LudologError:
+            if access.stamp(file) == stamp:
+                raise
+        return self._connect()
+
+    def _open(self, uri: str, stamp: access.Stamp | None = None) -> Connection:
+        try:
+            with forks.gate:
+                db = sqlite3.connect(
+                    uri,
+                    timeout=min(self.timeout, _LONGEST_WAIT),
+                    isolation_level=None,
+                    check_same_thread=False,
+                    factory=Connection,
+                    uri=True,
+                )
+                self.connected.add(db)
         except (OSError, ValueError, sqlite3.Error) as error:
             raise self.failure(sqlite3.SQLITE_CANTOPEN) from error
         try:
-            identity = status and (status.st_dev, status.st_ino)
-            if self._identity not in (None, identity):
-                message = f"{self.location} has been replaced by another file. Open it again."
-                raise StorageError(message, code="cannot-open")
-            self._identity = identity
+            db.stamp = stamp
+            self._check_identity()
             self._patiently(self._configure, db)
+            self._check_identity()  # a restore may have held the lock
         except BaseException:
-            db.close()
+            self._disconnect(db)
             raise
         return db
 
-    def _configure(self, db: sqlite3.Connection) -> None:
-        db.execute(f"PRAGMA page_size = {_PAGE_SIZE}")  # only a new file heeds it
-        db.execute(f"PRAGMA synchronous = {self._synchronous}")
-        db.execute("PRAGMA secure_delete = ON")
-
-    def use_one(self) -> None:
-        """From now on, take turns on one connection: memory and `temp` tables belong to it."""
-        if self._only is None:
-            self._only = self._idle.pop()
-
-    def use(self, work: Work[T]) -> T:
-        """Do something with a connection, outside any transaction."""
-        self._check_usable()
-        if self._only is not None:
-            with self._turn:
-                self._patiently(self.prepare, self._only)
-                return self._patiently(work, self._only)
+    def _configure(self, db: Connection) -> None:
+        if db.stamp is not None:  # SQLite then indexes the `-wal` in memory
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        db.execute(f"PRAGMA page_size = {PAGE_SIZE}")  # only a new file heeds it
+        for setting in ("secure_delete", "cell_size_check", "fullfsync"):
+            db.execute(f"PRAGMA {setting} = ON")
+        first_read = f"PRAGMA synchronous = {self._synchronous}"
         try:
-            db = self._idle.pop()
-        except IndexError:
-            db = self._connect()
-        try:
-            return self._patiently(work, db)
-        finally:
-            self._idle.append(db)
-            if self._closed or len(self._idle) > _MOST_IDLE:
-                self._close_idle(0 if self._closed else _MOST_IDLE)
+            db.execute(first_read)
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if isinstance(error, sqlite3.Error) and error_number(error) != sqlite3.SQLITE_CORRUPT:
+                raise
+            # With this, SQLite reads what it can of a file that is cut short or has a bad schema.
+            db.execute("PRAGMA writable_schema = ON")
+            db.execute(first_read)
+            if db.stamp is None or (self.file and db.stamp == access.stamp(self.file)):
+                self.damage = "its end is missing, or its schema cannot be read"
+        db.in_wal = self.file is None or db.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
+
+    def _check_identity(self) -> None:
+        if self.file is not None:
+            now = access.identity(self.file)
+            if self.identity not in (None, now):
+                message = f"{self.location} has been replaced by another file. Open it again."
+                raise StorageError(message, code="replaced")
+            self.identity = now
+
+    # Using
+
+    def use(self, work: Work[T], *, writing: bool = False, since: float | None = None) -> T:
+        """Do something with a connection, outside any transaction. It may be done again."""
+        self.check_usable()
+        if (prepare := self.prepare) is None:
+            return self._lend(work, writing, since)
+
+        def prepared(db: Connection) -> T:
+            prepare(db)
+            return work(db)
+
+        with self._turn:
+            return self._lend(prepared, writing, since)
+
+    def _lend(self, work: Work[T], writing: bool, since: float | None) -> T:
+        while True:
+            try:
+                db = self._idle.pop()
+            except IndexError:
+                self.check_usable()
+                db = self._connect(writing=writing)
+            is_current = True
+            try:
+                if db.stamp is None:
+                    if not db.in_wal:  # it holds no lock between calls, so a restore cannot see it
+                        self._check_identity()
+                    return self._patiently(work, db, since)
+                assert self.file is not None
+                if is_current := not writing and db.stamp == access.stamp(self.file):
+                    try:
+                        result = self._patiently(work, db, since)
+                    except LudologError:
+                        if is_current := db.stamp == access.stamp(self.file):
+                            raise
+                    else:
+                        if is_current := db.stamp == access.stamp(self.file):
+                            return result
+            finally:
+                if is_current:
+                    self._idle.append(db)
+                else:
+                    self._disconnect(db)
+                if self.closed or (forks.is_forking and self.file is not None):
+                    self.close_idle()
+                elif len(self._idle) > _MOST_IDLE:
+                    self.close_idle(_MOST_IDLE)
 
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         """Run one statement and return all its rows."""
@@ -160,89 +243,118 @@ class Connections:
     def write(self, work: Work[T]) -> T:
         """Do something in one transaction, which takes the file's write lock first."""
 
-        def transaction(db: sqlite3.Connection) -> T:
-            if not self._in_wal:  # left until now, so that reading a backup leaves it as it is
-                db.execute("PRAGMA journal_mode = WAL")
-                self._in_wal = True
+        def transaction(db: Connection) -> T:
+            if self.damage:
+                raise self.damaged(self.damage)
+            enter_wal(db)
             # This `with` commits or rolls back in C, where no KeyboardInterrupt can land.
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 return work(db)
 
-        self._check_usable()
+        self.check_usable()
+        since = time.monotonic()  # waiting for this process's other threads counts too
         with self._turn:
-            return self.use(transaction)
+            return self.use(transaction, writing=True, since=since)
 
-    def _patiently(self, work: Work[T], db: sqlite3.Connection) -> T:
-        deadline = None
+    def _patiently(self, work: Work[T], db: Connection, since: float | None = None) -> T:
         while True:
             try:
                 return work(db)
             except sqlite3.Error as error:
                 if str(error).startswith("Could not decode") and db.text_factory is str:
                     return self._on_damaged_text(work, db)
-                failure = self._translate(error)
-                deadline = deadline or time.monotonic() + self._timeout - _LONGEST_WAIT
-                if failure.code != "busy" or time.monotonic() >= deadline:
+                failure = self.translate(error)
+                since = since or time.monotonic() - _LONGEST_WAIT
+                if failure.code != "busy" or time.monotonic() >= since + self.timeout:
                     raise failure from error
             except UnicodeDecodeError as error:  # SQLite's own message quotes a damaged schema
-                raise self._damaged("its schema cannot be read") from error
+                raise self.damaged("its schema cannot be read") from error
+            except (OverflowError, MemoryError) as error:
+                raise self.damaged("it holds a value that is too large") from error
             time.sleep(0.002)
 
-    def _on_damaged_text(self, work: Work[T], db: sqlite3.Connection) -> T:
+    def _on_damaged_text(self, work: Work[T], db: Connection) -> T:
         """Let the checksums say which row is bad, rather than lose the whole range."""
-        db.text_factory = lambda data: data.decode(errors="replace")
         try:
+            db.text_factory = lenient_text
             return self._patiently(work, db)
         finally:
             db.text_factory = str
 
-    def _check_usable(self) -> None:
-        if self._born != _forks:
+    def check_usable(self) -> None:
+        if self._born != forks.count:
             message = "A store cannot be used after a fork. Open it again in this process."
             raise StorageError(message, code="forked")
-        if self._closed:
+        if self.closed:
             raise StorageError(f"{self.location} has been closed.", code="closed")
 
-    def close(self) -> None:
-        # Closing a connection that came through a fork could harm the parent's file.
-        if self._born == _forks:
-            with self._turn:
-                self._closed = True
-                self._close_idle(0)
-                if self._only is not None:
-                    self._only.close()
+    # Closing
 
-    def _close_idle(self, keep: int) -> None:
+    def close(self) -> None:
+        if self._born == forks.count:
+            with self._turn:
+                self.closed = True
+                self.close_idle()
+
+    def close_idle(self, keep: int = 0) -> None:
         with suppress(IndexError):
             while len(self._idle) > keep:
-                self._idle.pop(0).close()
+                self._disconnect(self._idle.pop(0))
+
+    def _disconnect(self, db: Connection) -> None:
+        db.close()
+        self.connected.discard(db)
+
+    def reconnect(self) -> None:
+        with suppress(LudologError):
+            if not self.closed and self.prepare is None and self.identity is not None:
+                self.use(lambda db: None)
 
     def if_alone(self, work: Work[object]) -> None:
         """After `close`, do something with the file, unless any other program has it open."""
         for attempt in range(3):  # a rival that is closing may be making the same try
             time.sleep(attempt * os.urandom(1)[0] / 20_000)
-            with suppress(sqlite3.Error, LudologError), closing(self._connect()) as db:
-                db.execute("PRAGMA busy_timeout = 0")
-                db.execute("PRAGMA locking_mode = EXCLUSIVE")
-                db.execute("BEGIN EXCLUSIVE")
-                db.execute("COMMIT")
+            with suppress(sqlite3.Error, LudologError), closing(self._connect(writing=True)) as db:
+                lock_out_others(db)
                 work(db)
                 return
 
+    # Errors
+
     def failure(self, number: int) -> StorageError:
         code, what = _FAILURES[number]
+        if number == sqlite3.SQLITE_READONLY and self.file is not None:
+            what = access.why_read_only(self.file) or f"{what}, or damaged. If so: {WAYS_BACK}"
         return StorageError(f"{self.location} {what}.", code=code)
 
-    def _damaged(self, how: str) -> CorruptLog:
-        return CorruptLog(f"{self.location} is damaged: {how}. Restore it from a backup.")
+    def damaged(self, how: str) -> CorruptLog:
+        return CorruptLog(
+            f"{self.location} is damaged: {how}. Try 'ludolog verify --rebuild'. "
+            f"If that fails: {WAYS_BACK}."
+        )
 
-    def _translate(self, error: sqlite3.Error) -> LudologError:
-        if self._closed:
+    def translate(self, error: sqlite3.Error) -> LudologError:
+        if self.closed:
             return StorageError(f"{self.location} has been closed.", code="closed")
-        number = (getattr(error, "sqlite_errorcode", None) or 0) & 0xFF
+        number, said = error_number(error), quote(str(error), limit=200)
         if number in _FAILURES:
             return self.failure(number)
-        if number == sqlite3.SQLITE_CORRUPT:
-            return self._damaged(quote(str(error), limit=200))
-        return StorageError(f"{self.location} cannot be used: {quote(str(error), limit=200)}.")
+        if number == sqlite3.SQLITE_CORRUPT or self.damage or "file format" in said:
+            return self.damaged(self.damage or said)
+        return StorageError(f"{self.location} cannot be used: {said}. Run 'ludolog verify'.")
+
+
+def enter_wal(db: Connection) -> None:
+    """Left until the first write, so that reading a backup leaves it as it is."""
+    if not db.in_wal:
+        db.execute("PRAGMA journal_mode = WAL").fetchall()
+        db.in_wal = True
+
+
+def lock_out_others(db: sqlite3.Connection) -> None:
+    """Until this connection is closed. SQLite says "busy" if another has the file open."""
+    db.execute("PRAGMA busy_timeout = 0")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    db.execute("BEGIN EXCLUSIVE")
+    db.execute("COMMIT")

@@ -4,8 +4,11 @@ Format 1 kept names in the log, where they could not be erased, and had no feed 
 A file that cannot be written is left as it is, and gets the new tables aside, in `temp`.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from sqlite3 import Connection
 from typing import Any
 
@@ -14,7 +17,18 @@ from ludolog.events.codec import pack, unpack
 from ludolog.names import MAIN, is_name
 from ludolog.storage import rows
 from ludolog.storage.rows import ROOT, Entry, HeadRow, ResultRow, Row
-from ludolog.storage.sqlite import schema
+from ludolog.storage.sqlite import feed, schema
+from ludolog.storage.sqlite.connections import error_number
+
+#: The other tables of format 1, each with the columns that follow its `game`.
+OLD_TABLES = {
+    "heads": "branch, last, seal",
+    "results": "branch, seat, player, score, won, rules, version, players, options, plies",
+    "tokens": "seat, hash",
+    "bots": "seat, bot",
+}
+_RESULT_TYPES = [str, int, str, int, int, str, int, int, str, int]
+_MOST_UNREADABLE_GAMES = 1000
 
 
 def table_names(db: Connection, place: str = "main") -> set[str]:
@@ -27,57 +41,89 @@ def create_tables(db: Connection, names: list[str], place: str) -> None:
             db.execute(statement)
 
 
-def migrate(db: Connection, version: int) -> None:
-    """From an empty file or format 1, inside the caller's transaction."""
+def drop_guards(db: Connection) -> None:
+    for trigger in schema.TRIGGERS:
+        db.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+
+
+def add_guards(db: Connection) -> None:
+    for trigger in schema.TRIGGERS:
+        db.execute(schema.DEFINITIONS[trigger])
+
+
+def add_indexes(db: Connection) -> None:
+    for name in sorted(schema.INDEXES.keys() - table_names(db)):
+        db.execute(schema.DEFINITIONS[name])
+
+
+def migrate(db: Connection, version: int, names: Mapping[int, str] | None = None) -> None:
+    """From an empty file or format 1, inside the caller's transaction.
+
+    `names` are those in the old index of games, if the file no longer has it.
+    """
     if version == 0:
         db.execute(schema.EVENTS)
         create_tables(db, list(schema.TABLES), "main")
     else:
-        for trigger in schema.TRIGGERS:
-            db.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+        drop_guards(db)
+        from_format_1(db, "main", names)
         for index in ("games_by_name", "branches_by_name"):
             db.execute(f"DROP INDEX IF EXISTS {index}")
-        from_format_1(db, "main")
-        fill_feed(db)
+        feed.fill(db)
         db.execute("INSERT INTO pending VALUES (?)", (schema.SCRUB,))
-    for statement in schema.EVENT_INDEXES:
-        db.execute(statement)
-    for name, definition in schema.TRIGGERS.items():
-        db.execute(f"CREATE TRIGGER {name} {definition}")
+    add_indexes(db)
+    add_guards(db)
     db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {schema.FORMAT}")
 
 
-def from_format_1(db: Connection, place: str) -> None:
+@contextmanager
+def _despite_damage(db: Connection) -> Iterator[None]:
+    """Go on past a page that cannot be read. SQLite allows that only outside a transaction."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if error_number(error) != sqlite3.SQLITE_CORRUPT or db.in_transaction:
+            raise
+
+
+def from_format_1(db: Connection, place: str, names: Mapping[int, str] | None = None) -> None:
     """Make and fill the new tables, all but the feed. Only in `main` is the log rewritten."""
     present = table_names(db)
-    old: dict[str, dict[Any, list[Any]]] = {}
-    for table, columns in _OLD_TABLES.items():
-        old[table] = {}
-        if table in present:
-            for game, *rest in db.execute(f"SELECT game, {columns} FROM main.{table}").fetchall():
+    old: dict[str, dict[Any, list[Any]]] = {table: {} for table in OLD_TABLES}
+    for table in present & OLD_TABLES.keys():
+        with _despite_damage(db):
+            for game, *rest in db.execute(f"SELECT game, {OLD_TABLES[table]} FROM main.{table}"):
                 old[table].setdefault(game, []).append(rest)
-            if place == "main":
-                db.execute(f"DROP TABLE {table}")
+        if place == "main":
+            db.execute(f"DROP TABLE {table}")
     create_tables(db, [name for name in schema.TABLES if name not in present - {*old}], place)
-    for game in _games(db):
-        _Game(db, game, rewrite=place == "main").convert(old)
+    indexed = dict(names or {})
+    if "games_by_name" in present:
+        with _despite_damage(db):
+            sql = "SELECT game, name FROM events INDEXED BY games_by_name WHERE id = 1"
+            indexed.update(db.execute(sql))
+    uses = Counter(indexed.values())
+    # A game that only the index knows of is damage to the index.
+    headed = (game for game in indexed.keys() & old["heads"].keys() if type(game) is int)
+    for game in sorted({*_games(db), *headed}):
+        name = indexed.get(game, "")
+        _Game(db, game, rewrite=place == "main").convert(old, name if uses[name] == 1 else None)
     db.execute(schema.FILL_PLAYING)
     db.execute("INSERT INTO pending VALUES (?)", (schema.REBUILD,))
 
 
-_OLD_TABLES = {
-    "heads": "branch, last, seal",
-    "results": "branch, seat, player, score, won, rules, version, players, options, plies",
-    "tokens": "seat, hash",
-    "bots": "seat, bot",
-}
-
-
 def _games(db: Connection) -> Iterator[int]:
-    sql, game = "SELECT min(game) FROM events WHERE game > ?", 0
-    while type(game := db.execute(sql, (game,)).fetchone()[0]) is int:
-        yield game
+    sql, game, unreadable = "SELECT min(game) FROM events WHERE game > ?", 0, 0
+    while unreadable < _MOST_UNREADABLE_GAMES:
+        with _despite_damage(db):
+            ((found,),) = db.execute(sql, (game,))
+            if type(found) is not int:
+                return
+            game, unreadable = max(found, game + 1), 0
+            yield game
+            continue
+        game, unreadable = game + 1, unreadable + 1
 
 
 class _Game:
@@ -88,48 +134,64 @@ class _Game:
         self._name: str | None = None
         self._branches = {MAIN: ROOT}
 
-    def convert(self, old: dict[str, dict[Any, list[Any]]]) -> None:
-        sql = "SELECT id, name FROM events NOT INDEXED WHERE game = ? AND name IS NOT NULL"
-        for row_id, name in self._db.execute(sql, (self._game,)).fetchall():
-            if type(row_id) is int and is_name(name):
-                self._move_names(row_id, name)
+    def convert(self, old: dict[str, dict[Any, list[Any]]], indexed_name: object) -> None:
+        with _despite_damage(self._db):
+            self._move_names(ROOT)
+        # If its creation is damaged, only the index can say what the game was called.
+        if self._name is None and is_name(indexed_name):
+            self._name = indexed_name
+        if self._name is not None:
+            self._put(rows.NAME, "", self._name)
+        with _despite_damage(self._db):
+            sql = "SELECT id FROM events NOT INDEXED WHERE game = ? AND name IS NOT NULL"
+            for (row_id,) in self._db.execute(sql, (self._game,)).fetchall():
+                if type(row_id) is int and row_id > ROOT:
+                    self._move_names(row_id)
         for seat, hashed in old["tokens"].get(self._name, ()):
-            if type(hashed) is bytes:
+            if type(hashed) is bytes and type(seat) is int:
                 self._put(rows.TOKEN, seat, hashed.hex())
         for seat, bot in old["bots"].get(self._name, ()):
-            self._put(rows.BOT, seat, str(bot))
-        results = old["results"].get(self._name, ())
+            if type(bot) is str and type(seat) is int:
+                self._put(rows.BOT, seat, bot)
+        results = list(filter(_is_result, old["results"].get(self._name, ())))
         finished = {self._branches.get(result[0]) for result in results}
         times = {}
         for branch, last, seal in old["heads"].get(self._game, ()):
             if rows.digest((self._game, branch, last)) == seal:
-                times[branch] = self._add_head(branch, last, branch in finished)
+                with _despite_damage(self._db):
+                    times[branch] = self._add_head(branch, last, branch in finished)
         for result in results:
-            if branch := self._branches.get(result[0]):
-                added = "finished", times.get(branch, 0), self._game, branch, b""
+            if (branch := self._branches.get(result[0])) in times:
+                added = "finished", times[branch], self._game, branch, b""
                 row = ResultRow._make((self._name, *result, *added)).sealed()
-                self._db.execute(f"INSERT OR IGNORE INTO results VALUES ({_marks(row)})", row)
+                self._db.execute(schema.insertion("results", "IGNORE"), row)
 
     def _put(self, kind: str, key: object, value: str) -> None:
         entry = Entry.of(self._game, kind, str(key), value)
         self._db.execute("INSERT OR REPLACE INTO metadata VALUES (?, ?, ?, ?, ?, ?)", entry)
 
-    def _move_names(self, row_id: int, name: str) -> None:
+    def _move_names(self, row_id: int) -> None:
         sql = "SELECT * FROM events WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
         found = self._db.execute(sql, (self._game, row_id - 1, row_id)).fetchall()
         row = rows.intact(found).get(row_id)
+        if row is None:
+            claims = Row._make(found[-1]) if found else None
+            name = claims.name if claims and claims.kind == rows.BRANCH else None
+            if is_name(name) and self._branches.setdefault(name, row_id) == row_id:
+                self._put(rows.BRANCH_NAME, row_id, name)
+            return
+        if row.name is None:
+            return
         if row_id == ROOT:
-            self._name = name
-            self._put(rows.NAME, "", name)
-        elif row is not None or found[-1][3] == rows.BRANCH:
-            self._branches[name] = row_id
-            self._put(rows.BRANCH_NAME, row_id, name)
-        if row is not None:
-            with suppress(CorruptLog):
-                payload = self._move_players(row) if row_id == ROOT else row.payload
-                if self._rewrite:
-                    previous = rows.link(found[0][-1]) if len(found) > 1 else b""
-                    self._replace(row._replace(name=None, payload=payload), previous)
+            self._name = row.name
+        else:
+            self._branches[row.name] = row_id
+            self._put(rows.BRANCH_NAME, row_id, row.name)
+        with suppress(CorruptLog):
+            payload = self._move_players(row) if row_id == ROOT else row.payload
+            if self._rewrite:
+                previous = rows.link(found[0][-1]) if len(found) > 1 else b""
+                self._replace(row._replace(name=None, payload=payload), previous)
 
     def _move_players(self, creation: Row) -> bytes:
         made = unpack(creation.payload)
@@ -156,23 +218,12 @@ class _Game:
         time = time if type(time) is int else 0
         head = HeadRow.of(self._game, branch, last, branch, "" if is_over else None, time)
         values = (*head, last if later else tail)
-        self._db.execute(f"INSERT OR REPLACE INTO heads VALUES ({_marks(values)})", values)
+        self._db.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
         return time
 
 
-def _marks(values: tuple[Any, ...]) -> str:
-    return ", ".join("?" * len(values))
-
-
-def fill_feed(db: Connection) -> None:
-    """Every past command, by time, and in each game's order even if the clock went back."""
-    db.create_function("feed_tag", 1, lambda checksum: rows.feed_tag(checksum, None))
-    db.execute(
-        """INSERT INTO feed (game, revision, tag)
-        SELECT game, id, feed_tag(checksum) FROM (
-            SELECT game, id, checksum, lead(kind) OVER by_game AS next,
-                max(CASE typeof(time) WHEN 'integer' THEN time END) OVER by_game AS moment
-            FROM events WHERE typeof(game) = 'integer' AND typeof(id) = 'integer'
-            WINDOW by_game AS (PARTITION BY game ORDER BY id)
-        ) WHERE next IS NOT 'auto' AND typeof(checksum) = 'blob' ORDER BY moment, game, id"""
-    )
+def _is_result(columns: list[Any]) -> bool:
+    """Format 1 did not seal its results, so only their form can be checked."""
+    with suppress(ValueError):
+        return list(map(type, columns)) == _RESULT_TYPES and type(json.loads(columns[8])) is dict
+    return False

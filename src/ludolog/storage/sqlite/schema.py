@@ -1,5 +1,7 @@
 """The tables of a store. `migration` leads to them."""
 
+from ludolog.storage.backend import DUMPED
+
 APPLICATION_ID = int.from_bytes(b"ludo", "big")
 FORMAT = 2
 
@@ -11,11 +13,16 @@ EVENTS = """CREATE TABLE events (
     PRIMARY KEY (game, id)
 ) WITHOUT ROWID"""
 
-# Neither is unique: REPLACE would delete the rival row without firing a trigger.
-EVENT_INDEXES = (
-    "CREATE INDEX IF NOT EXISTS commands_by_key ON events (key) WHERE key IS NOT NULL",
-    "CREATE INDEX IF NOT EXISTS events_by_branch ON events (game, branch, id) WHERE branch > 1",
-)
+#: The entries of metadata that two indexes hold, so that damage to one can hide no name.
+NAMES = "kind IN ('name', 'branch')"
+# Each with its table. None is unique: REPLACE would delete a rival row without firing a trigger.
+INDEXES = {
+    "commands_by_key": ("events", "(key) WHERE key IS NOT NULL"),
+    "events_by_branch": ("events", "(game, branch, id) WHERE branch > 1"),
+    "metadata_by_lookup": ("metadata", "(kind, lookup, game) WHERE lookup IS NOT NULL"),
+    "names_by_lookup": ("metadata", f"(lookup, kind, game) WHERE {NAMES}"),
+    "playing_by_player": ("playing", "(player, game) WHERE branch = 1"),
+}
 
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
 TRIGGERS = {
@@ -44,7 +51,7 @@ TABLES = {
         to_act TEXT, tag INTEGER NOT NULL
     )""",
     "leases": "(game INTEGER PRIMARY KEY, owner TEXT NOT NULL, until REAL NOT NULL)",
-    # Work that must outlast a crash: REBUILD or SCRUB.
+    # Work that must outlast a crash: REBUILD, SCRUB or SCRUB_TEXTS.
     "pending": "(task TEXT PRIMARY KEY) WITHOUT ROWID",
     # `tail` is the game's newest row as of which the head is known to be right.
     "heads": """(
@@ -65,23 +72,47 @@ TABLES = {
         PRIMARY KEY (game_id, branch_id, seat)
     )""",
 }
-_INDEXES = {
-    "metadata": "metadata_by_lookup ON metadata (kind, lookup, game) WHERE lookup IS NOT NULL",
-    "playing": "playing_by_player ON playing (player, game) WHERE branch = 1",
-}
 #: These hold nothing that the log and the metadata do not, and may be dropped.
 CACHES = ("heads", "playing", "snapshots", "results")
 
-#: Caches are to be filled; erased text may linger in the file's unused bytes.
-REBUILD, SCRUB = "rebuild", "scrub"
+#: These hold erasable text.
+TEXTS = ("metadata", "playing", "results")
 
-FILL_PLAYING = """INSERT OR REPLACE INTO playing
-    SELECT h.game, h.branch, m.key, m.lookup
+#: Caches are to be filled. Something erased may linger: anywhere, or in the pages of TEXTS.
+REBUILD, SCRUB, SCRUB_TEXTS = "rebuild", "scrub", "scrub-texts"
+
+PLAYING = """SELECT h.game, h.branch, CAST(m.key AS INTEGER), m.lookup
     FROM heads h CROSS JOIN metadata m ON m.game = h.game AND m.kind = 'player'
     WHERE h.to_act IS NOT ''"""
+FILL_PLAYING = f"INSERT OR REPLACE INTO playing {PLAYING}"
+
+#: What a sound file's own schema says of each of its tables, indexes and triggers.
+DEFINITIONS = {
+    "events": EVENTS,
+    **{name: f"CREATE TABLE {name} {columns}" for name, columns in TABLES.items()},
+    **{name: f"CREATE INDEX {name} ON {' '.join(index)}" for name, index in INDEXES.items()},
+    **{name: f"CREATE TRIGGER {name} {trigger}" for name, trigger in TRIGGERS.items()},
+}
 
 
 def creation(table: str, place: str) -> list[str]:
     """The statements that make a table in `main`, or aside in `temp`."""
-    index = [f"CREATE INDEX {place}.{_INDEXES[table]}"] if table in _INDEXES else []
-    return [f"CREATE TABLE {place}.{table} {TABLES[table]}", *index]
+    return [
+        f"CREATE TABLE {place}.{table} {TABLES[table]}",
+        *(
+            f"CREATE INDEX {place}.{name} ON {table} {columns}"
+            for name, (indexed, columns) in INDEXES.items()
+            if indexed == table
+        ),
+    ]
+
+
+def selection(table: str) -> str:
+    """Columns are always named, so that a damaged schema cannot change their number."""
+    return f"SELECT {', '.join(DUMPED[table])} FROM {table}"
+
+
+def insertion(table: str, on_conflict: str = "ABORT") -> str:
+    columns = DUMPED[table]
+    marks = ", ".join("?" * len(columns))
+    return f"INSERT OR {on_conflict} INTO {table} ({', '.join(columns)}) VALUES ({marks})"

@@ -49,7 +49,7 @@ def _save_metadata(db: Connection, write: Write) -> None:
     for (kind, key), entry in write.metadata.items():
         removal = "DELETE FROM metadata WHERE game = ? AND kind = ? AND key = ?"
         if db.execute(removal, (write.game, kind, key)).rowcount and kind in ERASABLE:
-            _mark_erased(db)
+            _leave_task(db, schema.SCRUB_TEXTS)
         if entry is not None:
             db.execute("INSERT INTO metadata VALUES (?, ?, ?, ?, ?, ?)", entry)
             if kind == PLAYER:
@@ -87,8 +87,8 @@ def _delete(db: Connection, game: int, first: int, last: int) -> None:
     db.execute("DELETE FROM results WHERE game_id = ?", (game,))
     for table in ("metadata", "heads", "playing", "snapshots", "leases"):
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
-    _mark_erased(db)
+    _leave_task(db, schema.SCRUB)
 
 
-def _mark_erased(db: Connection) -> None:
-    db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (schema.SCRUB,))
+def _leave_task(db: Connection, task: str) -> None:
+    db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (task,))

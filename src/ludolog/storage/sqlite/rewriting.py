@@ -1,0 +1,229 @@
+"""Writing a file with damaged pages anew, from the records that can still be read."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from ludolog import files
+from ludolog.storage import rows
+from ludolog.storage.backend import DUMPED
+from ludolog.storage.rows import Entry, HeadRow, ResultRow, Row
+from ludolog.storage.sqlite import copying, migration, pages, schema
+from ludolog.storage.sqlite.connections import Connection, Connections, enter_wal
+
+_NEEDED_NAMES = (rows.NAME, rows.PLAYER, rows.BRANCH_NAME)
+_NULLABLE = ("seat", "name", "key", "request")
+_REQUIRED = [column for column, name in enumerate(Row._fields) if name not in _NULLABLE]
+_PAGES_A_STEP = 4096
+
+
+@dataclass
+class Reading:
+    """What became of a damaged file's records."""
+
+    is_format_1: bool = False
+    #: Whether SQLite reads exactly the same from the damaged file, so that nothing has gone.
+    has_all_rows: bool = False
+    has_all_metadata: bool = False
+    #: By game, kind and key: what an index says, which no seal vouches for.
+    indexed: dict[tuple[int, str, str], str] = field(default_factory=dict)
+
+
+def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
+    """Fill an empty database from a copy of a store, in the current format and with sound trees.
+
+    Rows of the log are kept as they are, and other records only if their seals hold.
+    """
+    pages.mend_header(copy)
+    with copying.open_draft(copy) as source, suppress(sqlite3.Error, UnicodeDecodeError):
+        source.execute("PRAGMA journal_mode = DELETE").fetchall()  # this applies the `-wal`
+    size = pages.mend_header(copy)
+    db.execute(f"PRAGMA page_size = {size}")
+    with db:
+        db.execute("BEGIN")
+        migration.migrate(db, 0)
+        migration.drop_guards(db)
+        sorter = _Sorter(db)
+        for row_id, record in pages.records(copy, size):
+            sorter.take(row_id, record)
+        sorter.settle_rivals()
+        reading = sorter.reading
+        reading.is_format_1 = sorter.has_old_names and not sorter.has_entries
+        with copying.open_draft(copy) as source:
+            reading.has_all_rows = _is_same(source, db, "events")
+            if reading.is_format_1:
+                reading.has_all_metadata = sorter.migrate(source)
+            else:
+                reading.has_all_metadata = _take_whole_metadata(source, db)
+                db.execute(schema.FILL_PLAYING)
+                migration.add_guards(db)
+        db.execute("DELETE FROM pending")
+        db.execute("INSERT INTO pending VALUES (?)", (schema.REBUILD,))
+    return reading
+
+
+class _Sorter:
+    """Tells each record's table by its form."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.reading = Reading()
+        self.has_old_names = self.has_entries = False
+        self._db = db
+        self._add = {table: schema.insertion(table, "IGNORE") for table in DUMPED}
+        self._rivals: list[tuple[Any, ...]] = []
+        self._old_names: dict[int, str] = {}
+        self._old_heads: dict[tuple[int, int], tuple[Any, ...]] = {}
+
+    def take(self, row_id: int | None, record: tuple[Any, ...]) -> None:
+        db = self._db
+        match record:
+            case (int(), int(), *_) if len(record) == len(Row._fields):
+                if all(record[column] is not None for column in _REQUIRED):
+                    self.has_old_names |= Row._make(record).name is not None
+                    if not db.execute(self._add["events"], record).rowcount:
+                        self._rivals.append(record)
+            case (None, int(), int(), str() | None, int()) if row_id is not None:
+                db.execute(self._add["feed"], (row_id, *record[1:]))
+            case (int(game), str(kind), str(key), str(value), _, bytes()):
+                if Entry._make(record).is_intact:
+                    self.has_entries = True
+                    db.execute(self._add["metadata"], Entry.of(game, kind, key, value))
+            case (int(), int(), int(), int(), _, int(), bytes(), _):
+                if (head := HeadRow._make(record[:-1])).is_intact:
+                    older = "DELETE FROM heads WHERE game = ? AND branch = ? AND last < ?"
+                    db.execute(older, head[:3])
+                    db.execute(self._add["heads"], head)
+            case (*_, bytes()) if len(record) == len(ResultRow._fields):
+                if ResultRow._make(record).is_intact:
+                    db.execute(self._add["results"], record)
+            case (str(kind), str(text), int(game), str(key)) if kind in _NEEDED_NAMES:
+                self.reading.indexed[game, kind, key] = text
+            case (str(name), int(game), rows.ROOT) if row_id is None and "/" not in name:
+                self._old_names[game] = name
+            case (int(game), int(branch), int(last), bytes(seal)):
+                if rows.digest((game, branch, last)) == seal:
+                    self._old_heads[game, branch] = max(
+                        record, self._old_heads.get((game, branch), ())
+                    )
+
+    def settle_rivals(self) -> None:
+        """Damage to a row's own numbers can give it the place of a sound one."""
+        before = f"{schema.selection('events')} WHERE game = ? AND id = ? - 1"
+        for row in sorted(self._rivals, key=lambda row: row[:2]):
+            if row[1] in rows.intact([*self._db.execute(before, row[:2]), row]):
+                self._db.execute(schema.insertion("events", "REPLACE"), row)
+
+    def migrate(self, source: sqlite3.Connection) -> bool:
+        """Gives whether the tokens and bots were all read."""
+        db, is_whole = self._db, True
+        for table in schema.TABLES:
+            db.execute(f"DROP TABLE {table}")
+        for table, columns in migration.OLD_TABLES.items():
+            db.execute(f"CREATE TABLE {table} (game, {columns})")
+            found: list[Any] = [*self._old_heads.values()] if table == "heads" else []
+            try:  # these have no seals, so a free page's old copy could not be told from them
+                if table != "heads":
+                    found.extend(source.execute(f"SELECT game, {columns} FROM {table} NOT INDEXED"))
+            except (sqlite3.Error, UnicodeDecodeError):
+                is_whole &= table == "results"
+                found = [] if table == "results" else found
+            marks = ", ".join("?" * (columns.count(",") + 2))
+            db.executemany(f"INSERT INTO {table} VALUES ({marks})", found)
+        migration.migrate(db, 1, self._old_names)
+        return is_whole
+
+
+def _scan(db: sqlite3.Connection, table: str) -> closing[sqlite3.Cursor]:
+    return closing(db.execute(f"{schema.selection(table)} NOT INDEXED"))
+
+
+def _is_same(source: sqlite3.Connection, db: sqlite3.Connection, table: str) -> bool:
+    try:
+        with _scan(source, table) as theirs, _scan(db, table) as ours:
+            return all(one == other for one, other in zip_longest(theirs, ours))
+    except (sqlite3.Error, UnicodeDecodeError, MemoryError):
+        return False
+
+
+def _take_whole_metadata(source: sqlite3.Connection, db: sqlite3.Connection) -> bool:
+    """If the table itself can be read, it alone counts: a free page may hold an erased entry."""
+
+    def entries() -> Iterator[Entry]:
+        with _scan(source, "metadata") as found:
+            for entry in map(Entry._make, found):
+                if not entry.is_intact:
+                    raise ValueError
+                yield Entry.of(*entry[:4])
+
+    db.execute("SAVEPOINT metadata")
+    try:
+        ((count,),) = db.execute("SELECT count(*) FROM metadata")
+        db.execute("DELETE FROM metadata")
+        found = db.executemany(schema.insertion("metadata"), entries()).rowcount
+        if found >= count or _is_tree_sound(source):
+            return True
+    except (sqlite3.Error, ValueError, MemoryError):
+        pass
+    db.execute("ROLLBACK TO metadata")
+    return False
+
+
+def _is_tree_sound(source: sqlite3.Connection) -> bool:
+    return source.execute("PRAGMA integrity_check(metadata)").fetchall() == [("ok",)]
+
+
+class _Overtaken(Exception):
+    """Another program wrote to the file while it was being read."""
+
+
+def rewrite(connections: Connections, is_wanted: Callable[[Reading], bool]) -> Path | None:
+    """Put a sound file in a damaged one's place, if what can be read of it is wanted.
+
+    Other programs may have it open. Gives where a copy of the old one is kept.
+    """
+    deadline = time.monotonic() + connections.timeout
+    connections.use(enter_wal, writing=True)
+    while True:
+        try:
+            return connections.use(lambda watcher: _rewrite(connections, watcher, is_wanted))
+        except _Overtaken:
+            if time.monotonic() > deadline:
+                raise connections.failure(sqlite3.SQLITE_BUSY) from None
+
+
+def _rewrite(
+    connections: Connections, watcher: Connection, is_wanted: Callable[[Reading], bool]
+) -> Path | None:
+    file = connections.file
+    assert file is not None
+    version = watcher.execute("PRAGMA data_version").fetchall()
+
+    def check(status: int, *_: int) -> None:
+        # The first step of the copy takes the write lock, and the last commits.
+        if status != sqlite3.SQLITE_DONE and (
+            status != sqlite3.SQLITE_OK
+            or watcher.execute("PRAGMA data_version").fetchall() != version
+        ):
+            raise _Overtaken
+
+    kept = copying.free_name(file, "damaged")
+    with copying.scratch_folder() as folder, copying.open_draft(folder / "new.db") as new:
+        copying.copy_pages(file, old := folder / "old.db")
+        with copying.blaming(kept), files.drafting(kept, 0o600) as draft:
+            copying.copy_bytes(old, draft)
+            with copying.blaming(folder):
+                if not is_wanted(read_into(old, new)):
+                    return None
+            files.make_ready(draft, file, files.permissions(file))
+            ((count,),) = new.execute("PRAGMA page_count")
+            step = min(count - 1, _PAGES_A_STEP)
+            connections.use(lambda db: new.backup(db, pages=step, progress=check), writing=True)
+            connections.damage = None
+            draft.replace(kept := copying.free_name(file, "damaged"))
+            files.sync_folder(kept.parent)
+    return kept
