@@ -76,6 +76,7 @@ With `--json`, a command prints one JSON value and nothing else. These print the
 | `tree` | A list of `Line` |
 | `list` | A list of `GameInfo` |
 | `verify` | A `Verification` |
+| `restore`, `salvage` | A `Recovery` |
 
 Labels, the score sheet and `dealing` are null unless `--labels` is given.
 

@@ -1,4 +1,4 @@
-"""`export`, `import`, `verify` and `backup`."""
+"""`export`, `import`, `verify`, `backup`, `restore` and `salvage`."""
 
 import io
 import json
@@ -10,7 +10,8 @@ import pytest
 from ludolog import BadRecord
 from ludolog.cli.files import read_bytes
 from ludolog.events.text import MAX_FILE_BYTES
-from tests.cli.terminal import data, error, on_a_terminal, run, screen
+from tests.cli.terminal import ROOT, data, error, on_a_terminal, run, screen
+from tests.toys import Counting
 
 RECORD = 'rules: rune\nplayers: Zoë, "Bo, Jr."\nseed: 1\n\nlay 4 r1 -1,-1\ndraw\n'
 
@@ -19,6 +20,13 @@ def tamper(*statements):
     with closing(sqlite3.connect("ludolog.db", isolation_level=None)) as db:
         for statement in statements:
             db.execute(statement)
+
+
+def damage_move_3():
+    with closing(sqlite3.connect("ludolog.db")) as db:
+        triggers = db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall()
+    drops = [f"DROP TRIGGER {name}" for (name,) in triggers]
+    tamper(*drops, "UPDATE events SET time = 1 WHERE game = 1 AND id = 4")
 
 
 def test_an_exported_game_comes_back_with_its_branches(toys):
@@ -91,10 +99,7 @@ def test_verify_shows_progress_on_a_terminal(toys):
 
 
 def test_verify_fails_and_names_a_damaged_event(toys):
-    with closing(sqlite3.connect("ludolog.db")) as db:
-        triggers = db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall()
-    drops = [f"DROP TRIGGER {name}" for (name,) in triggers]
-    tamper(*drops, "UPDATE events SET time = 1 WHERE game = 1 AND id = 4")
+    damage_move_3()
     assert "Problem in sums, event 4: " in run("verify", exits=1).stdout
     report = json.loads(run("verify --json", exits=1).stdout)
     assert not report["ok"]
@@ -118,3 +123,52 @@ def test_a_backup_holds_every_game_and_replaces_no_file(toys, folder):
     }
     assert data("show sums --db copy.db")["scores"] == [4, 3]
     assert error("backup copy.db")["code"] == "file-exists"
+
+
+def test_a_damaged_game_is_exported_up_to_its_damage(toys):
+    toys.close()
+    damage_move_3()
+    advice = error("export sums")["message"].partition("up to the damage: ludolog ")[2]
+    assert advice.startswith("export sums@")
+    assert data("import - --db new.db", input=run(advice).stdout)["scores"] == [1, 2]
+
+
+def test_salvage_lists_its_losses_and_says_how_to_use_what_it_saved(toys):
+    toys.close()
+    damage_move_3()
+    shown = run("salvage saved.db").stdout
+    assert shown.startswith("Lost in sums") and "Saved 2 games" in shown
+    assert error("salvage saved.db")["code"] == "file-exists"
+    run(shown.partition("damaged one: ludolog ")[2])
+    assert data("verify")["ok"] and data("show sums")["scores"] == [1, 2]
+
+
+def test_restore_replaces_games_only_when_told_to_and_keeps_them(toys):
+    run("backup safe.db")
+    run("move sums add 1")
+    assert error("restore safe.db --replace")["code"] == "in-use"
+    toys.close()
+    assert "--replace" in error("restore safe.db")["message"]
+    kept = data("restore safe.db --replace")["kept"]
+    assert (data("show sums")["ply"], data(f"show sums --db '{kept}'")["ply"]) == (4, 5)
+    assert run("restore safe.db --db new.db").stdout.startswith("Restored 2 games")
+
+
+def test_a_backup_leaves_a_file_of_the_first_format_as_it_is(folder):
+    old = next((ROOT / "fixtures" / "format-1").glob("*.db")).read_bytes()
+    (folder / "ludolog.db").write_bytes(old)
+    run("backup safe.db")
+    assert (folder / "ludolog.db").read_bytes() == old
+    assert data("list --db safe.db") == data("list") != []
+
+
+def test_changed_results_are_recorded_only_on_request(toys, monkeypatch):
+    def winner():
+        return [one["name"] for one in data("stats")[0]["by_player"] if one["wins"]]
+
+    toys.game("sums").play("add 3")
+    monkeypatch.setattr(Counting, "scores", lambda _, state: state.totals[::-1])
+    assert "[rules-changed]" in run("verify --rebuild", exits=1).stdout
+    assert winner() == ["Ann"]
+    run("verify --accept-results")
+    assert winner() == ["Bo"]

@@ -31,13 +31,17 @@ def test_only_a_password_is_hidden(url, safe):
     assert shown(url) == safe
 
 
-def test_commands_work_on_a_url_and_name_it_without_its_password(url):
+def test_commands_work_on_a_url_and_name_it_without_its_password(cluster, url):
     printed(f"new rune --name g --db '{url}'")
-    for command in "play g", "simulate rune --games 1 --store":
+    for command in "play g", "simulate rune --games 1 --store", "backup copy.db":
         output = printed(f"{command} --db '{url}'")
         assert url.replace(PASSWORD, "***") in output and PASSWORD not in output
-    assert os.listdir() == []
-    assert len(data(f"list --db '{url}'")) == 2
+    assert os.listdir() == ["copy.db"]
+    other = cluster.url()
+    assert printed(f"restore copy.db --db '{other}'").endswith(
+        f"{other.replace(PASSWORD, '***')}.\n"
+    )
+    assert data(f"list --db '{other}'") == data(f"list --db '{url}'") != []
 
 
 def test_a_hint_leaves_out_the_url_of_the_environment(url, monkeypatch):

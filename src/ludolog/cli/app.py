@@ -58,6 +58,8 @@ SECTIONS = {
         "import": "records:import_record",
         "verify": "safety:verify",
         "backup": "safety:backup",
+        "restore": "safety:restore",
+        "salvage": "safety:salvage",
     },
     "Study many games": {
         "simulate": "simulate:simulate",

@@ -108,10 +108,12 @@ def db_flag(db: str) -> list[str]:
     return [] if db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB) else ["--db", shown(db)]
 
 
-def open_store(db: str, own: Iterable[str] | None = None, *, create: bool = False) -> ludolog.Store:
+def open_store(
+    db: str, own: Iterable[str] | None = None, *, create: bool = False, readonly: bool = False
+) -> ludolog.Store:
     """Open `--db` with the rules of `--rules`. Check all else first if it may `create` the file."""
     try:
-        return ludolog.open(location(db), rules=own_rules(own), create=create)
+        return ludolog.open(location(db), rules=own_rules(own), create=create, readonly=readonly)
     except NotFound as error:
         hint = "Start a game with 'ludolog new', or name another database with --db."
         raise NotFound(f"{error.message} {hint}", code=error.code) from None

@@ -1,10 +1,11 @@
 """`export` and `import`."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from ludolog import Game, Store
+from ludolog import CorruptLog, Game, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
@@ -50,11 +51,26 @@ def export(
         raise WrongUsage(f"A record follows a branch. Make one first: ludolog branch {where} NAME")
     is_whole = ":" not in name and where.ply is None
     with open_store(db, own) as store:
-        record = where.open(store).export(seeds=seeds, branches=is_whole, at=where.ply)
+        game = where.open(store)
+        try:
+            record = game.export(seeds=seeds, branches=is_whole, at=where.ply)
+        except CorruptLog as error:
+            message = error.message + _up_to_damage(game, where)
+            raise CorruptLog(message, code=error.code, event=error.event) from None
     if out is not None or not as_json:
         files.save(files.STANDARD if out is None else out, record, as_json=as_json)
     if as_json:
         print_json({"game": where.game, "record": record})
+
+
+def _up_to_damage(game: Game, where: Point) -> str:
+    """How to export what comes before the damage, if anything does."""
+    advice = ""
+    with suppress(CorruptLog):
+        for position in game.replay():
+            sound = where._replace(ply=position.ply)
+            advice = f" To export this line up to the damage: ludolog export {sound}"
+    return advice
 
 
 def import_record(

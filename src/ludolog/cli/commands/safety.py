@@ -1,14 +1,16 @@
-"""`verify` and `backup`."""
+"""`verify`, `backup`, `restore` and `salvage`."""
 
 import os
+import shlex
 from typing import Annotated
 
 import typer
 
+import ludolog
 from ludolog import Finding
 from ludolog.cli import files
 from ludolog.cli.failures import REFUSED
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, db_flag, location, open_store
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.urls import shown
 
@@ -16,6 +18,13 @@ from ludolog.cli.urls import shown
 def verify(
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Write the caches anew. The log is never changed.")
+    ] = False,
+    accept_results: Annotated[
+        bool,
+        typer.Option(
+            "--accept-results",
+            help="Rebuild, and replace recorded results with those that changed rules now give.",
+        ),
     ] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
@@ -27,7 +36,7 @@ def verify(
     names the first bad event of each game, and exits with 1 if there is a problem.
     """
     with open_store(db, own) as store, progress("Verifying") as report:
-        found = store.verify(rebuild=rebuild, progress=report)
+        found = store.verify(rebuild=rebuild, progress=report, accept_results=accept_results)
     if as_json:
         print_json(found)
     else:
@@ -66,10 +75,60 @@ def backup(
     With --json it prints {file, bytes}.
     """
     path = files.local(file)
-    with open_store(db, own) as store:
+    # Read-only, so that a file of an older format is not upgraded before it has been saved.
+    with open_store(db, own, readonly=True) as store:
         store.backup(path)
     size = os.path.getsize(path)
     if as_json:
         print_json({"file": file, "bytes": size})
     else:
         say(f"Copied {shown(db)} to {file} ({count(size, 'byte')}).")
+
+
+def restore(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The backup. It is never changed.")],
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Replace a database that holds games. It is kept in a file."
+        ),
+    ] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Put a backup into the database that --db names.
+
+    The backup is checked first, and a database that is in use is refused. This is also the way
+    from SQLite to PostgreSQL. With --json it prints a Recovery.
+    """
+    made = ludolog.restore(files.local(file), location(db), replace=replace)
+    if as_json:
+        print_json(made)
+        return
+    say(f"Restored {count(made.games, 'game')} and {count(made.events, 'event')} to {shown(db)}.")
+    if made.kept is not None:
+        say(f"What it held before is kept in {made.kept}.")
+
+
+def salvage(
+    out: Annotated[
+        str, typer.Argument(metavar="OUT.db", help="The new database. It must not exist yet.")
+    ],
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Copy what can be saved from a damaged database to a new one.
+
+    It takes every sound game, and each damaged one up to its damage, and lists what was lost. The
+    damaged database is left as it is. With --json it prints a Recovery.
+    """
+    made = ludolog.salvage(location(db), files.local(out))
+    if as_json:
+        print_json(made)
+        return
+    for loss in made.lost:
+        _print_finding("Lost", "bold red", loss)
+    saved = f"Saved {count(made.games, 'game')} and {count(made.events, 'event')} to {out}."
+    say(saved, "" if made.lost else " Nothing was lost.")
+    command = shlex.join(["ludolog", "restore", out, "--replace", *db_flag(db)])
+    say((f"To use it in place of the damaged one: {command}", "dim"))
