@@ -1,6 +1,9 @@
+import json
+from functools import partial
+
 import jsonpatch
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import ludolog
@@ -19,7 +22,7 @@ class ShowsItsState(Counting):
 
 
 DATA = st.recursive(
-    st.none() | st.integers(0, 2) | st.sampled_from("ab"),
+    st.none() | st.booleans() | st.integers(0, 1) | st.sampled_from("ab"),
     lambda inner: (
         st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(["a", "~0", "/", ""]), inner)
     ),
@@ -29,11 +32,15 @@ DATA = st.recursive(
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(DATA, DATA)
+@example([0], [1, False])
+@example([2, [{"a": True}]], [[{"a": 1}]])
 def test_the_patch_takes_one_view_to_the_other(old, new):
-    table = setup_of(ludolog.start(ShowsItsState()))
-    patch = ludolog.diff(Position(table, old, 0), Position(table, new, 0))
-    assert jsonpatch.apply_patch({"data": old}, list(patch)) == {"data": new}
-    assert bool(patch) == (old != new)
+    setup = setup_of(ludolog.start(ShowsItsState()))
+    patch = ludolog.diff(Position(setup, old, 0), Position(setup, new, 0))
+    # As text, since Python takes False for 0.
+    text = partial(json.dumps, sort_keys=True)
+    assert text(jsonpatch.apply_patch({"data": old}, list(patch))) == text({"data": new})
+    assert bool(patch) == (text(old) != text(new))
 
 
 def test_a_diff_is_a_patch_and_reads_as_words():

@@ -29,7 +29,8 @@ class Move:
     ```
 
     `kind` is the stable name under which the move is stored, and its `type` in JSON. It is the
-    first word of the notation; set it yourself when two moves begin with the same word.
+    first word of the notation; set it yourself when two moves begin with the same word. A notation
+    needs no verb: `{origin}{target}` is one, and its kind is `origin-target`.
     """
 
     __slots__ = ()
@@ -38,7 +39,8 @@ class Move:
 
     def __init_subclass__(cls) -> None:
         if "notation" in vars(cls) and "kind" not in vars(cls):
-            cls.kind = cls.notation.split()[0]
+            first = cls.notation.split()[0]
+            cls.kind = "-".join(re.findall(r"{(\w+)", first)) if first[0] == "{" else first
 
     def __str__(self) -> str:
         return form_of(type(self)).write(self)
@@ -50,6 +52,12 @@ class Move:
             value = getattr(self, name)
             data[name] = list(value) if type(value) is tuple else value
         return data
+
+
+def verb_of(move_type: type[Move]) -> str | None:
+    """The fixed word that begins a notation, in lower case. None if that word holds a field."""
+    first = move_type.notation.split()[0]
+    return None if "{" in first else first.lower()
 
 
 class Form:
@@ -71,24 +79,21 @@ class Form:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(
-            "".join(
-                re.escape(text.lower()) + (f"({self.fields[name].pattern})" if name else "")
-                for text, name in self._parts
-            )
-        )
+        groups = {name: f"(?P<_{name}>{field.pattern})" for name, field in self.fields.items()}
+        parts = (re.escape(text.lower()) + groups.get(name or "", "") for text, name in self._parts)
+        return re.compile("".join(parts), re.IGNORECASE)
 
     def write(self, move: Move) -> str:
         words = {name: field.write(getattr(move, name)) for name, field in self.fields.items()}
         return self.move_type.notation.format_map(words)
 
     def read(self, text: str) -> Move | None:
-        """The move that tidy lower-case text stands for, if it has this form."""
+        """The move that tidy text stands for, if it has this form."""
         match = self._pattern.fullmatch(text)
         if match is None:
             return None
-        pairs = zip(self.fields.values(), match.groups(), strict=True)
-        return self.build([field.read(word) for field, word in pairs])
+        values = [field.read(match[f"_{name}"]) for name, field in self.fields.items()]
+        return None if None in values else self.build(values)
 
     def values(self, move: Move) -> list[Any]:
         return [getattr(move, name) for name in self.fields]

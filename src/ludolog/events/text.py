@@ -60,6 +60,11 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def spaced(text: str) -> str:
+    """Typed words in the spacing in which moves are written."""
+    return re.sub(" ?, ?", ",", tidy(text))
+
+
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, as typed, with its number from 1."""
     check_size(len(text))

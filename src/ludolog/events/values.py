@@ -1,10 +1,10 @@
-"""Frozen values, and a quick way to copy one with changes."""
+"""Frozen values, their annotations, and a quick way to copy one with changes."""
 
 import dataclasses
 from collections.abc import Callable, Iterable
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform, get_args, get_origin
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -13,6 +13,19 @@ K = TypeVar("K")
 def remembered(make: Callable[[K], T]) -> Callable[[K], T]:
     """`functools.cache` that keeps the type of its argument."""
     return cast(Callable[[K], T], cache(make))
+
+
+def unaliased(hint: Any) -> Any:
+    """What an alias such as `type Row[T] = tuple[T, ...]` stands for. Other hints are unchanged."""
+    # By name, since Python 3.11 has the class only in typing_extensions.
+    while type(alias := get_origin(hint) or hint).__name__ == "TypeAliasType":
+        given = dict(zip(alias.__type_params__, get_args(hint), strict=False))
+        hint = alias.__value__
+        if given and isinstance(hint, TypeVar):
+            hint = given[hint]
+        elif given and (wanted := getattr(hint, "__parameters__", ())):
+            hint = hint[tuple(given.get(one, one) for one in wanted)]
+    return hint
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))

@@ -21,9 +21,18 @@ class Diff(list[dict[str, Any]]):
 
 
 def diff(
-    before: Position, after: Position, seat: int | None = None, *, reveal: bool = False
+    before: Position,
+    after: Position,
+    seat: int | None = None,
+    *,
+    reveal: bool = False,
+    by_alias: bool | None = None,
 ) -> Diff:
-    """What changed between two positions of a game, for a seat or by default a spectator."""
+    """What changed between two positions of a game, for a seat or by default a spectator.
+
+    The patch applies to `view.model_dump(mode="json", by_alias=by_alias)`. The service and the
+    command line send both views and patches by alias.
+    """
     if not (isinstance(before, Position) and isinstance(after, Position)):
         raise BadOptions("A diff compares two Positions, such as game.at(0) and game.position.")
     if (before.rules.name, before.rules.version) != (after.rules.name, after.rules.version):
@@ -33,7 +42,8 @@ def diff(
             code="different-rules",
         )
     old, new = before.view(seat, reveal=reveal), after.view(seat, reveal=reveal)
-    changes = list(_changes((), old.model_dump(mode="json"), new.model_dump(mode="json")))
+    sent = [view.model_dump(mode="json", by_alias=by_alias) for view in (old, new)]
+    changes = list(_changes((), *sent))
     patch = Diff(_operation(*change) for change in changes)
     # A game's own account takes the players and options to be the same on both sides.
     same_table = len(before.players) == len(after.players) and before.options == after.options
@@ -52,10 +62,15 @@ def _changes(path: Path, old: Any, new: Any) -> Iterator[tuple[Path, Any, Any]]:
         yield path, old, new
 
 
+def _same(old: Any, new: Any) -> bool:
+    """Python alone would take false for 0."""
+    return old == new and not any(_changes((), old, new))
+
+
 def _list_changes(path: Path, old: list[Any], new: list[Any]) -> Iterator[tuple[Path, Any, Any]]:
     # Leaving the common end alone turns one insertion or removal into one operation.
     old_end, new_end = len(old), len(new)
-    while old_end != new_end and old_end and new_end and old[old_end - 1] == new[new_end - 1]:
+    while old_end != new_end and old_end and new_end and _same(old[old_end - 1], new[new_end - 1]):
         old_end, new_end = old_end - 1, new_end - 1
     shared = min(old_end, new_end)
     for index in range(shared):

@@ -14,6 +14,7 @@ from ludolog.events.values import replace
 from ludolog.projections import drawing, states
 from ludolog.projections.models import Ending
 from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
+from ludolog.rules.hooks import Spellings
 from ludolog.rules.piles import SEED_BYTES, Dealer, Die, Draw, Pile, called, odds
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.rules.registry import find_rules
@@ -25,6 +26,12 @@ class Position:
     """Rules and one state: immutable, hashable and picklable. It knows every secret.
 
     Get one from `ludolog.start`, `Game.position` or `Game.at`.
+
+    >>> import ludolog
+    >>> opening = ludolog.start("tikal", options={"mode": "auction"})
+    >>> after = opening.play("bid 3")
+    >>> (opening.ply, opening.to_act), (after.ply, after.to_act)
+    ((0, (0,)), (1, (1,)))
     """
 
     __slots__ = ("_awaited", "_ending", "_listed", "_ply", "_setup", "_state")
@@ -227,8 +234,12 @@ def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | De
     if actor not in awaited:
         message = f"It is not seat {actor}'s turn: {_whose_turn(awaited)}."
         raise IllegalMove(message, code="not-your-turn")
-    if refusal := position._setup.rules.why_illegal(position._state, actor, move):
-        raise IllegalMove(refusal.message, code=refusal.code)
+    rules, state = position._setup.rules, position._state
+    if refusal := rules.why_illegal(state, actor, move):
+        meant = rules.as_listed(state, actor, move) if isinstance(rules, Spellings) else None
+        if meant is None or meant not in position.legal_moves(actor):
+            raise IllegalMove(refusal.message, code=refusal.code)
+        move = meant
     return Played(actor, move)
 
 

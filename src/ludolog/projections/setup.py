@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
 from ludolog.events.text import tidy
-from ludolog.events.values import frozen, replace
+from ludolog.events.values import frozen, remembered, replace, unaliased
 from ludolog.names import MAX_NAME_LENGTH
 from ludolog.rules.piles import SEED_BYTES, Dealer, Pile
 from ludolog.rules.protocol import AnyRules, Options
@@ -123,12 +123,33 @@ def is_manual(dealer: object) -> bool:
     return dealer == "manual"
 
 
+@remembered
+def _option_names(model: type[Options]) -> dict[str, str]:
+    """Each option's own name, by that name and then by its aliases."""
+    names = {name: name for name in model.model_fields}
+    for name, field in model.model_fields.items():
+        read = field.validation_alias
+        for alias in (*getattr(read, "choices", [read]), field.serialization_alias):
+            if isinstance(alias, str):
+                names.setdefault(alias, name)
+    return names
+
+
+def options_data(options: Options, *, exclude_defaults: bool = False) -> dict[str, Any]:
+    """Options as they are stored: by their own names, and without those that are computed."""
+    return options.model_dump(
+        mode="json", by_alias=False, round_trip=True, exclude_defaults=exclude_defaults
+    )
+
+
 def typed_option(rules: AnyRules, name: str, text: str) -> tuple[str, Any]:
     """An option as a person types it, in any letter case: JSON, or else a bare word."""
     fields = rules.options_type.model_fields
-    name = {known.lower(): known for known in fields}.get(name.lower().replace("-", "_"), name)
+    names = _option_names(rules.options_type)
+    folded = {known.lower().replace("-", "_"): field for known, field in reversed(names.items())}
+    name = names.get(name) or folded.get(name.lower().replace("-", "_"), name)
     text = tidy(text)
-    annotation = fields[name].annotation if name in fields else None
+    annotation = unaliased(fields[name].annotation) if name in fields else None
     words: dict[str, Any] = {one.lower(): one for one in get_args(annotation) if type(one) is str}
     if annotation is bool:
         words |= {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -160,19 +181,24 @@ def read_options(rules: AnyRules, options: object) -> Options:
         return defaults
     model = rules.options_type
     if isinstance(options, model):
-        options = options.model_dump(mode="json")
+        options = options_data(options)
     if options is None:
         options = {}
     if not isinstance(options, Mapping):
         raise BadOptions(f"Options are a mapping from names to values, not {quote(options)}.")
-    for name in options:
-        if name not in model.model_fields:
+    names, given = _option_names(model), {}
+    for name, value in options.items():
+        if name in names:
+            if names[name] in given:
+                raise BadOptions(f"The option {names[name]} is given under two names.")
+            given[names[name]] = value
+        elif not any(name in (own, one.alias) for own, one in model.model_computed_fields.items()):
             known = ", ".join(model.model_fields) or "none"
             hint = suggest(name, model.model_fields) or f" Its options are: {known}."
             raise BadOptions(f"{rules.name} has no option {quote(name)}.{hint}")
     try:
         # Going through JSON gives the same options now as when they are read back from the log.
-        checked = model.model_validate_json(json.dumps(dict(options), allow_nan=False))
+        checked = model.model_validate_json(json.dumps(given, allow_nan=False), by_name=True)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ").rstrip(".")
@@ -180,7 +206,12 @@ def read_options(rules: AnyRules, options: object) -> Options:
         raise BadOptions(f"Bad {where} for {rules.name}: {reason}.") from None
     except (TypeError, ValueError, RecursionError):
         raise BadOptions("Option values must be plain JSON data.") from None
-    if len(json.dumps(checked.model_dump(mode="json"))) > MAX_OPTIONS_LENGTH:
+    for name in [name for name in options if name not in names]:
+        # A client may send back the options that it was shown, but cannot choose a computed one.
+        shown = checked.model_dump(mode="json") | checked.model_dump(mode="json", by_alias=True)
+        if options[name] != shown.get(name):
+            raise BadOptions(f"The option {quote(name)} is computed from others, and is not set.")
+    if len(json.dumps(options_data(checked))) > MAX_OPTIONS_LENGTH:
         message = f"The options are over the limit of {MAX_OPTIONS_LENGTH:,} characters of JSON."
         raise BadOptions(message, code="limit")
     return checked

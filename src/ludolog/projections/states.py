@@ -10,12 +10,15 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache, cached_property
 from hashlib import blake2b
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import msgpack
 from pydantic import BaseModel
 
-from ludolog.events.values import remembered
+from ludolog.events.values import remembered, unaliased
+
+#: The modules of types that need no tag, and of `Annotated`, `Sequence` and the like.
+_PLAIN = ("builtins", "typing", "types", "collections.abc")
 
 
 @cache
@@ -66,12 +69,16 @@ class StateCodec:
     @cached_property
     def _classes(self) -> dict[str, type]:
         classes: dict[str, type] = {}
-        seen: set[type] = set()
+        seen: set[object] = set()
         hints: list[Any] = [self._state_type]
         while hints:
             hint = hints.pop()
             hints.extend(get_args(hint))
-            if not isinstance(hint, type) or hint.__module__ == "builtins" or hint in seen:
+            hint = get_origin(hint) or hint
+            if (meant := unaliased(hint)) is not hint and hint not in seen:
+                seen.add(hint)  # an alias may name itself
+                hints.append(meant)
+            if not isinstance(hint, type) or hint.__module__ in _PLAIN or hint in seen:
                 continue
             seen.add(hint)
             # Adding slots replaces a class, and the original may linger among the subclasses.

@@ -5,7 +5,7 @@ from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
-from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
+from ludolog.rules.hooks import Component, Labels, ScoreColumn, Spellings, Teams
 from ludolog.rules.piles import Die, Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
 from ludolog.rules.sheet import Sheet, Span, seat_style
@@ -29,6 +29,7 @@ __all__ = [
     "ScoreColumn",
     "Sheet",
     "Span",
+    "Spellings",
     "Svg",
     "Teams",
     "View",

@@ -22,6 +22,17 @@ class Teams(ABC):
         """The seats of each side. Every seat is on exactly one."""
 
 
+class Spellings:
+    """For a game in which a move can be written in several ways, depending on the position."""
+
+    def as_listed(self, state: Any, seat: int, move: Move) -> Move | None:
+        """The legal move that a refused one stands for, such as `Nf3+` for `Ngf3`, or None.
+
+        That one is played and logged. The answer may depend only on what the seat knows.
+        """
+        return None
+
+
 class Component(BaseModel):
     """What is printed on a card, a tile or another piece."""
 

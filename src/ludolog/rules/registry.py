@@ -45,16 +45,25 @@ def installed_names() -> list[str]:
     return sorted({point.name for point in _entry_points()})
 
 
+def installed_versions(name: str) -> list[AnyRules]:
+    points = [point for point in _entry_points() if point.name.lower() == name.lower()]
+    return [rules for point in points for rules in _load(point.value)]
+
+
 def find_rules(name: object, version: int | None = None, own: Iterable[AnyRules] = ()) -> AnyRules:
-    """The rules with that name or alias: the given version, or else the newest."""
+    """The rules with that name or alias: the given version or `NAME@VERSION`, else the newest."""
     if not isinstance(name, str):
         return max(as_rules(name or [name]), key=lambda rules: rules.version)
     own = tuple(own)
-    wanted = name.strip().lower()
+    wanted, at, pinned = name.strip().lower().partition("@")
+    if at:
+        if not re.fullmatch("[0-9]{1,9}", pinned) or version not in (None, int(pinned)):
+            message = f"Write NAME or NAME@VERSION, with one whole number, not {quote(name)}."
+            raise UnknownRules(message)
+        name, version = name.partition("@")[0], int(pinned)
     found = [rules for rules in own if rules.name.lower() == wanted]
     if not any(version in (None, rules.version) for rules in found):
-        points = [point for point in _entry_points() if point.name.lower() == wanted]
-        found += [rules for point in points for rules in _load(point.value)]
+        found += installed_versions(wanted)
     if not found:
         known = sorted({*installed_names(), *(rules.name for rules in own)})
         hint = suggest(wanted, known) or f" The installed games are: {', '.join(known)}."
