@@ -168,12 +168,14 @@ class Aliased(Counting):
         return AliasedView(allTotals=state.totals)
 
 
-def test_a_view_with_aliases_fits_its_schema(start):
+def test_a_view_with_aliases_fits_its_schema_and_its_patch(start):
     site = start(rules=[Aliased])
     table = site.table("aliased")
     new = site.play(table, 0, "add 2").json()["view"]
     assert new == {"allTotals": [2, 0]}
     jsonschema.validate(new, site.read("/rules/aliased/schemas")["view"])
+    patch = site.read(f"{table.path}/diff", table.tokens[0])["patch"]
+    assert jsonpatch.apply_patch({"allTotals": [0, 0]}, patch) == new
 
 
 def test_labels_and_the_score_sheet_come_only_when_asked_for(site):

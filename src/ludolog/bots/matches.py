@@ -18,7 +18,7 @@ from ludolog.events.values import replace
 from ludolog.names import MAX_NAME_LENGTH
 from ludolog.projections.models import Model
 from ludolog.projections.position import Position, advance, deal_out
-from ludolog.projections.setup import Setup, read_players, read_setup
+from ludolog.projections.setup import Setup, options_data, read_players, read_setup
 from ludolog.records.writer import write_record
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import AnyRules, Options
@@ -197,6 +197,6 @@ def _dealt(position: Position, events: list[Played | Dealt]) -> Position:
 
 
 def _record(setup: Setup, events: list[Played | Dealt]) -> str:
-    rules, options = setup.rules, setup.options.model_dump(mode="json")
+    rules, options = setup.rules, options_data(setup.options)
     seed = setup.dealer.seed
     return write_record(rules.name, rules.version, setup.players, options, events, seed=seed)

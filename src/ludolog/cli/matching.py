@@ -7,15 +7,10 @@ from difflib import SequenceMatcher
 from ludolog import LegalMove
 from ludolog.cli.wording import label_of
 from ludolog.events.notation import MAX_MOVE_LENGTH
-from ludolog.events.text import tidy
+from ludolog.events.text import spaced
 
 _OFFERED = 3
 _ALIKE = 0.6
-
-
-def spaced(typed: str) -> str:
-    """Typed words in the spacing in which moves are written."""
-    return re.sub(" ?, ?", ",", tidy(typed))
 
 
 def plain(typed: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from ludolog.errors import CorruptLog
 from ludolog.events.codec import pack, unpack
 from ludolog.events.values import frozen
-from ludolog.projections.setup import Setup
+from ludolog.projections.setup import Setup, options_data
 from ludolog.rules.piles import SEED_BYTES, Dealer
 from ludolog.storage.rows import CREATE, Row
 
@@ -25,7 +25,7 @@ def _shuffle(dealer: Dealer) -> dict[str, Any]:
 
 
 def options_json(setup: Setup) -> str:
-    return json.dumps(setup.options.model_dump(mode="json"))
+    return json.dumps(options_data(setup.options))
 
 
 def creation(setup: Setup) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
+from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played, verb_of
 from ludolog.projections.models import LegalMove, legal_move
 from ludolog.projections.position import Position
 from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
@@ -50,7 +50,8 @@ def _deal_label(position: Position, pile: str, piece: str) -> str:
 
 
 def move_label(position: Position, view: Any, seat: int, move: Move) -> str:
-    return _hooks(position.rules).label(view, seat, move, position.players) or _plain(str(move))
+    label = _hooks(position.rules).label(view, seat, move, position.players)
+    return label or (_plain(str(move)) if verb_of(type(move)) else str(move))
 
 
 def legal_moves(

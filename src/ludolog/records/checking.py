@@ -223,6 +223,8 @@ def _play(branch: CheckedBranch, section: Section, comments: dict[CheckedEvent, 
         if not entry.is_comment:
             with _naming(entry.line):
                 actor = _actor(entry.actor, branch.setup.players)
+                if entry.numbered and header.is_move(entry.numbered, branch.setup):
+                    entry.text = entry.numbered
                 is_deal = typed_deals(entry.text) is not None
                 move = entry.text if is_deal else branch.setup.notation.parse(entry.text)
                 if not is_deal and position.draw is not None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from ludolog.errors import BadNotation, BadRecord, LudologError, at_line, quote
 from ludolog.events.text import tidy
 from ludolog.names import composed
-from ludolog.projections.setup import Setup
+from ludolog.projections.setup import Setup, options_data
 from ludolog.records import reader, writer
 from ludolog.records.reader import Entry, Record
 from ludolog.records.texts import MAX_TAGS, TITLE, made_safe, read_tags
@@ -58,7 +58,7 @@ def _is_tag(entry: Entry, name: str, setup: Setup) -> bool:
     """Is a `word: value` line a tag, and not somebody's move? Raises BadRecord for a slip."""
     word = tidy(name).casefold()
     players = [tidy(one).casefold() for one in setup.players]
-    if word in players or re.fullmatch("(seat)?[0-9]+", word) or _is_move(entry.text, setup):
+    if word in players or re.fullmatch("(seat)?[0-9]+", word) or is_move(entry.text, setup):
         return False
     if word not in _USUAL_TAGS:
         options = [one.lower() for one in type(setup.options).model_fields]
@@ -72,7 +72,7 @@ def _is_tag(entry: Entry, name: str, setup: Setup) -> bool:
     return True
 
 
-def _is_move(text: str, setup: Setup) -> bool:
+def is_move(text: str, setup: Setup) -> bool:
     try:
         setup.notation.parse(text)
     except BadNotation:
@@ -97,7 +97,7 @@ def _check_title_line(typed: str, setup: Setup) -> None:
     setting = "|".join([r"options?[ :=]", r"seed \d+$", "dealer (manual|auto)", *options])
     if re.match(setting, text, re.IGNORECASE):
         raise BadRecord("Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'.")
-    if _is_move(re.sub(r"^[0-9.:) ]+", "", text), setup):
+    if is_move(re.sub(r"^[0-9.:) ]+", "", text), setup):
         raise BadRecord("A move stands above the header. Move it below.")
 
 
@@ -130,7 +130,7 @@ def write(setup: Setup, tags: Mapping[str, str], *, has_ending: bool) -> Iterato
             yield line if _is_plain_title(line, setup) else json.dumps(line, ensure_ascii=False)
         yield ""
     others = {name: text for name, text in sorted(tags.items()) if name != TITLE}
-    rules, options = setup.rules, setup.options.model_dump(mode="json")
+    rules, options = setup.rules, options_data(setup.options)
     version = writer.NEWEST_FORMAT if others or has_ending else 1
     yield from writer.header_lines(rules.name, rules.version, setup.players, options, version)
     for name, text in others.items():

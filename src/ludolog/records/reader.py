@@ -12,7 +12,7 @@ from ludolog.errors import BadRecord, LudologError, at_line, quote, suggest
 from ludolog.events.text import check_size, decode, numbered_lines, tidy
 from ludolog.names import is_name
 from ludolog.records.texts import MAX_TITLE_LINES, made_safe
-from ludolog.records.writer import JOINING_WORD, NEWEST_FORMAT
+from ludolog.records.writer import JOINING_WORD, NEEDS_QUOTES, NEWEST_FORMAT
 
 MAX_EVENTS = 500_000
 MAX_BRANCHES = 10_000
@@ -36,6 +36,7 @@ _BRANCH = re.compile(
 )
 _ENDING = re.compile(r"! ?(\S+)(?: (winners? ?:? ?)?(.*))?", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"\(?[0-9]+(?: ?[.)]+ ?| ?: ?(?=[0-9]+ ?:)| (?!:))")
+_QUOTED_MOVE = re.compile(rf'(?:((?:{_STRING}|[^":])*+): ?)?({_STRING})')
 _PLAYER = re.compile(rf' ?(?:({_STRING}) ?|([^,;"]+))(?:[,;]|$)')
 
 
@@ -54,6 +55,8 @@ class Entry:
     actor: str | None
     text: str
     comment: str | None = None
+    #: The text with the number that stands before it, which in some games is part of a move.
+    numbered: str | None = None
     #: Its name and value, if it may be a tag. Only the rules and the players can tell.
     tag: tuple[str, str] | None = None
     #: Its comment, if it is a tag.
@@ -201,6 +204,8 @@ def _read_line(record: Record, number: int, typed: str) -> None:
 def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
     section = record.sections[-1]
     entry.actor, entry.text = split_event(line)
+    if entry.actor is None and entry.text != line:
+        entry.numbered = line
     in_header = not (section.origin or section.first_event)
     tag = _TAG.fullmatch(typed.replace("\uff1a", ":", ":" not in typed)) if in_header else None
     if tag and is_name(tag[2]) and (tag[1] or not tag[2].isdigit()):
@@ -222,6 +227,10 @@ def split_event(line: str) -> tuple[str | None, str]:
     """Who is written before a move, if anyone, and the move without its number."""
     if numbered := _MOVE_NUMBER.match(line):
         line = line[numbered.end() :]
+    if line.endswith('"') and (quoted := _QUOTED_MOVE.fullmatch(line)):
+        with suppress(ValueError):
+            if NEEDS_QUOTES.search(move := json.loads(quoted[2])):
+                return quoted[1] and quoted[1].strip(), move
     actor, colon, move = line.rpartition(":")
     return actor.strip() if colon else None, move.strip()
 

@@ -14,6 +14,8 @@ _LONGEST_BESIDE = 200
 
 #: Within a name that has no quotes, this might be meant to part two players.
 JOINING_WORD = re.compile(r" (?:and|et|vs?\.?|versus|[/&+|-]) ", re.IGNORECASE)
+#: A move that holds one of these is written as a JSON string, since records give them a meaning.
+NEEDS_QUOTES = re.compile('[:#"]')
 _PLAIN_NAME = re.compile(r"[^\W\d_][\w .'-]*")
 
 
@@ -42,7 +44,10 @@ def header_lines(
 
 
 def event_line(event: Played | Dealt) -> str:
-    return f"{event.seat}: {event}" if isinstance(event, Played) else str(event)
+    if isinstance(event, Dealt):
+        return str(event)
+    text = str(event)
+    return f"{event.seat}: {_json(text) if NEEDS_QUOTES.search(text) else text}"
 
 
 def ending_line(reason: str, resigner: int | None, winners: Sequence[int]) -> str:

@@ -151,8 +151,12 @@ class Branch(NamedTuple):
             check_seat(seat, history.creation.seats)
         given = move.text if isinstance(move, LegalMove) else move
         deals = typed_deals(given)
-        read = f"deal {deals}" if deals else notation_for(history.rules.move_types).read(given)
-        command = () if terms.key is None else (str(read).lower(),)
+        if deals:
+            command = (f"deal {deals}".lower(),)
+        else:
+            notation = notation_for(history.rules.move_types)
+            read = notation.read(given)
+            command = ("" if terms.key is None else notation.key_text(read),)
         return self.write(terms, command, lambda t: commands.play(t, self.id, given, seat))
 
     def undo(self, steps: int, to: int | None, terms: Terms) -> Outcome:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ludolog.errors import Conflict, UnknownRules
 from ludolog.history.fingerprint import settings
 from ludolog.rules.protocol import AnyRules
-from ludolog.rules.registry import find_rules, installed_names
+from ludolog.rules.registry import find_rules, installed_names, installed_versions
 from ludolog.storage.backend import Backend, GameFilter
 
 
@@ -35,6 +35,14 @@ class KnownRules:
                 rules = find_rules(name, None, self.own)
                 found[rules.name] = rules
         return list(found.values())
+
+    def every_version(self) -> list[AnyRules]:
+        found = {(rules.name, rules.version): rules for rules in reversed(self.own)}
+        for name in installed_names():
+            with suppress(UnknownRules):
+                for rules in installed_versions(name):
+                    found.setdefault((rules.name, rules.version), rules)
+        return [found[identity] for identity in sorted(found)]
 
     def _rival(self, rules: AnyRules) -> AnyRules | None:
         """Other rules that have the same name and version."""

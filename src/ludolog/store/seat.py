@@ -207,10 +207,10 @@ class Seat:
         return None
 
     @_discreet
-    def diff(self, before: int, after: int | None = None) -> Diff:
+    def diff(self, before: int, after: int | None = None, *, by_alias: bool | None = None) -> Diff:
         """How this seat's view changed from one ply to another, or to now."""
         old, new = self._position(before), self._position(after)
-        return diff(old, new, self.number, reveal=self._viewer.everything)
+        return diff(old, new, self.number, reveal=self._viewer.everything, by_alias=by_alias)
 
     @_discreet
     def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:

@@ -114,9 +114,10 @@ class Store:
 
     # Starting games
 
-    def rules(self) -> list[AnyRules]:
-        """The games that can be started, each in its newest version."""
-        return self._catalogue.rules.newest()
+    def rules(self, *, every_version: bool = False) -> list[AnyRules]:
+        """The games that can be started, by default each in its newest version."""
+        known = self._catalogue.rules
+        return known.every_version() if every_version else known.newest()
 
     def create(
         self,
@@ -145,7 +146,9 @@ class Store:
         check_tag_count(len(tagged))
         made = (setup.rules.name, name, *setup.players, seed, payloads.options_json(setup))
         added = (sorted(tagged.items()), bool(shuffle_seats)) if tagged or shuffle_seats else ()
-        receipt = keys.receipt(key, keys.STORE, "create", *made, setup.dealer.manual, *added)
+        pinned = [setup.rules.version] if isinstance(rules, str) and "@" in rules else []
+        asked = (*made, setup.dealer.manual, *added, *pinned)
+        receipt = keys.receipt(key, keys.STORE, "create", *asked)
         if shuffle_seats and isinstance(players, list | tuple):
             setup = with_seats_shuffled(setup)
         if not isinstance(rules, str):

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from ludolog.errors import BadOptions
-from ludolog.projections.setup import Setup, read_options, read_players, read_setup
+from ludolog.projections.setup import Setup, options_data, read_options, read_players, read_setup
 from ludolog.rules.protocol import AnyRules
 from ludolog.testing.watchdog import Hang, Watchdog
 
@@ -61,7 +61,7 @@ def _starts(setup: Setup, watched: bool) -> bool:
 
 
 def changed_options(setup: Setup) -> dict[str, Any]:
-    return setup.options.model_dump(mode="json", exclude_defaults=True, round_trip=True)
+    return options_data(setup.options, exclude_defaults=True)
 
 
 def name_of(setup: Setup) -> str:

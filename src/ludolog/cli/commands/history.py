@@ -127,7 +127,7 @@ def diff(
     points = parse_point(before), parse_point(after)
     with open_store(db, own) as store:
         old, new = (point.position(point.open(store)) for point in points)
-    changes = ludolog.diff(old, new, seat, reveal=reveal)
+    changes = ludolog.diff(old, new, seat, reveal=reveal, by_alias=as_json or None)
     if as_json:
         print_json(list(changes))
     elif changes.sentences:

@@ -90,7 +90,7 @@ def _json_object(text: str) -> dict[str, Any]:
 
 def _rules(access: Access, name: str) -> Rules[Any, Any]:
     try:
-        return find_rules(name, None, access.service.store.rules())
+        return find_rules(name, None, access.service.store.rules(every_version="@" in name))
     except UnknownRules as error:
         if error.code != UnknownRules.code:  # a broken plug-in is the server's fault
             raise

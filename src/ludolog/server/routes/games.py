@@ -100,7 +100,7 @@ def get_table(access: AtGame) -> TableInfo:
         rules=game.rules.name,
         title=game.rules.title or game.rules.name,
         players=players,
-        options=game.options.model_dump(mode="json", by_alias=True),
+        options=game.options.model_dump(mode="json"),
         bots=[bots.get(seat) for seat in range(len(players))],
         open=access.seat.is_open,
         id=game.id,

@@ -71,7 +71,7 @@ def get_diff(
         earlier = access.position(before, before_event)
     else:
         earlier = access.before(after.ply, event) or after
-    patch = diff(earlier, after, access.seat.number, reveal=access.reveal)
+    patch = diff(earlier, after, access.seat.number, reveal=access.reveal, by_alias=True)
     return Difference(patch=patch, sentences=list(patch.sentences))
 
 

@@ -31,10 +31,11 @@ def _round_trip(trace: Trace, event: MoveOrDeal) -> None:
     text = str(move)
     try:
         notation.read(move)
+        retyped = f" {text if notation.keeps_case(move) else text.upper()} "
         same = {
             "notation": str(notation.parse(text)).lower() == text.lower()
             if seat is None
-            else notation.parse(text) == notation.parse(f" {text.upper()} ") == move,
+            else notation.parse(text) == notation.parse(retyped) == move,
             "JSON": notation.read(json.loads(json.dumps(move.to_json()))) == move,
             "msgpack": decode_event(notation, seat, encode_event(event)) == event,
         }

@@ -116,7 +116,7 @@ def patch_leads_to_the_view(trace: Trace, random: Random) -> None:
     pair = [trace.position, random.choice(random.choice([trace.positions, trace.positions[-2:]]))]
     random.shuffle(pair)
     old, new = (_as_sent(_view(position, seat, reveal)) for position in pair)
-    patch = diff(pair[0], pair[1], seat, reveal=reveal)
+    patch = diff(pair[0], pair[1], seat, reveal=reveal, by_alias=True)
     told = f"The JSON Patch from ply {pair[0].ply} to ply {pair[1].ply}"
     for operation in json.loads(json.dumps(patch)):
         try:
