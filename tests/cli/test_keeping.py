@@ -22,11 +22,14 @@ def tamper(*statements):
             db.execute(statement)
 
 
-def damage_move_3():
+def drop_triggers():
     with closing(sqlite3.connect("ludolog.db")) as db:
         triggers = db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall()
-    drops = [f"DROP TRIGGER {name}" for (name,) in triggers]
-    tamper(*drops, "UPDATE events SET time = 1 WHERE game = 1 AND id = 4")
+    return [f"DROP TRIGGER {name}" for (name,) in triggers]
+
+
+def damage_move_3():
+    tamper(*drop_triggers(), "UPDATE events SET time = 1 WHERE game = 1 AND id = 4")
 
 
 def test_an_exported_game_comes_back_with_its_branches(toys):
@@ -172,3 +175,18 @@ def test_changed_results_are_recorded_only_on_request(toys, monkeypatch):
     assert winner() == ["Ann"]
     run("verify --accept-results")
     assert winner() == ["Bo"]
+
+
+def test_verify_reports_a_file_that_cannot_be_opened(toys, folder):
+    toys.close()
+    whole = (folder / "ludolog.db").read_bytes()
+    (folder / "ludolog.db").write_bytes(whole[:100] + bytes(900) + whole[1000:])
+    report = json.loads(run("verify --json", exits=1).stdout)
+    assert not report["ok"] and report["problems"][0]["code"] == "corrupt-file"
+
+
+@pytest.mark.parametrize("command", ["log", "replay", "show", "export"])
+def test_what_comes_before_the_damage_can_be_read(toys, command):
+    toys.close()
+    tamper(*drop_triggers(), "UPDATE events SET time = 1 WHERE game = 1 AND id = 5")
+    assert run(f"{command} sums@2").stdout

@@ -117,10 +117,10 @@ def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Parts]:
     return lines
 
 
-def notes_for(game: Game, point: Point, seat: int | None, *, reveal: bool) -> dict[int, str]:
-    """The notes by event. They may give away a hand, so a seat gets none until the game is open."""
+def notes_for(game: Game, event: int, seat: int | None, *, reveal: bool) -> dict[int, str]:
+    """By event, the notes up to one. They may give away a hand, so a seat waits for the end."""
     if seat is None or reveal or game.seat(seat).is_open:
-        return {note.event: note.text for note in game.notes(event=point.event)}
+        return {note.event: note.text for note in game.notes(event=event)}
     return {}
 
 

@@ -61,7 +61,7 @@ def log(
         if as_json:
             print_json(events)
             return
-        notes = notes_for(game, where, seat, reveal=reveal)
+        notes = notes_for(game, events[-1].id if events else OPENING, seat, reveal=reveal)
         if last is None:
             print_note(notes.get(OPENING, ""))
         _print_events(events, game.players, notes)

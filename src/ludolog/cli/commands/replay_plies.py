@@ -34,7 +34,6 @@ class Replay:
     ) -> None:
         self._game, self._point, self._reveal = game, point, reveal
         self._reader = game.view_as(seat, reveal=reveal)
-        self._notes = notes_for(game, point, seat, reveal=reveal)
         self._events: dict[int, list[Event]] = defaultdict(list)
         for event in self._reader.events(point.ply, event=point.event):
             self._events[event.ply].append(event)
@@ -44,6 +43,7 @@ class Replay:
                 message = f"There is no ply {ply}: {point} runs from 0 to {last}."
                 raise NotFound(message, code="no-such-ply")
         self._plies = range(start or 0, (last if stop is None else stop) + 1)
+        self._notes = notes_for(game, self._last_event(last), seat, reveal=reveal)
         self.end = self._point_at(self._plies[-1])
 
     def _last_event(self, ply: int) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import ludolog
-from ludolog import Finding
+from ludolog import CorruptLog, Finding, Verification
 from ludolog.cli import files
 from ludolog.cli.failures import REFUSED
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, db_flag, location, open_store
@@ -35,8 +35,12 @@ def verify(
     It checks the checksums, the caches and that each move is legal under the installed rules,
     names the first bad event of each game, and exits with 1 if there is a problem.
     """
-    with open_store(db, own) as store, progress("Verifying") as report:
-        found = store.verify(rebuild=rebuild, progress=report, accept_results=accept_results)
+    try:
+        with open_store(db, own) as store, progress("Verifying") as report:
+            found = store.verify(rebuild=rebuild, progress=report, accept_results=accept_results)
+    except CorruptLog as error:  # too damaged to be opened
+        problem = Finding(game=None, code="corrupt-file", message=error.message)
+        found = Verification(sqlite_version="", games=0, events=0, problems=[problem], notes=[])
     if as_json:
         print_json(found)
     else:
@@ -46,8 +50,8 @@ def verify(
             _print_finding("Problem", "bold red", problem)
         problems = count(len(found.problems), "problem"), "bold red"
         say(
-            f"Checked {count(found.games, 'game')} and {count(found.events, 'event')} ",
-            f"with SQLite {found.sqlite_version}: ",
+            f"Checked {count(found.games, 'game')} and {count(found.events, 'event')}",
+            f" with SQLite {found.sqlite_version}: " if found.sqlite_version else ": ",
             ("no problems", "bold green") if found.ok else problems,
             ".",
         )

@@ -14,6 +14,7 @@ from ludolog.cli.wording import label_of
 _LONGEST_LIST, _MOST_GROUPS = 48, 12
 #: Labels take a line each, where notation fits in several columns.
 _LONGEST_LABELLED = 24
+_NUMBERS = re.compile(r"(\d+)(?:-(\d+))?")
 
 
 class MenuItem(NamedTuple):
@@ -53,11 +54,11 @@ class Menu:
         ordered = enumerate(sorted(moves, key=order), 1)
         self.items = [MenuItem(number, move, move.text.split()) for number, move in ordered]
         #: Not if a move or a piece may be written as a number, which could be taken for the menu's.
-        self.is_numbered = not any(verb.isdecimal() or verb == "deal" for verb in verbs)
+        self.is_numbered = not any(_NUMBERS.fullmatch(verb) or verb == "deal" for verb in verbs)
 
     def numbered(self, text: str) -> list[MenuItem]:
         """The item with a number, or those in a range such as `6-10`. None for any other text."""
-        found = re.fullmatch(r"(\d+)(?:-(\d+))?", text)
+        found = _NUMBERS.fullmatch(text)
         if found is None or not self.is_numbered:
             return []
         first, last = (int(digits[:10]) for digits in (found[1], found[2] or found[1]))
@@ -90,7 +91,8 @@ class Menu:
             groups = [group for kind in _groups(self.items, 1) for group in _fold(kind)]
         self._print(groups)
         if len(groups) < len(self.items):
-            say(("To open a group, type its numbers or its first words, or press Tab.", "dim"))
+            numbers = "its numbers or " if self.is_numbered else ""
+            say((f"To open a group, type {numbers}its first words, or press Tab.", "dim"))
 
     def print_items(self, items: Sequence[MenuItem]) -> None:
         self._print([[item] for item in items])

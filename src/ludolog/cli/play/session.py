@@ -15,7 +15,7 @@ from ludolog.cli.play.screen import Screen, print_runs
 from ludolog.cli.points import Point, move_at
 from ludolog.cli.wording import labelled, listed, who
 from ludolog.errors import quote, suggest
-from ludolog.events.moves import Actor
+from ludolog.events.moves import Actor, verb_of
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
 from ludolog.projections.labels import legal_moves
@@ -64,7 +64,7 @@ class Session:
             default=None,
         )
         self._menu = Menu(legal_moves(self._position, self._actor, labels=True))
-        verbs = [move.notation.split()[0] for move in self.game.rules.move_types]
+        verbs = filter(None, map(verb_of, self.game.rules.move_types))
         self._verbs = {word.lower() for word in (*verbs, *self._menu.following([]))}
 
     def run(self) -> None:
