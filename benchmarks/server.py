@@ -234,17 +234,17 @@ def load(given):
     return sound and not any(wrong.values())
 
 
-async def moves_beside_backlogs(port, spectators, last_revision):
+async def moves_beside_backlogs(port, starts, last_revision):
     """The seconds that each move took, for as long as any spectator was still catching up."""
 
-    async def catch_up():
+    async def catch_up(since):
         with closing(await Connection().open(port)) as stream:
-            await stream.subscribe("/games/long/stream", None)
+            await stream.subscribe(f"/games/long/stream?since={since}", None)
             await stream.skip_to(last_revision)
 
     with closing(await Connection().open(port)) as host:
         name = (await host.ask("POST", "/games", TOKEN, {"rules": "counting"}))["name"]
-        backlogs, answers = asyncio.gather(*(catch_up() for _ in range(spectators))), []
+        backlogs, answers = asyncio.gather(*map(catch_up, starts)), []
         while not backlogs.done() or len(answers) < 100:
             sent = time.perf_counter()
             await host.ask("POST", f"/games/{name}/moves", TOKEN, {"move": "add 1"})
@@ -262,11 +262,17 @@ def heavy_read(given):
             for _ in range(10_000):
                 game.play("add 1")
             last = game.revision
-        print("| Spectators | Moves elsewhere | ms: p50 / p99 | Seconds |\n|--:|--:|--:|--:|")
+        print("| Spectators | Moves elsewhere | ms: p50 / p99 | Seconds |\n|---|--:|--:|--:|")
         with server(db, "--rules", "tests.toys:Counting") as port:
-            for spectators in 0, 40:
+            # Streams that start at different revisions can share none of their work.
+            crowds = {
+                "None": [],
+                "40, from the start": [0] * 40,
+                "40, each from another of the first moves": range(40),
+            }
+            for spectators, starts in crowds.items():
                 began = time.perf_counter()
-                answers = asyncio.run(moves_beside_backlogs(port, spectators, last))
+                answers = asyncio.run(moves_beside_backlogs(port, starts, last))
                 seconds = time.perf_counter() - began
                 print(f"| {spectators} | {len(answers)} | {percentiles(answers)} | {seconds:.1f} |")
     print("\nThe target for p99 is 100 ms at most.")

@@ -1,7 +1,7 @@
 from contextlib import ExitStack
 
 import ludolog
-from ludolog.server.streams import PIECE
+from ludolog.server.pieces import PIECE_SIZE
 from tests.server.sites import HOST, eventually, refusal
 from tests.toys import Counting
 
@@ -110,12 +110,14 @@ def test_closing_the_store_ends_its_streams(start):
 
 def test_a_backlog_of_many_pieces_comes_whole_and_in_order(site):
     table = site.table("counting")
-    for _ in range(2 * PIECE - 1):  # with the creation, the last piece is exactly full
+    for _ in range(2 * PIECE_SIZE - 1):  # with the creation, the last piece is exactly full
         table.game.play("add 1")
     with site.stream(f"{table.path}/stream") as stream:
-        assert [stream.change()["ply"] for _ in range(2 * PIECE)] == list(range(2 * PIECE))
+        assert [stream.change()["ply"] for _ in range(2 * PIECE_SIZE)] == list(
+            range(2 * PIECE_SIZE)
+        )
         table.game.play("add 1")
-        assert stream.change()["ply"] == 2 * PIECE
+        assert stream.change()["ply"] == 2 * PIECE_SIZE
 
 
 def test_a_low_limit_on_open_files_lowers_the_limits_on_streams(start, monkeypatch):
@@ -140,3 +142,25 @@ def test_a_move_and_a_revocation_through_one_server_reach_anothers_streams(start
         first.post(f"{table.path}/tokens/1", HOST)
         table.game.play("add 2")
         assert stream.end() == "bad-token"
+
+
+def test_a_remembered_backlog_goes_to_no_other_reader_and_keeps_no_old_name(site, monkeypatch):
+    monkeypatch.setattr("ludolog.server.pieces.PIECE_SIZE", 3)
+    table = site.table()
+    (card,) = table.game.position.state.hands[0]
+    for move in "act wait", "act wait", f"hide {card}":
+        table.game.play(move)
+    since = table.game.changes()[0].revision
+
+    def third(path, token, query=""):
+        with site.stream(f"{path}/stream?since={since}&{query}", token) as stream:
+            change = [stream.change() for _ in range(3)][-1]
+        return change["game"], change["events"][0]["text"]
+
+    name, path = table.game.name, table.path
+    assert (
+        third(path, table.tokens[0]) == third(path, HOST, "reveal=true") == (name, f"hide {card}")
+    )
+    assert third(path, table.tokens[1]) == third(path, None) == (name, "hide ?")
+    site.store.rename(name, "renamed")
+    assert third("/games/renamed", None) == ("renamed", "hide ?")

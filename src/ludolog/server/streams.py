@@ -5,19 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from ludolog import Change, LudologError
+from ludolog import LudologError
 from ludolog.server.limits import Limits
+from ludolog.server.pieces import BranchPieces, Piece
 from ludolog.server.refusals import TooMany, Unavailable, explain
 from ludolog.server.threads import Threads
 from ludolog.server.tokens import HOST, SPECTATOR, Caller
 from ludolog.server.watcher import Listener, Watcher
-
-#: A backlog is read and sent this many commands at a time, so that it holds up no one else.
-PIECE = 100
 
 _FILES_KEPT_FREE = 96
 _HEARTBEAT = ": heartbeat\n\n"
@@ -41,6 +41,7 @@ class Streams:
     def __init__(self, watcher: Watcher, threads: Threads, limits: Limits) -> None:
         self.limits = limits
         self.threads = threads
+        self.pieces = BranchPieces()
         self.is_closed = False
         self._watcher = watcher
         self._open: dict[Listener, Caller] = {}
@@ -88,8 +89,8 @@ class Streams:
 class ChangeStream(StreamingResponse):
     """It only ever sends what it has read from the store, so it neither loses nor repeats.
 
-    `read(last)` gives the next piece after the last change sent, or the first piece after None.
-    It raises once the caller may not see it.
+    `read(after)` gives the piece that follows a message's id, if there is one yet. It raises once
+    the caller may not see it.
     """
 
     media_type = "text/event-stream"
@@ -99,7 +100,8 @@ class ChangeStream(StreamingResponse):
         streams: Streams,
         caller: Caller,
         game: int | None,
-        read: Callable[[Change | None], list[Change]],
+        read: Callable[[Any], Piece | None],
+        after: int | str | None,
     ) -> None:
         period = f"{streams.limits.heartbeat_seconds:g}"
         super().__init__((), headers={"X-Accel-Buffering": "no", "Heartbeat-Seconds": period})
@@ -107,25 +109,21 @@ class ChangeStream(StreamingResponse):
         self._caller = caller
         self._game = game
         self._read = read
-        self._last: Change | None = None
-
-    def _next_piece(self) -> list[str]:
-        changes = self._read(self._last)
-        if changes:
-            self._last = changes[-1]
-        return list(map(_message, changes))
+        self._after = after
 
     async def _messages(self, changed: asyncio.Event) -> AsyncIterator[str]:
-        streams, is_behind = self._streams, True
+        streams, after, is_behind = self._streams, self._after, True
         yield _HEARTBEAT
         try:
             while not streams.is_closed:
                 changed.clear()
                 # Streams that are up to date do not queue behind those that are catching up.
                 queue = self._game, is_behind
-                if piece := await streams.threads.read_in_turn(queue, self._next_piece):
-                    yield "".join(piece)
-                if not (is_behind := len(piece) >= PIECE):
+                piece = await streams.threads.read_in_turn(queue, partial(self._read, after))
+                if piece:
+                    after = piece.last
+                    yield piece.text
+                if not (is_behind := piece is not None and piece.is_full):
                     try:
                         async with asyncio.timeout(streams.limits.heartbeat_seconds):
                             await changed.wait()
@@ -149,7 +147,3 @@ class ChangeStream(StreamingResponse):
             if sending.done():
                 with suppress(OSError):  # the client has gone
                     sending.result()
-
-
-def _message(change: Change) -> str:
-    return f"id: {change.cursor or change.revision}\ndata: {change.model_dump_json()}\n\n"

@@ -9,8 +9,9 @@ from fastapi import Header, Query, Response
 from ludolog import Change, Conflict
 from ludolog.errors import quote
 from ludolog.server.parameters import PUBLIC, AtBranch, AtService, Authorization, Pending
+from ludolog.server.pieces import PIECE_SIZE, Piece, piece_of
 from ludolog.server.router import Router, long_read
-from ludolog.server.streams import PIECE, ChangeStream
+from ludolog.server.streams import ChangeStream
 from ludolog.server.tokens import HOST
 from ludolog.server.watcher import EVERY_GAME
 
@@ -59,13 +60,13 @@ def stream(
         message = f"The branch is at revision {game.revision}, and has not reached {quote(since)}."
         raise Conflict(message, code="unknown-revision")
 
-    def read(sent: Change | None) -> list[Change]:
-        changes = access.seat.changes(since if sent is None else sent.revision, limit=PIECE)
+    def read(revision: int) -> Piece | None:
+        piece = service.streams.pieces.after(revision, access.seat, access.reveal)
         # Second, so that nothing written after the token was revoked is sent.
         service.tokens.identify(authorization)
-        return changes
+        return piece
 
-    return ChangeStream(service.streams, access.caller, game.id, read)
+    return ChangeStream(service.streams, access.caller, game.id, read, since)
 
 
 @router.get("/changes")
@@ -113,7 +114,7 @@ def stream_feed(
     after = last or (store.cursor if after == "now" else after)
     store.changes(after, limit=1)  # a bad cursor is refused before the stream starts
 
-    def read(sent: Change | None) -> list[Change]:
-        return store.changes(after if sent is None else sent.cursor, limit=PIECE)
+    def read(cursor: str | None) -> Piece | None:
+        return piece_of(store.changes(cursor, limit=PIECE_SIZE))
 
-    return ChangeStream(access.service.streams, HOST, EVERY_GAME, read)
+    return ChangeStream(access.service.streams, HOST, EVERY_GAME, read, after)
