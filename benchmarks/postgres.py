@@ -8,15 +8,18 @@ writer is a process that plays a game of its own.
 
 import argparse
 import multiprocessing
+import os
 import time
 from contextlib import ExitStack, closing
 from functools import partial
+from random import Random
+from statistics import median
 
 from eventsourcing.application import Application
 from psycopg.conninfo import conninfo_to_dict
 
 import ludolog
-from benchmarks.measuring import Comparison, interleave
+from benchmarks.measuring import Comparison, interleave, seconds
 from benchmarks.toy import Toy, ToyAggregate
 from tests.cluster import Cluster
 
@@ -78,6 +81,46 @@ def compare(url, processes, rounds):
     return Comparison(work, "moves/s", *rates, at_least=TARGETS[processes])
 
 
+def mover(url, name, clock):
+    with ludolog.open(url, rules=[Toy()]) as store:
+        game, random = store.game(name), Random(1)
+        while clock.recv():
+            time.sleep(random.uniform(0, 0.05))
+            game.play("add 1")
+            clock.send(time.monotonic())
+
+
+def feed_delays(url, moves):
+    """Milliseconds from a move's return in one process to a waiting reader's in another."""
+    context = multiprocessing.get_context("spawn")
+    with ludolog.open(url, rules=[Toy()]) as store:
+        ours, theirs = context.Pipe()
+        process = context.Process(target=mover, args=(url, store.create("toy").name, theirs))
+        process.start()
+        cursor = store.cursor
+        try:
+            for _ in range(moves):
+                ours.send(True)
+                (change,) = store.changes(cursor, wait=60)
+                heard, cursor = time.monotonic(), change.cursor
+                yield 1000 * (heard - ours.recv())
+        finally:
+            ours.send(False)
+            process.join()
+
+
+def flush_time(cluster):
+    """Both sides pay it once for each move, so a slow disk brings a lone writer's ratio near 1."""
+    with (cluster.folder / "flushed").open("wb", buffering=0) as file:
+        file.write(bytes(8192))
+
+        def flush():
+            os.pwrite(file.fileno(), os.urandom(8192), 0)
+            os.fdatasync(file.fileno())
+
+        return 1000 * median(seconds(flush) for _ in range(200))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=9)
@@ -88,6 +131,12 @@ def main():
         print(Comparison.HEADING)
         for processes in TARGETS:
             print(compare(cluster.database(), processes, rounds), flush=True)
+        delays = sorted(feed_delays(cluster.database(), 25 * rounds))
+        print(
+            f"\nA waiting reader hears of another process's move in {median(delays):.0f} ms, and "
+            f"at worst in {delays[-1]:.0f} ms (target 100)."
+        )
+        print(f"A flush of this disk takes {flush_time(cluster):.2f} ms.")
 
 
 if __name__ == "__main__":

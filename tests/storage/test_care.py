@@ -113,3 +113,42 @@ def test_a_backup_replaces_no_file_and_names_a_bad_path(backend, tmp_path):
     assert refusal.value.code == "file-exists" and path.read_text() == "kept"
     with pytest.raises(StorageError, match="nowhere"):
         backend.backup(str(tmp_path / "nowhere" / "copy.db"))
+
+
+def test_a_load_replaces_everything_with_another_backend_s_dump(backend, connect):
+    source = connect(":memory:")
+    game = fill(source)
+    for _ in range(3):
+        create(backend, key=None if backend.count_rows() else "store/other")
+    backend.load(source.dump())
+    assert contents(backend, game) == contents(source, game) and backend.count_rows() == 3
+    assert create(backend, "game-2", key="store/other") == 2
+    assert whole_feed(backend) == [(game, 1), (game, 3), (2, 1)]
+    assert backend.check(repair=False) == []
+
+
+def test_a_load_that_fails_changes_nothing(backend, connect):
+    def cut_short():
+        yield next(source.dump())
+        raise StorageError("The disk has failed.")
+
+    game, source = fill(backend), connect(":memory:")
+    create(source, "other")
+    before = contents(backend, game)
+    with pytest.raises(StorageError, match="has failed"):
+        backend.load(cut_short())
+    assert contents(backend, game) == before and backend.check(repair=False) == []
+
+
+def test_a_dump_is_of_one_commit_while_others_write(lasting, backend, rival, connect):
+    def interrupted():
+        for batch in backend.dump():
+            yield batch
+            add(rival, game, texts={(NOTE, "1"): "later"})
+
+    game, copy = fill(backend), connect(":memory:")
+    before = contents(backend, game)
+    add(backend, other := create(backend, players=["Cy"]))  # no reader has seen these
+    copy.load(interrupted())
+    assert contents(copy, game)[:-1] == before[:-1]
+    assert copy.feed(1, 99) == backend.feed(1, 4) and whole_feed(copy)[-1] == (other, 2)

@@ -179,6 +179,32 @@ def test_verify_finds_a_guard_that_is_off_and_the_row_that_was_changed(cluster, 
     assert found == [("unguarded", None), ("corrupt-log", 2)]
 
 
+@pytest.mark.parametrize(
+    ("statement", "code"),
+    [
+        ("DELETE FROM playing WHERE seat = '1'", "bad-cache"),
+        ("DELETE FROM feed WHERE number = 4", "bad-feed"),
+        ("UPDATE feed SET to_act = '7' WHERE number = 4", "bad-feed"),
+        ("UPDATE feed SET number = 0 WHERE number = 4", "bad-feed"),
+        ("DELETE FROM unnumbered", "bad-feed"),
+    ],
+)
+def test_verify_finds_a_wrong_index_or_feed_and_rebuilds_it(cluster, url, store, statement, code):
+    game = store.create("secrets", "friday", ["Ann", "Bo"])
+    store.delete(store.create("counting").name, key="gone")
+    game.play("act wait")
+    cluster.sql(url, "SELECT number_feed(99)")
+    game.play("act wait")
+    assert store.verify().problems == []
+    cluster.sql(url, statement)
+    assert [problem.code for problem in store.verify().problems] == [code]
+    assert store.verify(rebuild=True).problems == store.verify().problems == []
+    game.play("act wait")
+    own = [change.revision for change in store.changes() if change.game_id == game.id]
+    assert own == [change.revision for change in game.changes()]
+    assert [info.name for info in store.games(player="Bo", over=False)] == ["friday"]
+
+
 def test_dropped_caches_are_filled_again(cluster, url, store):
     store.create("counting", "over", ["Ann", "Bo"]).seat(0).resign()
     store.create("counting", "going", ["Ann", "Bo"])

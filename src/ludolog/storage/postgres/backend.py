@@ -8,7 +8,7 @@ from typing import Any
 
 from ludolog.errors import StorageError
 from ludolog.storage.backend import Batch, GameFilter, Write
-from ludolog.storage.postgres import copying, schema, writing
+from ludolog.storage.postgres import checking, copying, schema, writing
 from ludolog.storage.postgres.address import Address
 from ludolog.storage.postgres.connections import Connections
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, SnapshotRow, Tail
@@ -175,24 +175,9 @@ class PostgresBackend:
         return int(self._read("SELECT count(*) FROM ludolog.events")[0][0])
 
     def check(self, *, repair: bool) -> list[tuple[str, str]]:
-        found = []
-        working = self._read(
-            "SELECT tgname::text FROM pg_trigger "
-            "WHERE tgrelid = 'ludolog.events'::regclass AND tgenabled IN ('O', 'A')"
-        )
-        if missing := ", ".join(name for name in schema.TRIGGERS if (name,) not in working):
-            message = f"The log is no longer guarded: these triggers are gone or off: {missing}."
-            found.append(("unguarded", message))
-        strays = (
-            "FROM ludolog.results r "
-            "WHERE NOT EXISTS (SELECT FROM ludolog.events e WHERE e.game = r.game_id)"
-        )
-        if self._read(f"SELECT 1 {strays} LIMIT 1"):
-            found.append(("bad-cache", "The results table has games that the log does not."))
-            if repair:
-                self._check_writable()
-                self._read(f"DELETE {strays} RETURNING 1")
-        return found
+        if repair:
+            self._check_writable()
+        return checking.check(self.connections, repair=repair)
 
     def backup(self, path: str) -> None:
         from ludolog.storage.sqlite.copying import write_file

@@ -27,6 +27,7 @@ Work = Callable[[Connection], T]
 IN_USE, SETTING_UP = 1, 2
 
 _MOST_CONNECTIONS = 8
+_BATCH = 2000
 # A wait for the pool is kept short and repeated, to notice that the server has gone.
 _LONGEST_WAIT = 0.05
 # Seconds to wait for a connection, or for another program's set-up, whatever the timeout.
@@ -106,6 +107,24 @@ class Connections:
         with closing(self._connect()) as db:
             self.run(db, lambda db: _configure(db, max(self._timeout, _LEAST_PATIENCE)))
             yield db
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """As `alone`, in a transaction that sees one commit."""
+        with self.alone() as db:
+            self.run(db, lambda db: db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+            yield db
+
+    def batches(self, db: Connection, query: str) -> Iterator[list[Any]]:
+        """The rows of a query that may be too long for memory. The caller holds a transaction."""
+
+        def execute(sql: str) -> psycopg.Cursor[Any]:
+            return self.run(db, lambda db: db.execute(sql))
+
+        execute(self.own(f"DECLARE batches NO SCROLL CURSOR FOR {query}"))
+        while rows := execute(f"FETCH {_BATCH} FROM batches").fetchall():
+            yield rows
+        execute("CLOSE batches")
 
     def run(self, db: Connection, work: Work[T], *, repeatable: bool = True) -> T:
         try:
@@ -195,7 +214,9 @@ class Connections:
         if state == "42501":
             return self._failure("read-only", f"does not allow this user that: {reason}")
         if state in ("XX001", "XX002"):
-            return CorruptLog(f"The store is damaged: {reason}. Run 'ludolog restore'.")
+            return CorruptLog(
+                f"The store is damaged: {reason}. Restore a backup with 'ludolog restore'."
+            )
         return self._failure("storage", f"cannot be used: {reason}")
 
 

@@ -2,16 +2,12 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any
-
-import psycopg
 
 from ludolog.errors import StorageError
 from ludolog.storage.backend import DUMPED, Batch
 from ludolog.storage.postgres import schema
 from ludolog.storage.postgres.connections import IN_USE, Connection, Connections
 
-_BATCH = 2000
 # The server takes a moment to notice that a connection has been closed.
 _CLOSING_SECONDS = 1
 _ORDER = {"events": "game, id", "feed": "number"}
@@ -27,17 +23,10 @@ def dump(connections: Connections) -> Iterator[Batch]:
         queries.append((table, f"SELECT * FROM ludolog.{table} ORDER BY {_ORDER.get(table, 1)}"))
         if table == "feed":
             queries.append((table, _UNNUMBERED))
-    with connections.alone() as db:
-
-        def run(sql: str) -> psycopg.Cursor[Any]:
-            return connections.run(db, lambda db: db.execute(connections.own(sql)))
-
-        run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    with connections.snapshot() as db:
         for table, query in queries:
-            run(f"DECLARE batches NO SCROLL CURSOR FOR {query}")
-            while rows := run(f"FETCH {_BATCH} FROM batches").fetchall():
+            for rows in connections.batches(db, query):
                 yield table, rows
-            run("CLOSE batches")
 
 
 def load(connections: Connections, batches: Iterable[Batch]) -> None:

@@ -90,10 +90,10 @@ TABLES = {
 #: These hold nothing that the log and the metadata do not, and may be dropped.
 CACHES = ("heads", "playing", "snapshots", "results")
 
-FILL_PLAYING = """INSERT INTO ludolog.playing
-    SELECT h.game, h.branch, m.key, m.lookup
+PLAYING = """SELECT h.game, h.branch, m.key, m.lookup
     FROM ludolog.heads h JOIN ludolog.metadata m ON m.game = h.game AND m.kind = 'player'
     WHERE h.to_act IS DISTINCT FROM ''"""
+FILL_PLAYING = f"INSERT INTO ludolog.playing {PLAYING}"
 
 TRIGGERS = ("guard_update", "guard_delete")
 _GUARDS = """
