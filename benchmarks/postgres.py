@@ -24,7 +24,7 @@ from benchmarks.toy import Toy, ToyAggregate
 from tests.cluster import Cluster
 
 TARGETS = {1: 1.5, 4: 2.0}
-MOVES = 500
+MOVES = 200
 
 
 def peer_application(url):
@@ -123,7 +123,7 @@ def flush_time(cluster):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     with Cluster(durable=True) as cluster:
         for setting in ("fsync", "synchronous_commit"):
@@ -131,7 +131,7 @@ def main():
         print(Comparison.HEADING)
         for processes in TARGETS:
             print(compare(cluster.database(), processes, rounds), flush=True)
-        delays = sorted(feed_delays(cluster.database(), 25 * rounds))
+        delays = sorted(feed_delays(cluster.database(), 10 * rounds))
         print(
             f"\nA waiting reader hears of another process's move in {median(delays):.0f} ms, and "
             f"at worst in {delays[-1]:.0f} ms (target 100)."

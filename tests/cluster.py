@@ -28,6 +28,8 @@ def programs():
 
 
 def what_is_missing():
+    if os.name != "posix":
+        return "the tests reach PostgreSQL through a Unix socket"
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         return "the extra 'postgres' is not installed"
     return None if programs() else "PostgreSQL is not installed"

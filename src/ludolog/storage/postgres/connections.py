@@ -212,7 +212,7 @@ class Connections:
         if state in _FAILURES:
             return self._failure(*_FAILURES[state])
         if state == "42501":
-            return self._failure("read-only", f"does not allow this user that: {reason}")
+            return self._failure("read-only", f"refuses this user: {reason}")
         if state in ("XX001", "XX002"):
             return CorruptLog(
                 f"The store is damaged: {reason}. Restore a backup with 'ludolog restore'."
