@@ -124,3 +124,29 @@ def test_options_that_do_not_come_back_from_their_json_are_found(options_type):
     rules = type("WithOptions", (Race,), {"options_type": options_type})
     failure = fuzz(rules).failure
     assert (failure.check, failure.events) == ("bad-options", 0)
+
+
+class CamelView(View):
+    running_totals: tuple[int, ...] = Field(alias="runningTotals")
+    flags: tuple[int | bool, ...] = Field(serialization_alias="theFlags")
+
+
+class CamelOptions(Options):
+    goal: int = Field(5, ge=5, le=6, alias="targetScore")
+    title: str = Field("", serialization_alias="gameTitle")
+
+    @computed_field
+    @property
+    def half_way(self) -> int:
+        return self.goal // 2
+
+
+def test_aliases_and_computed_options_survive_the_service():
+    def make(totals):
+        flags = (1, 0) if totals[0] % 2 else (False,)
+        return CamelView(runningTotals=totals, flags=flags)
+
+    rules = showing(CamelView, make)
+    rules.options_type = CamelOptions
+    report = fuzz(rules)
+    assert (report.failure, len(report.coverage["setups"].reached)) == (None, 3 * 2)

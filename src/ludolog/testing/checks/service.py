@@ -14,6 +14,7 @@ from ludolog.errors import LudologError
 from ludolog.events.values import remembered
 from ludolog.projections.diff import diff
 from ludolog.projections.position import Position
+from ludolog.projections.setup import options_data
 from ludolog.testing.trace import CheckFailed, Trace
 
 
@@ -22,7 +23,7 @@ def options_survive(trace: Trace) -> None:
     rules, options = trace.rules, trace.setup.options
     with ludolog.open(":memory:", rules=[rules]) as store:
         try:
-            sent = options.model_dump(mode="json", by_alias=True, round_trip=True)
+            sent = options_data(options)
             players = len(trace.setup.players)
             game = store.create(rules, players=players, options=sent, dealer="manual")
             copy = store.import_record(game.export(), name="copy")
