@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bots.test_workers import dask_process
 from tests.cli.terminal import data, error
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -58,3 +59,17 @@ def test_a_version_may_follow_a_files_rules():
     write("game.py")
     assert [data(f"rules game.py:both{at}")[0]["version"] for at in ("", "@1", "@2")] == [2, 1, 2]
     assert "no version 3 (it has: 1, 2)" in error("new game.py:both@3")["message"]
+
+
+def test_dask_workers_find_rules_and_bots_in_files():
+    pytest.importorskip("distributed")
+    write("a/game.py", "first", amount=1)
+    write("b/game.py", "second", amount=3)
+    command = "simulate b/game.py:G --bots a/game.py:bot,b/game.py:bot --option goal=9 --seed 1"
+    with dask_process("scheduler", "--port", "0") as scheduler:
+        address = next(line for line in scheduler.stderr if "Scheduler at:" in line).split()[-1]
+        with dask_process("worker", address, "--no-nanny", "--nthreads", "1") as worker:
+            next(line for line in worker.stderr if "Registered to:" in line)
+            assert data(f"{command} --games 4 --scheduler {address}") == data(
+                f"{command} --games 4"
+            )

@@ -37,6 +37,7 @@ def test_commands_work_on_a_url_and_name_it_without_its_password(cluster, url):
         output = printed(f"{command} --db '{url}'")
         assert url.replace(PASSWORD, "***") in output and PASSWORD not in output
     assert os.listdir() == ["copy.db"]
+    assert " events with PostgreSQL " in printed(f"verify --db '{url}'")
     other = cluster.url()
     assert printed(f"restore copy.db --db '{other}'").endswith(
         f"{other.replace(PASSWORD, '***')}.\n"

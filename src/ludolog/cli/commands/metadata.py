@@ -178,7 +178,8 @@ def rename(
 ) -> None:
     """Rename a game, or any branch but main.
 
-    With --json it prints the new {game, branch}, whose branch is null for a game.
+    With --json it prints the new {game, branch}, whose branch is null for a game. A retry for a
+    branch is refused with no-such-branch, even with --key.
     """
     game, branch = parse_name(name)
     with open_store(db, own) as store:
@@ -207,7 +208,8 @@ def delete(
     """Erase a game for good, or delete any branch but main.
 
     A deleted branch's line stays in the tree, as abandoned. With --json it needs --yes, and prints
-    {game, branch}, whose branch is null for a game.
+    {game, branch}, whose branch is null for a game. A retry for a branch is refused with
+    no-such-branch, even with --key.
     """
     game, branch = parse_name(name)
     if as_json and not yes:

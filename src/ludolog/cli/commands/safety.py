@@ -1,6 +1,7 @@
 """`verify`, `backup`, `restore` and `salvage`."""
 
 import os
+import re
 import shlex
 from typing import Annotated
 
@@ -48,10 +49,12 @@ def verify(
             _print_finding("Note", "yellow", note)
         for problem in found.problems:
             _print_finding("Problem", "bold red", problem)
+        # Another database gives its own name with its version.
+        engine = re.sub(r"^(?=\d)", "SQLite ", found.sqlite_version)
         problems = count(len(found.problems), "problem"), "bold red"
         say(
             f"Checked {count(found.games, 'game')} and {count(found.events, 'event')}",
-            f" with SQLite {found.sqlite_version}: " if found.sqlite_version else ": ",
+            f" with {engine}: " if engine else ": ",
             ("no problems", "bold green") if found.ok else problems,
             ".",
         )
