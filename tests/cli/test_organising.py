@@ -136,6 +136,7 @@ def test_list_is_filtered(filters, found):
 def test_a_page_says_how_to_get_the_next():
     more = run("list --limit 1").stdout.partition("add ")[2]
     assert names(f"--limit 1 {more}") == ["cards"]
+    assert names("--newest-first") == names("")[::-1]
 
 
 def test_tables_hold_the_finished_games_and_follow_an_undo():

@@ -153,7 +153,8 @@ def test_a_saved_analysis_keeps_a_persons_note_and_replaces_its_own(race):
     ("point", "scores", "branches"),
     [
         ("sums", [4, 3], 2),
-        ("sums:main", [4, 3], 1),
+        ("sums:main", [4, 3], 2),
+        ("sums --no-branches", [4, 3], 1),
         ("sums@2", [1, 2], 1),
         ("sums:b", [1, 3], 1),
         ("sums:b@1", [1, 0], 1),

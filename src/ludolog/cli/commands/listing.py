@@ -54,6 +54,9 @@ def list_games(
     after: Annotated[
         int | None, typer.Option(metavar="ID", help="Only those after this id, for the next page.")
     ] = None,
+    newest_first: Annotated[
+        bool, typer.Option("--newest-first", help="Begin with the newest game.")
+    ] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -68,6 +71,7 @@ def list_games(
         games = store.games(
             player=player,
             awaiting=awaiting,
+            newest_first=newest_first,
             over=over,
             rules=rules_name,
             tags=tags,

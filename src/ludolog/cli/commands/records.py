@@ -35,6 +35,9 @@ def export(
     seeds: Annotated[
         bool, typer.Option("--seeds", help="Include the seeds, which tell all future draws.")
     ] = False,
+    no_branches: Annotated[
+        bool, typer.Option("--no-branches", help="Write main alone, without the other branches.")
+    ] = False,
     out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write the record to this file.")
     ] = None,
@@ -49,7 +52,7 @@ def export(
     where = parse_point(name)
     if where.event is not None:
         raise WrongUsage(f"A record follows a branch. Make one first: ludolog branch {where} NAME")
-    is_whole = ":" not in name and where.ply is None
+    is_whole = not no_branches and where == Point(where.game)
     with open_store(db, own) as store:
         game = where.open(store)
         try:
