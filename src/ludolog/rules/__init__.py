@@ -5,6 +5,7 @@ from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
+from ludolog.rules.encoding import Encoding
 from ludolog.rules.hooks import Component, Labels, ScoreColumn, Spellings, Teams
 from ludolog.rules.piles import Die, Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
@@ -18,6 +19,7 @@ __all__ = [
     "Dealt",
     "Die",
     "Draw",
+    "Encoding",
     "Labels",
     "Move",
     "OneOf",
