@@ -1,8 +1,8 @@
 """Lost Ruins of Arnak as ludolog sees it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -16,6 +16,7 @@ from ludolog.rules import (
     Component,
     Dealt,
     Draw,
+    Encoding,
     Labels,
     Move,
     Options,
@@ -38,7 +39,7 @@ class ArnakOptions(Options):
     )
 
 
-class Arnak(Rules[State, ArnakView], Labels[ArnakView]):
+class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
     """The base game. What only some commands need is imported when it is first called."""
 
     name = "arnak"
@@ -181,3 +182,30 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView]):
         from ludolog.games.arnak.display.changes import describe
 
         return describe(before, after, names)
+
+    def action_names(self, players: int, options: ArnakOptions) -> Sequence[str]:
+        from ludolog.games.arnak import encoding
+
+        return encoding.action_names()
+
+    def actions_of(
+        self, view: ArnakView, seat: int, moves: Sequence[Move]
+    ) -> Iterable[Sequence[str]]:
+        from ludolog.games.arnak import encoding
+
+        return [(encoding.action_of(move),) for move in moves]
+
+    def observation_shapes(
+        self, players: int, options: ArnakOptions
+    ) -> Mapping[str, tuple[int, ...]]:
+        from ludolog.games.arnak import encoding
+
+        return encoding.shapes(players)
+
+    def observe(self, view: ArnakView, seat: int, parts: Mapping[str, Any]) -> None:
+        from ludolog.games.arnak import encoding
+
+        encoding.observe(view, seat, parts)
+
+    def reward(self, view: ArnakView, seat: int) -> float | None:
+        return 0 if view.rival and view.rival.outcome == "draw" else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -15,6 +15,7 @@ from ludolog.rules import (
     Component,
     Dealt,
     Draw,
+    Encoding,
     Labels,
     Move,
     Options,
@@ -60,7 +61,7 @@ def _faces(options: RuneOptions) -> tuple[str, ...]:
     return options.cards or STAND_IN_FACES
 
 
-class Rune(Rules[State, RuneView], Labels[RuneView], Teams):
+class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
     name = "rune"
     title = "Rune"
     summary = (
@@ -191,3 +192,30 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams):
         from ludolog.games.rune.display import labels
 
         return labels.score_sheet(view, names)
+
+    def action_names(self, players: int, options: RuneOptions) -> Sequence[str]:
+        from ludolog.games.rune import encoding
+
+        return encoding.action_names(players)
+
+    def actions_of(
+        self, view: RuneView, seat: int, moves: Sequence[Move]
+    ) -> Iterable[Sequence[str]]:
+        from ludolog.games.rune import encoding
+
+        return [encoding.actions_of(view, move) for move in moves]
+
+    def observation_shapes(
+        self, players: int, options: RuneOptions
+    ) -> Mapping[str, tuple[int, ...]]:
+        from ludolog.games.rune import encoding
+
+        return encoding.shapes(players)
+
+    def observe(self, view: RuneView, seat: int, parts: Mapping[str, Any]) -> None:
+        from ludolog.games.rune import encoding
+
+        encoding.observe(view, seat, parts)
+
+    def reward(self, view: RuneView, seat: int) -> float | None:
+        return view.players[seat].score if view.mode == "solo" else None

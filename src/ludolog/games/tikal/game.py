@@ -1,6 +1,7 @@
 """Tikal's rules as ludolog asks for them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from pydantic import Field
 
@@ -11,6 +12,7 @@ from ludolog.rules import (
     Component,
     Dealt,
     Draw,
+    Encoding,
     Labels,
     Move,
     Options,
@@ -31,7 +33,7 @@ class TikalOptions(Options):
     )
 
 
-class Tikal(Rules[State, TikalView], Labels[TikalView]):
+class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
     name = "tikal"
     title = "Tikal"
     summary = (
@@ -154,3 +156,27 @@ class Tikal(Rules[State, TikalView], Labels[TikalView]):
         from ludolog.games.tikal.display import labels
 
         return labels.score_sheet(view, names)
+
+    def action_names(self, players: int, options: TikalOptions) -> Sequence[str]:
+        from ludolog.games.tikal import encoding
+
+        return encoding.action_names(players, options.mode == "auction")
+
+    def actions_of(
+        self, view: TikalView, seat: int, moves: Sequence[Move]
+    ) -> Iterable[Sequence[str]]:
+        from ludolog.games.tikal import encoding
+
+        return [(encoding.action_of(view, seat, move),) for move in moves]
+
+    def observation_shapes(
+        self, players: int, options: TikalOptions
+    ) -> Mapping[str, tuple[int, ...]]:
+        from ludolog.games.tikal import encoding
+
+        return encoding.shapes(players, options.mode == "auction")
+
+    def observe(self, view: TikalView, seat: int, parts: Mapping[str, Any]) -> None:
+        from ludolog.games.tikal import encoding
+
+        encoding.observe(view, seat, parts)
