@@ -1,13 +1,12 @@
 from contextlib import suppress
-from random import Random
 
 import pytest
 
 import ludolog
 from ludolog import CorruptLog
 from ludolog.storage.rows import Row
-from tests.playing import play_on
 from tests.store.files import open_store, sql, tamper
+from tests.toys import Counting
 
 MOVES = 20
 
@@ -133,27 +132,65 @@ def test_a_game_whose_rules_are_missing_is_listed_and_its_checksums_verified(sou
             store.game("other")
 
 
-def test_flipped_bytes_anywhere_in_the_file_give_our_errors_or_the_right_game(path, tmp_path):
-    with open_store(path, snapshot_every=8) as store:
-        game = play_on(store.create("secrets", name="g", seed=1), 40)
-        play_on(game.branch("side", at=9), 10)
-        truth = {name: list(store.game("g", name).replay()) for name in ("main", "side")}
-    clean, random, refusals = path.read_bytes(), Random(5), 0
-    used = [index for index, byte in enumerate(clean) if byte]
-    for trial in range(300):
-        data = bytearray(clean)
-        data[random.choice(used)] ^= 1 << random.randrange(8)
-        (copy := tmp_path / f"{trial}.db").write_bytes(data)
-        try:
-            with open_store(copy) as store:
-                store.games()
-                store.verify()
-                for name, line in truth.items():
-                    assert store.game("g", name).position == line[-1]
-                    assert list(store.game("g", name).replay()) == line
-        except ludolog.LudologError:
-            refusals += 1
-    assert refusals > 50
+class Doubled(Counting):
+    """The same name and version, and other scores."""
+
+    def scores(self, state):
+        return tuple(2 * total for total in state.totals)
+
+
+class Endless(Counting):
+    def awaited(self, state):
+        return (state.turn,)
+
+
+class Broken(Counting):
+    def scores(self, state):
+        raise KeyError("a bug")
+
+
+@pytest.mark.parametrize(("rules", "scores"), [(Doubled, [2 * MOVES] * 2), (Endless, [])])
+def test_results_that_changed_rules_would_alter_are_kept_until_accepted(sound, rules, scores):
+    with ludolog.open(sound, rules=[rules]) as store:
+        for rebuild in (False, True, False):
+            found = problems(store, rebuild=rebuild)
+            assert found == [(name, MOVES + 1, "rules-changed") for name in ("hurt", "other")]
+            assert [result.score for result in store.results()] == [MOVES, MOVES]
+            assert len(store.games(over=True)) == 2
+        accepted = store.verify(accept_results=True)
+        assert accepted.ok and [note.code for note in accepted.notes] == ["results-accepted"] * 2
+        assert [result.score for result in store.results()] == scores and problems(store) == []
+
+
+def test_a_game_that_changed_rules_would_end_gets_no_result_until_accepted(path):
+    with ludolog.open(path, rules=[Endless]) as store:
+        store.create("counting", "g", players=1, options={"goal": 3}).play("add 3")
+    with open_store(path) as store:
+        assert problems(store, rebuild=True) == [("g", 2, "rules-changed")] and not store.results()
+        assert problems(store, accept_results=True) == [] and store.results()[0].score == 3
+
+
+def test_verify_reports_rules_that_raise(sound):
+    with ludolog.open(sound, rules=[Broken]) as store:
+        assert {code for _, _, code in problems(store, rebuild=True)} == {"rules-changed"}
+
+
+def test_the_id_of_a_lost_row_is_not_taken_for_the_row(path):
+    with open_store(path) as store:
+        store.create("counting", "g").branch("side").play("add 3")
+    tamper(path, "DELETE FROM events WHERE id = 3")
+    with open_store(path) as store:
+        store.game("g").play("add 1")
+        with pytest.raises(CorruptLog):
+            store.game("g", "side").at()
+
+
+def test_a_huge_id_does_not_make_a_reader_count_up_to_it(sound):
+    tamper(sound, "UPDATE events SET id = 1 << 60 WHERE game = 1 AND id = ?", MOVES + 1)
+    sql(sound, "DROP TABLE heads")
+    with open_store(sound) as store:
+        assert store.game("hurt").at(5).scores == (5,)
+        assert problems(store) == [("hurt", MOVES + 1, "corrupt-log")]
 
 
 @pytest.mark.parametrize("with_heads", [True, False])

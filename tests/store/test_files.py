@@ -6,6 +6,7 @@ import pytest
 
 import ludolog
 from ludolog import StorageError
+from ludolog.files import replace_file
 from ludolog.storage.sqlite import schema
 from tests.playing import play_on
 from tests.store.files import connections, open_store, sql
@@ -60,6 +61,7 @@ def test_a_path_is_only_a_path(tmp_path):
 def test_the_defaults_are_wal_and_full(path):
     with ludolog.open(path) as store:
         assert connections(store).read("PRAGMA synchronous") == [(2,)]
+        assert connections(store).read("PRAGMA fullfsync") == [(1,)]
     assert sql(path, "PRAGMA journal_mode") == [("wal",)]
 
 
@@ -126,3 +128,33 @@ def test_a_backup_never_replaces_a_file(tmp_path, path, store, game):
     with pytest.raises(StorageError, match="Cannot write"):
         store.backup(tmp_path / "nowhere" / "copy.db")
     assert not [name for name in os.listdir(tmp_path) if not name.startswith("club.db")]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640])
+def test_a_backup_has_the_permissions_of_its_store(tmp_path, path, store, mode):
+    path.chmod(mode)
+    store.backup(tmp_path / "copy.db")
+    assert stat.S_IMODE((tmp_path / "copy.db").stat().st_mode) == mode
+
+
+def test_a_backup_is_not_put_beside_another_stores_wal(tmp_path, store):
+    (tmp_path / "copy.db-wal").write_bytes(b"old commits")
+    with pytest.raises(ludolog.Conflict, match=r"copy\.db-wal"):
+        store.backup(tmp_path / "copy.db")
+
+
+def test_a_read_only_store_sees_the_latest_commit_through_a_symbolic_link(tmp_path, path, game):
+    (link := tmp_path / "elsewhere" / "link.db").parent.mkdir()
+    link.symlink_to(path)
+    game.play("act wait")
+    with open_store(link, readonly=True) as store:
+        assert store.game("friday").position.ply == 1
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_link(tmp_path):
+    (file := tmp_path / "record.txt").write_text("old")
+    file.chmod(0o640)
+    (link := tmp_path / "link.txt").symlink_to(file)
+    replace_file(link, b"new")
+    assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == ("new", 0o640)
+    assert link.is_symlink() and len(list(tmp_path.iterdir())) == 2

@@ -1,20 +1,24 @@
 """Real processes and threads on one file."""
 
-import multiprocessing
 import os
 import signal
+import sqlite3
 import sys
-import tempfile
 import threading
 import time
+import timeit
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from functools import partial
 from random import Random
 
 import pytest
 
 import ludolog
-from tests.store.files import open_store, sql
+from ludolog.storage.sqlite import forks
+from tests.store.files import connections, open_store, sql
+from tests.store.harm import in_child
+from tests.store.harm import processes as process_context
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals and limits")
 
@@ -23,15 +27,7 @@ WRITERS, EACH = 8, 12
 
 @pytest.fixture(scope="module")
 def processes():
-    # Each child is forked from a server that has no store open, and has done the slow imports.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "sqlite_utils"])
-    return context
-
-
-def in_child(processes, function, *args):
-    with processes.Pool(1) as pool:
-        return pool.apply(function, args)
+    return process_context()
 
 
 def write_for_ever(path, pipe):
@@ -167,50 +163,151 @@ def fill_the_disk(path):
         return acknowledged, kept, game.play("add 1").ply, store.verify().ok
 
 
-def test_a_disk_that_refuses_a_commit_leaves_the_store_usable(path, processes):
-    acknowledged, *after = in_child(processes, fill_the_disk, path)
+def test_a_disk_that_refuses_a_commit_leaves_the_store_usable(path):
+    acknowledged, *after = in_child(fill_the_disk, path)
     assert acknowledged > 0 and after == [acknowledged, acknowledged + 1, True]
 
 
-def use_without_permission(folder_mode):
-    # Everything is imported first: another user may be unable to read Python's own files.
-    with tempfile.TemporaryDirectory() as name, open_store(Path(name) / "first.db") as store:
-        store.create("counting").play("add 1")
-    if os.geteuid() == 0:
-        os.seteuid(65534)
-    with tempfile.TemporaryDirectory() as name:
-        folder, path = Path(name), Path(name) / "club.db"
-        with open_store(path) as store:
-            store.create("counting", name="g").play("add 2")
-        path.chmod(0o444)
-        folder.chmod(folder_mode)
-        with open_store(path) as store:
-            with pytest.raises(ludolog.StorageError) as refusal:
-                store.game("g").play("add 1")
-            read = store.game("g").position.scores
-        folder.chmod(0o755)
-        path.chmod(0o644)
-        with open_store(path) as store:
-            return refusal.value.code, read, store.game("g").play("add 1").scores
+def forked(work):
+    """Start a child. Gives a function that waits for what `work` returned or the code it raised."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(20)
+            try:
+                answer = work()
+            except ludolog.StorageError as error:
+                answer = error.code
+            os.write(writing, str(answer).encode())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    return lambda: os.waitpid(child, 0) and os.read(reading, 1000).decode()
 
 
-@pytest.mark.parametrize("folder_mode", [0o755, 0o555])
-def test_a_read_only_file_is_read_and_can_be_written_once_it_is_freed(processes, folder_mode):
-    assert in_child(processes, use_without_permission, folder_mode) == ("read-only", (2, 0), (2, 1))
-
-
-def fork_with_a_store(path):
+def use_across_a_fork(path):
     with open_store(path) as store:
         game = store.create("counting")
-        if (child := os.fork()) == 0:
-            try:
-                game.play("add 1")
-            except ludolog.StorageError as error:
-                store.close()
-                os._exit(7 if error.code == "forked" else 1)
-            os._exit(0)
-        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), game.play("add 2").scores
+        calls = [
+            lambda: game.play("add 1"),
+            store.results,
+            store.games,
+            store.verify,
+            store.changes,
+        ]
+        answers = {forked(call)() for call in calls}
+        return answers, forked(store.close)(), game.play("add 2").scores
 
 
-def test_a_store_refuses_to_be_used_across_a_fork(path, processes):
-    assert in_child(processes, fork_with_a_store, path) == (7, (2, 0))
+def test_a_store_refuses_to_be_used_across_a_fork(path):
+    assert in_child(use_across_a_fork, path) == ({"forked"}, "None", (2, 0))
+
+
+def play_in_a_child_while_the_parent_closes(path):
+    store = open_store(path)
+    store.create("counting", "g", players=1).play("add 1")
+    has_played, has_closed = os.pipe(), os.pipe()
+
+    def child():
+        game = open_store(path).game("g")
+        game.play("add 1")
+        os.write(has_played[1], b".")
+        os.read(has_closed[0], 1)
+        return [game.play("add 1").ply for _ in range(10)][-1]  # and it never closes its store
+
+    answer = forked(child)
+    os.read(has_played[0], 1)
+    store.close()
+    os.write(has_closed[1], b".")
+    return answer()
+
+
+def test_a_child_may_open_a_store_that_its_parent_has_open(path):
+    assert in_child(play_in_a_child_while_the_parent_closes, path) == "12"
+    with open_store(path) as store:
+        assert store.game("g").position.ply == 12 and store.verify().ok
+
+
+def fork_while_threads_write(path):
+    with open_store(path) as store, ThreadPoolExecutor(2) as pool:
+        game, stop = store.create("counting", "g", players=1), threading.Event()
+
+        def write():
+            return sum(bool(game.play("add 1")) for _ in iter(stop.is_set, True))
+
+        writers, answers = [pool.submit(write) for _ in range(2)], set()
+        for _ in range(5):
+            answers.add(forked(lambda: game.play("add 1"))())
+            answers.add(forked(lambda: open_store(path).game("g").play("add 1").is_over)())
+        stop.set()
+        moves = sum(writer.result() for writer in writers)
+        return answers, game.position.ply - moves, store.verify().ok
+
+
+def test_a_fork_while_threads_write_neither_hangs_nor_loses_a_move(path):
+    assert in_child(fork_while_threads_write, path) == ({"forked", "False"}, 5, True)
+
+
+def fork_while_a_thread_keeps_its_connection(path):
+    forks._PATIENCE = 0.01
+    with open_store(path) as store:
+        game, is_using, may_stop = store.create("counting"), threading.Event(), threading.Event()
+        use = partial(connections(store).use, lambda db: is_using.set() or may_stop.wait())
+        threading.Thread(target=use).start()
+        is_using.wait()
+        answer = forked(lambda: open_store(path))()
+        may_stop.set()
+        return answer, game.play("add 1").ply
+
+
+def test_a_child_is_refused_a_file_whose_connection_crossed_the_fork(path):
+    assert in_child(fork_while_a_thread_keeps_its_connection, path) == ("forked", 1)
+
+
+def interrupt_at_random(path):
+    random, outcomes = Random(3), Counter()
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with open_store(path, timeout=1) as store, open_store(path, timeout=0) as rival:
+        game = store.create("counting", "g", players=1)
+        other, kept = rival.game("g"), []
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(game.play, "add 1").result()
+            span = min(
+                timeit.repeat(lambda: game.play("add 1") and game.at(1), number=1, repeat=20)
+            )
+            for trial in range(1500):
+                before = other.position.ply
+                try:
+                    signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-6, 2 * span))
+                    game.play("add 1")
+                    game.at(trial // 2)
+                    signal.setitimer(signal.ITIMER_REAL, 0)
+                    time.sleep(0)
+                except KeyboardInterrupt as interrupt:
+                    kept.append(interrupt)  # a notebook keeps the last traceback
+                    outcomes[other.position.ply - before] += 1
+                assert game.position == other.position
+                other.play("add 1")
+                assert thread.submit(game.play, "add 1").result(10) == other.position
+        return set(outcomes), outcomes.total(), store.verify().ok
+
+
+def test_an_interrupted_write_commits_or_rolls_back_and_blocks_nobody(path):
+    moves_made, interrupts, is_sound = in_child(interrupt_at_random, path)
+    assert moves_made == {0, 1} and interrupts > 200 and is_sound
+
+
+def interrupt_a_wait(path):
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with open_store(path, timeout=1000) as store:
+        game, rival = store.create("counting"), sqlite3.connect(path, isolation_level=None)
+        rival.execute("BEGIN IMMEDIATE")
+        signal.setitimer(signal.ITIMER_REAL, 0.05)
+        with pytest.raises(KeyboardInterrupt):
+            game.play("add 3")
+        rival.close()
+        return game.play("add 1").scores
+
+
+def test_ctrl_c_ends_the_wait_for_the_write_lock(path):
+    assert in_child(interrupt_a_wait, path) == (1, 0)

@@ -34,12 +34,6 @@ def commands(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield command
 
 
-def plies_kept(later: Iterable[Row], branch: int, ply: int) -> int:
-    """How many of a branch's plies some later rows, which may be damaged, seem to leave alone."""
-    own = (row for row in later if row.branch == branch and type(row.ply) is int)
-    return min([ply, *(row.ply - (row.kind == MOVE) for row in own)])
-
-
 class Log:
     """The rows of one game. They never change, so threads share it with no lock."""
 
@@ -92,12 +86,20 @@ class Log:
             last, end = row if row.branch == ROOT else last, row.id
         if last is None:
             return None
-        later = self.claims(end + 1, tail)
+        later = self.claims(end + 1, end + 1)
         # If the row is gone, it may have been one of that ply's deals.
         kind = later[0].kind if later and later[0].id == end + 1 else DEAL
         may_lack_deals = last.id == end and kind in (DEAL, *CONTINUING)
-        ply = min(last.ply - may_lack_deals, plies_kept(later, ROOT, last.ply))
+        ply = min(last.ply - may_lack_deals, self.plies_kept(last, tail))
         return ply if ply >= 0 else None
+
+    def plies_kept(self, sound: Row, tail: int) -> int:
+        """How much of the line at a branch's sound row its later, damaged ones seem to keep."""
+        later = self.claims(sound.id + 1, tail)
+        own = (row for row in later if row.branch == sound.branch and type(row.ply) is int)
+        undone = self.backend.lowest_undo(self.game, sound.branch, sound.id)
+        plies = [sound.ply, *(row.ply - (row.kind == MOVE) for row in own)]
+        return min(plies if undone is None else [*plies, undone])
 
     def claims(self, first: int, last: int) -> list[Row]:
         """Rows as they stand, unchecked."""

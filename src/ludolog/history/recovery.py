@@ -5,7 +5,7 @@ from contextlib import suppress
 from ludolog.errors import CorruptLog
 from ludolog.history import heads
 from ludolog.history.history import Latest, Point
-from ludolog.history.log import Log, plies_kept
+from ludolog.history.log import Log
 from ludolog.storage.rows import EVENTS, ROOT, Row
 
 
@@ -26,7 +26,7 @@ def _before_damage(
         sure = head.last.ply
     except CorruptLog:
         head = heads.search(log, branch, latest.tail.id)
-        sure = plies_kept(log.claims(head.last.id + 1, latest.tail.id), branch, head.last.ply)
+        sure = log.plies_kept(head.last, latest.tail.id)
     if event is not None:
         return latest.point(head, ply, event)
     if type(ply) is not int or not 0 <= ply <= sure:

@@ -100,6 +100,9 @@ class Backend(Protocol):
     def newest(self, game: int, branch: int, after: int, upto: int) -> int | None:
         """The id of a branch's newest row in a range, however many rows other branches have."""
 
+    def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
+        """The lowest ply that a branch was undone to after a row, even if that undo is damaged."""
+
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
         """The game and id of each row that has this key."""
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from ludolog.errors import BadOptions, CorruptLog, LudologError, quote
+from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, quote
 from ludolog.events.moves import Actor, Move
 from ludolog.events.notation import MoveLike, notation_for
 from ludolog.history import editing, endings, naming
@@ -148,7 +148,13 @@ class Game:
 
     def _up_to_damage(self, ply: int, stop: int | None) -> Iterator[Position]:
         while stop is None or ply <= stop:
-            yield self.at(ply)
+            try:
+                position = self.at(ply)
+            except NotFound as error:  # a snapshot has carried the line past its damage
+                if stop is None and error.code == "no-such-ply":
+                    return
+                raise
+            yield position
             ply += 1
 
     def events(

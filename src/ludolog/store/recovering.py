@@ -15,10 +15,9 @@ from ludolog.storage import is_url, open_backend
 from ludolog.storage.backend import Backend
 from ludolog.storage.sqlite import access, copying, restoring, salvaging
 from ludolog.storage.sqlite.backend import SQLiteBackend
-from ludolog.storage.sqlite.connections import MEMORY
 from ludolog.store import care
 from ludolog.store.catalogue import Catalogue
-from ludolog.store.store import FilePath, file_name
+from ludolog.store.store import FilePath, file_name, only_a_file
 
 _TIMEOUT = 30.0
 _SNAPSHOT_EVERY = 64
@@ -30,8 +29,8 @@ def restore(backup: FilePath, db: FilePath, *, replace: bool = False) -> Recover
     A store that is not empty is replaced only with `replace`, and is then kept in another file.
     Raises CorruptLog for a damaged backup, Conflict, or StorageError if the store is in use.
     """
-    source, target = copying.existing_file(name := _file_only(backup)), file_name(db)
-    if not is_url(target) and access.identity(Path(_file_only(db))) == access.identity(source):
+    source, target = copying.existing_file(name := only_a_file(backup)), file_name(db)
+    if not is_url(target) and access.identity(Path(only_a_file(db))) == access.identity(source):
         message = f"{quote(name, limit=300)} is the store itself. Name a backup to restore."
         raise BadOptions(message, code="bad-path")
     with copying.scratch_folder() as folder:
@@ -54,7 +53,7 @@ def salvage(db: FilePath, out: FilePath) -> Recovery:
 
     The store is left as it is. The answer's `lost` lists what could not be saved.
     """
-    name, target = file_name(db), _file_only(out)
+    name, target = file_name(db), only_a_file(out)
     source = None if is_url(name) else copying.existing_file(name)
     mode = 0o600 if source is None else files.permissions(source) | 0o600
     with copying.new_file(target, mode) as draft, copying.scratch_folder() as folder:
@@ -71,12 +70,6 @@ def salvage(db: FilePath, out: FilePath) -> Recovery:
         with _opened(draft, shown_as=target) as catalogue:
             games, events = _fill_caches(catalogue), catalogue.backend.count_rows()
     return Recovery(games=games, events=events, lost=[Finding(**one._asdict()) for one in losses])
-
-
-def _file_only(path: FilePath) -> str:
-    if is_url(name := file_name(path)) or name == MEMORY:
-        raise BadOptions("A file's path is needed here, not a URL or memory.", code="bad-path")
-    return name
 
 
 def _open_server(url: str, *, readonly: bool) -> Backend:

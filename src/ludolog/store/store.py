@@ -16,7 +16,7 @@ from ludolog.projections.setup import DealerName, Players, read_setup, with_seat
 from ludolog.records.texts import check_tag_count, read_tags
 from ludolog.rules.protocol import AnyRules, Options
 from ludolog.rules.registry import as_rules, find_rules
-from ludolog.storage import open_backend
+from ludolog.storage import is_url, open_backend
 from ludolog.storage.rows import ROOT
 from ludolog.store import deleting, keys, listing
 from ludolog.store.branch import Branch, Terms, check_limit
@@ -71,6 +71,13 @@ def file_name(path: object) -> str:
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fsdecode(path):
         raise BadOptions(f"A file's path is needed, not {quote(path)}.", code="bad-path")
     return os.fsdecode(path)
+
+
+def only_a_file(path: object) -> str:
+    """A URL is not quoted, since it may hold a password."""
+    if is_url(name := file_name(path)) or name == ":memory:":
+        raise BadOptions("A file's path is needed here, not a URL or memory.", code="bad-path")
+    return name
 
 
 def _check_seconds(seconds: object, name: str) -> None:
@@ -308,7 +315,7 @@ class Store:
 
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""
-        self._catalogue.backend.backup(file_name(path))
+        self._catalogue.backend.backup(only_a_file(path))
 
 
 def _imported(record: "CheckedRecord", name: str | None) -> NewGame:

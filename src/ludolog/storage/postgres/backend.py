@@ -76,6 +76,14 @@ class PostgresBackend:
         )
         return found[0][0] if found else None
 
+    def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
+        lowest: int | None = self._read(
+            "SELECT min(ply) FROM ludolog.events "
+            "WHERE game = $1 AND branch = $2 AND id > $3 AND kind = 'undo'",
+            *(game, branch, after),
+        )[0][0]
+        return lowest
+
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
         return self._read("SELECT game, id FROM ludolog.events WHERE key = $1", key)
 

@@ -109,6 +109,19 @@ class SQLiteBackend:
         )
         return found[0][0] if found else None
 
+    def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
+        try:
+            ((lowest,),) = self._read(
+                "SELECT min(ply) FROM events INDEXED BY undos "
+                "WHERE kind = 'undo' AND game = ? AND branch = ? AND id > ?",
+                (game, branch, after),
+            )
+        except CorruptLog:
+            return 0
+        except StorageError:  # a read-only file of format 1 has no such index
+            return None
+        return lowest if type(lowest) is int else None
+
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
         return self._read("SELECT game, id FROM events WHERE key = ?", (key,))
 

@@ -357,4 +357,4 @@ def lock_out_others(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA busy_timeout = 0")
     db.execute("PRAGMA locking_mode = EXCLUSIVE")
     db.execute("BEGIN EXCLUSIVE")
-    db.execute("COMMIT")
+    db.execute("ROLLBACK")

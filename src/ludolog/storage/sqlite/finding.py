@@ -52,10 +52,12 @@ def _first_that_works(read: Read, queries: Sequence[str], values: Sequence[Any])
 def entries(read: Read, game: int, kinds: Sequence[str], key: str | None) -> list[Entry]:
     keys = [] if key is None else [key]
     sql = f"{_ENTRIES} WHERE game = ? AND kind IN ({', '.join('?' * len(kinds))})"
-    if kinds == (BRANCH_NAME,) and key is None:
+    sql, values = sql + " AND key = ?" * len(keys), (game, *kinds, *keys)
+    found = read(sql, values) if keys or kinds != (BRANCH_NAME,) else None
+    if kinds == (BRANCH_NAME,) and not found:
         with suppress(CorruptLog):
-            return list(map(Entry._make, read(_BRANCHES, (game,))))
-    return list(map(Entry._make, read(sql + " AND key = ?" * len(keys), (game, *kinds, *keys))))
+            found = [row for row in read(_BRANCHES, (game,)) if key in (None, str(row[2]))]
+    return list(map(Entry._make, read(sql, values) if found is None else found))
 
 
 def every_game(read: Read, after: int, limit: int, *, falling: bool) -> list[int]:

@@ -67,8 +67,10 @@ def migrate(db: Connection, version: int, names: Mapping[int, str] | None = None
     else:
         drop_guards(db)
         from_format_1(db, "main", names)
-        for index in ("games_by_name", "branches_by_name"):
-            db.execute(f"DROP INDEX IF EXISTS {index}")
+        db.execute("DROP INDEX IF EXISTS games_by_name")
+        # This one is empty now. With it, the first release gets as far as the trigger's message.
+        db.execute("DROP INDEX IF EXISTS branches_by_name")
+        db.execute("CREATE INDEX branches_by_name ON events (game, name) WHERE name IS NOT NULL")
         feed.fill(db)
         db.execute("INSERT INTO pending VALUES (?)", (schema.SCRUB,))
     add_indexes(db)

@@ -48,7 +48,7 @@ def records(copy: Path, size: int) -> Iterator[tuple[int | None, tuple[Any, ...]
             count = min(int.from_bytes(page[top + 3 : top + 5], "big"), (size - first) // 2)
             for at in set(struct.unpack_from(f">{count}H", page, first)):
                 with suppress(IndexError, ValueError, struct.error):
-                    yield _cell(data, page, kind, at)
+                    yield _cell(data, page, kind, at % size)  # SQLite too drops the higher bits
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:

@@ -19,6 +19,8 @@ NAMES = "kind IN ('name', 'branch')"
 INDEXES = {
     "commands_by_key": ("events", "(key) WHERE key IS NOT NULL"),
     "events_by_branch": ("events", "(game, branch, id) WHERE branch > 1"),
+    # If a page of the log is lost, this says whether it undid what came before it.
+    "undos": ("events", "(kind, game, branch, id, ply) WHERE kind = 'undo'"),
     "metadata_by_lookup": ("metadata", "(kind, lookup, game) WHERE lookup IS NOT NULL"),
     "names_by_lookup": ("metadata", f"(lookup, kind, game) WHERE {NAMES}"),
     "playing_by_player": ("playing", "(player, game) WHERE branch = 1"),

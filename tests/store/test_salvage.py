@@ -1,0 +1,151 @@
+import shutil
+import stat
+
+import pytest
+
+import ludolog
+from ludolog import Conflict, NotFound, StorageError
+from ludolog.store.seating import Seating
+from tests.store.files import open_store, sql, tamper
+from tests.store.harm import PAGE, contents, fill_club, flip, leaf_with, old_store, root_page, zero
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("club") / "club.db"
+    return path, fill_club(path)
+
+
+@pytest.fixture
+def club(original, path):
+    shutil.copy(original[0], path)
+    return original[1]
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "saved.db"
+
+
+def salvaged(path, out):
+    """What was lost. The store must be left as it was, and the new one must be sound."""
+    before = path.read_bytes()
+    done = ludolog.salvage(path, out)
+    assert path.read_bytes() == before and {*path.parent.iterdir()} == {path, out}
+    with open_store(out) as store:
+        found = store.verify()
+    assert (found.problems, found.games, found.events) == ([], done.games, done.events)
+    return [(loss.game, loss.code) for loss in done.lost]
+
+
+def test_a_sound_store_is_copied_whole_even_while_it_is_open(location, out):
+    fill_club(location)
+    with open_store(location) as store:
+        store.delete("sunday")
+        store.game("monday").set_note("long " * 300, at=2)  # it takes more than one page
+        store.game("friday", "what-if").delete_branch()
+        store.game("tuesday").end([0])
+        Seating(store).set_tokens(1, {0: b"hash"})
+        assert ludolog.salvage(location, out).lost == []
+        with open_store(out) as saved:
+            assert contents(saved) == contents(store) and saved.changes() == store.changes()
+            assert saved.results() == store.results() and Seating(saved).holder(b"hash") == (1, 0)
+            assert saved.create("counting").id == 5 and saved.verify().ok
+
+
+@pytest.mark.parametrize(
+    "page", ["heads", "snapshots", "results", "metadata_by_lookup", "names_by_lookup", "the header"]
+)
+def test_nothing_is_lost_with_a_page_that_holds_no_game(club, path, out, page):
+    with open_store(path) as store:
+        results, changes = store.results(), store.changes()
+    zero(path, 0 if page == "the header" else root_page(path, page))
+    assert salvaged(path, out) in ([], [(None, "metadata-lost")] * (page == "the header"))
+    with open_store(out) as saved:
+        assert (contents(saved), saved.results(), saved.changes()) == (club, results, changes)
+
+
+def test_a_damaged_game_is_kept_up_to_its_last_whole_command_and_plays_on(club, path, out):
+    with open_store(path) as store:
+        game, cursor = store.game("tuesday"), store.cursor
+        deal = next(event for event in game.events() if event.ply and str(event).startswith("deal"))
+        before = game.at(deal.ply - 1)
+    tamper(path, "UPDATE events SET payload = x'00' WHERE game = 2 AND id = ?", deal.id + 1)
+    assert salvaged(path, out) == [("tuesday", "cut-short"), (None, "feed-restarted")]
+    with open_store(out) as saved:
+        assert saved.game("tuesday").position == before
+        assert saved.game("tuesday").play("act wait").ply == deal.ply
+        assert {**contents(saved), "tuesday": None} == {**club, "tuesday": None}
+        with pytest.raises(Conflict):
+            saved.changes(cursor)
+
+
+def test_a_game_that_loses_its_end_loses_its_results_and_later_branches(club, path, out):
+    for page, _ in [leaf_with(path, game, 10) for game in (3, 4)]:
+        zero(path, page)
+    assert salvaged(path, out)[:2] == [("friday", "cut-short"), ("sunday", "cut-short")]
+    with open_store(out) as saved:
+        assert saved.results() == [] and len(saved.games(player="Bo", over=False)) == 4
+        assert [branch.name for branch in saved.game("friday").branches()] == ["main"]
+
+
+def test_a_game_whose_creation_is_damaged_is_listed_as_lost_and_keeps_its_id(club, path, out):
+    tamper(path, "UPDATE events SET time = 0 WHERE game = 4 AND id = 1")
+    assert salvaged(path, out)[0] == ("sunday", "game-lost")
+    with open_store(out) as saved:
+        assert len(saved.games()) == 3 and saved.create("counting", "sunday").id == 5
+
+
+def test_a_damaged_name_is_taken_from_the_index(club, path, out):
+    flip(path, b"namefridayfriday", 4)
+    assert salvaged(path, out) == [("friday", "metadata-lost"), (None, "metadata-lost")]
+    with open_store(out) as saved:
+        assert contents(saved) == club
+
+
+def test_games_whose_names_are_all_gone_get_new_ones(club, path, out):
+    sql(path, "DELETE FROM metadata")
+    assert {code for _, code in salvaged(path, out)} == {"metadata-lost"}
+    with open_store(out) as saved:
+        assert [(info.name, info.ply) for info in saved.games()][2] == ("game-3", 40)
+        assert saved.game("game-3").players == ("Seat 0", "Seat 1")
+        assert [branch.ply for branch in saved.game("game-3").branches()] == [40, 6]
+
+
+def test_a_file_that_is_cut_short_loses_only_what_is_listed(club, path, out):
+    path.write_bytes(path.read_bytes()[: -3 * PAGE - 100])
+    lost = {game for game, code in salvaged(path, out) if code == "cut-short"}
+    with open_store(out) as saved:
+        now = contents(saved)
+    assert lost and now.keys() == club.keys()
+    for name, (info, record) in now.items():
+        assert (info.revision < club[name][0].revision) == (name in lost)
+        assert set(record.splitlines()) <= set(club[name][1].splitlines())
+
+
+def test_a_damaged_file_of_the_first_release_is_salvaged(path, out):
+    page, first = leaf_with(old_store(path), 1, 10)
+    zero(path, page)
+    done = ludolog.salvage(path, out)
+    assert [(loss.game, loss.code) for loss in done.lost] == [("rune-duel", "cut-short")]
+    with ludolog.open(out) as saved:
+        assert done.games == 11 and first - 4 < saved.game("rune-duel").revision < first
+
+
+def test_salvage_keeps_the_permissions_and_replaces_no_file(club, path, out, tmp_path):
+    path.chmod(0o600)
+    ludolog.salvage(path, out)
+    assert stat.S_IMODE(out.stat().st_mode) == 0o600
+    for taken in (out, path):
+        with pytest.raises(Conflict, match="already exists"):
+            ludolog.salvage(path, taken)
+    with pytest.raises(NotFound):
+        ludolog.salvage(tmp_path / "nothing.db", tmp_path / "new.db")
+
+
+@pytest.mark.parametrize("content", [b"", b"\n", b"\rmy shopping list" * 500])
+def test_a_file_that_never_was_a_store_is_refused(path, out, content):
+    path.write_bytes(content)
+    with pytest.raises(StorageError, match="not a ludolog database"):
+        ludolog.salvage(path, out)
+    assert list(path.parent.iterdir()) == [path]
