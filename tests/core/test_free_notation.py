@@ -75,6 +75,12 @@ class Sow(Move):
 
 
 @frozen
+class Any(Move):
+    notation = "{text}"
+    text: Annotated[str, re.compile(".+")]
+
+
+@frozen
 class Played:
     texts: tuple[str, ...] = ()
 
@@ -180,11 +186,6 @@ def test_a_malformed_move_is_refused_with_its_cause(move, cause):
 
 
 def test_no_pattern_takes_a_deal_for_a_move():
-    @frozen
-    class Any(Move):
-        notation = "{text}"
-        text: Annotated[str, re.compile(".+")]
-
     assert Notation((Any,)).parse("Deal 7").kind == "deal"
 
 
@@ -213,6 +214,18 @@ def test_any_move_survives_a_record_with_its_note(store):
     assert [note.text for note in copy.notes()] == ['a "note": #1'] * len(MOVES)
     assert copy.tags == {"round": "4"} and '0: "e8=N#"' in record
     assert [one.export() for one in store.import_records(record * 2)] == [record] * 2
+
+
+@pytest.mark.parametrize("title", ["Friday", "Round 2: the final", '"Quoted"'])
+def test_a_title_survives_a_record_even_if_any_text_is_a_move(store, title):
+    class AnyText(Free):
+        name = "any-text"
+        move_types = (Any,)
+
+    game = store.create(AnyText(), tags={"title": title})
+    game.play("last move")
+    for copy in store.import_records(game.export() * 2):
+        assert (copy.tags, copy.position) == ({"title": title}, game.position)
 
 
 def test_a_typed_number_belongs_to_the_move_if_that_makes_a_move(store):

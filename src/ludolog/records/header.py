@@ -81,11 +81,13 @@ def is_move(text: str, setup: Setup) -> bool:
 
 
 def _title_line(text: str, setup: Setup, line: int) -> str:
+    if (inner := _quoted_title(text, setup)) is not None:
+        return made_safe(inner)
     try:
         _check_title_line(text, setup)
     except LudologError as error:
         raise at_line(error, line) from None
-    return made_safe(text if (inner := _quoted_title(text, setup)) is None else inner)
+    return made_safe(text)
 
 
 def _check_title_line(typed: str, setup: Setup) -> None:
@@ -98,7 +100,7 @@ def _check_title_line(typed: str, setup: Setup) -> None:
     if re.match(setting, text, re.IGNORECASE):
         raise BadRecord("Write a setting as 'option NAME: VALUE', 'seed: 7' or 'dealer: manual'.")
     if is_move(re.sub(r"^[0-9.:) ]+", "", text), setup):
-        raise BadRecord("A move stands above the header. Move it below.")
+        raise BadRecord("A move stands above the header. Move it below, or quote the title.")
 
 
 def _quoted_title(text: str, setup: Setup) -> str | None:

@@ -204,7 +204,7 @@ def _read_line(record: Record, number: int, typed: str) -> None:
 def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
     section = record.sections[-1]
     entry.actor, entry.text = split_event(line)
-    if entry.actor is None and entry.text != line:
+    if entry.actor is None and re.match("[0-9]+ [^.)]", line):
         entry.numbered = line
     in_header = not (section.origin or section.first_event)
     tag = _TAG.fullmatch(typed.replace("\uff1a", ":", ":" not in typed)) if in_header else None

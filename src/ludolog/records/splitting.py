@@ -6,6 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from ludolog.errors import BadRecord, LudologError, at_line
+from ludolog.events.moves import verb_of
 from ludolog.events.notation import notation_for
 from ludolog.records import reader
 from ludolog.records.reader import Typed
@@ -50,13 +51,15 @@ def _title_start(
     with suppress(LudologError):  # reading that record will say what is wrong
         rules = find_rules(*reader.read_rules_line(header["rules"]), own)
         notation = notation_for(rules.move_types)
-        verbs += [move.notation.split()[0].lower() for move in rules.move_types]
+        verbs += filter(None, map(verb_of, rules.move_types))
         named = reader.read_players_line(header["players"])
         players = [name.casefold() for name in named] if isinstance(named, list) else []
 
         def is_play(typed: str) -> bool:
             code, key = reader.title_parts(typed)
             actor, move = reader.split_event(code)
+            if actor is None and code.startswith('"'):  # a title, even if any text is a move
+                return False
             if key in reader.KEYS or code.startswith("!") or (actor or "").casefold() in players:
                 return True
             if re.fullmatch("(seat ?)?[0-9]", actor or "", re.IGNORECASE) and move[:1].isalpha():
