@@ -10,4 +10,4 @@ def require(missing):
     if missing:
         if os.environ.get("LUDOLOG_REQUIRE_PROGRAMS") == "1":
             pytest.fail(f"LUDOLOG_REQUIRE_PROGRAMS is set, but {missing}", pytrace=False)
-        pytest.skip(missing)
+        pytest.skip(missing, allow_module_level=True)

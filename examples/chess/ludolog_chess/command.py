@@ -1,0 +1,39 @@
+"""The command `ludolog-pgn`."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+import ludolog
+
+from .game import Chess
+from .pgn import export_pgn, import_pgn
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = ArgumentParser(description="Move games of chess between PGN and a ludolog store.")
+    parser.add_argument("action", choices=["import", "export"])
+    parser.add_argument("target", help="the PGN file to import, or the game to print")
+    parser.add_argument("--db", default=os.environ.get("LUDOLOG_DB", "ludolog.db"))
+    given = parser.parse_args(arguments)
+    try:
+        text = _read(given.target) if given.action == "import" else None
+        with ludolog.open(given.db, rules=[Chess()], create=text is not None) as store:
+            if text is None:
+                print(export_pgn(store, given.target), end="")
+            else:
+                print(*(game.name for game in import_pgn(store, text)), sep="\n")
+    except (ludolog.LudologError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def _read(path: str) -> str:
+    try:
+        return Path(path).read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        return Path(path).read_text("latin-1")  # the standard's own encoding
+
+
+if __name__ == "__main__":
+    main()
