@@ -20,20 +20,25 @@ from examples.chess.ludolog_chess import Chess
 from examples.openspiel import ludolog_openspiel as adapter
 from ludolog.testing import fuzz
 
-GAMES_FUZZED = 10
+CPU_SECONDS_EACH = 3
 
 
 def fuzz_each(names):
+    """Campaigns of ten games, until each game has had its time. Gives how many failed."""
     failures = 0
     for name in names or ["python-chess", *adapter.GAMES]:
-        began = time.process_time()
-        if name == "python-chess":
-            report = fuzz(Chess, games=GAMES_FUZZED, seed=1)
-        else:
-            report = fuzz(adapter.OpenSpiel, games=GAMES_FUZZED, seed=1, options={"game": name})
-        spent, failures = time.process_time() - began, failures + bool(report.failure)
-        verdict = report.failure or " ".join(["no failure", *report.skipped.values()])
-        print(f"{name}: {report.steps:,} steps, {spent:.1f} CPU s, {verdict}", flush=True)
+        is_chess = name == "python-chess"
+        rules, options = (Chess, None) if is_chess else (adapter.OpenSpiel, {"game": name})
+        began, reports = time.process_time(), []
+        while time.process_time() - began < CPU_SECONDS_EACH:
+            skip = ["hash-seed"] if reports else []  # it starts a process, so once will do
+            reports.append(fuzz(rules, games=10, seed=len(reports), options=options, skip=skip))
+            if failure := reports[-1].failure:
+                failures += 1
+                break
+        games, steps = sum(one.games for one in reports), sum(one.steps for one in reports)
+        verdict = failure or " ".join(["no failure", *reports[0].skipped.values()])
+        print(f"{name}: {games:,} games, {steps:,} steps, {verdict}", flush=True)
     return failures
 
 
