@@ -225,6 +225,12 @@ class OpenSpiel(Rules):
         best = [seat for seat, reward in enumerate(returns) if reward == max(returns)]
         return tuple(best) if len(returns) > 1 or returns[0] > 0 else ()
 
+    def describe(self, before, after, names):
+        """The default would quote both boards whole."""
+        rewards = zip(names, before.returns, after.returns, strict=True)
+        sentences = [f"{name}: {old:g} -> {new:g}" for name, old, new in rewards if old != new]
+        return ["The board changes"] * (before.board != after.board) + sentences
+
     def draw_text(self, view, names):
         sheet = Sheet()
         for line in view.board.expandtabs().rstrip().split("\n"):
