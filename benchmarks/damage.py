@@ -223,7 +223,9 @@ class Trial:
                 is_whole = False
             if thoroughly and replayed != club.lines[place]:
                 is_whole = False
-                assert replayed == club.lines[place][: len(replayed)], f"a wrong past of {place}"
+                # By state, since the last ply is sound even if the ending after it is not.
+                states = [position.state for position in club.lines[place][: len(replayed)]]
+                assert [one.state for one in replayed] == states, f"a wrong past of {place}"
         if not thoroughly:
             return is_whole
         for read, truth in (

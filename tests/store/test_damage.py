@@ -223,3 +223,11 @@ def test_a_damaged_branching_spares_the_main_line(path, damage):
         assert store.game("g").position.scores == (2,)
         with pytest.raises((CorruptLog, ludolog.NotFound)):
             store.game("g", "side").at(1)
+
+
+def test_verify_reports_damage_to_what_a_deletion_left(sound):
+    with open_store(sound) as store:
+        store.delete("hurt")
+    tamper(sound, "UPDATE events SET time = 0 WHERE game = 1")
+    with open_store(sound) as store:
+        assert problems(store) == [(None, None, "corrupt-log")]

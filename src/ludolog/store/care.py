@@ -64,7 +64,7 @@ def verify(
     if progress:
         progress(total, total)
     if any(problem.game and problem.code == "corrupt-log" for problem in problems):
-        # Rows lost from the end of a game leave their entries in the feed.
+        # The feed cannot match a damaged game, and that is no second fault.
         problems = [problem for problem in problems if problem.code != "bad-feed"]
     return Verification(
         sqlite_version=backend.version,

@@ -234,12 +234,10 @@ class SQLiteBackend:
             message = f"The file had damaged pages, and is written anew. The old one is {kept}."
             found.append(("rebuilt", message))
         for code, message in checking.table_faults(connections, self._aside):
-            # If the log is damaged, the feed may be right. Each game's own check will tell.
-            if code == "bad-feed" and not connections.use(checking.is_log_sound):
-                continue
             if repair and code == "bad-cache":
                 connections.write(checking.mend_caches)
-            elif repair and code == "bad-feed":
+            # If the log is damaged, it may be the feed that is right.
+            elif repair and code == "bad-feed" and connections.use(checking.is_log_sound):
                 connections.write(feed.restart)
                 code, message = "rebuilt", f"{message} It is made anew, so old cursors are refused."
             found.append((code, message))

@@ -100,6 +100,9 @@ def _table_faults(db: sqlite3.Connection, aside: set[str]) -> list[tuple[str, st
         if not all(Entry._make(stray).is_intact for stray in strays):
             message = "A name, tag, note or token is damaged. Run 'ludolog salvage OUT.db'."
             found.append(("corrupt-log", message))
+        if not is_log_sound(db, "kind = 'delete'"):  # no game's own check comes to these rows
+            message = "The row of a deleted game is damaged. Run 'ludolog salvage OUT.db'."
+            found.append(("corrupt-log", message))
         if db.execute(f"SELECT 1 {_STRAY_RESULTS} LIMIT 1").fetchall():
             found.append(("bad-cache", "The results table has games that the log does not."))
         both = schema.PLAYING, "SELECT * FROM playing"
@@ -117,8 +120,10 @@ def mend_caches(db: sqlite3.Connection) -> None:
     db.execute(schema.FILL_PLAYING)
 
 
-def is_log_sound(db: sqlite3.Connection) -> bool:
-    """Does every row's checksum hold? Only then can the feed be made from the log."""
-    with closing(db.execute(f"{schema.selection('events')} ORDER BY game, id")) as rows:
+def is_log_sound(db: sqlite3.Connection, only: str = "1") -> bool:
+    """Does every row's checksum hold?"""
+    with closing(
+        db.execute(f"{schema.selection('events')} WHERE {only} ORDER BY game, id")
+    ) as rows:
         games = (list(own) for _, own in groupby(rows, key=lambda row: row[0]))
         return all(len(intact(own)) == len(own) for own in games)
