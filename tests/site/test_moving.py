@@ -100,6 +100,7 @@ def test_a_url_in_place_of_a_file_is_refused_unseen(cluster):
     url = cluster.url()
     with open_store(url) as store:
         for call in (
+            store.backup,
             lambda to: ludolog.restore(to, url),
             partial(ludolog.salvage, url),
         ):

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from ludolog.storage.backend import GameFilter, Write
-from ludolog.storage.rows import BOT, DELETE, NAME, NOTE, PLAYER, ROOT, TOKEN, intact
+from ludolog.storage.rows import BOT, DELETE, MOVE, NAME, NOTE, PLAYER, ROOT, TOKEN, UNDO, intact
 from tests.storage.writes import (
     add,
     adding,
@@ -92,6 +92,16 @@ def test_the_newest_row_of_a_branch_is_found_within_a_range(backend):
     assert [backend.newest(game, ROOT, after, 7) for after in (0, 2, 5)] == [5, 5, None]
     assert [backend.newest(game, 3, 3, upto) for upto in (3, 4, 5, 7)] == [None, 4, 4, 7]
     assert backend.newest(game, ROOT, 1, 4) == 2
+
+
+def test_the_lowest_undo_is_that_of_one_branch_after_a_row(backend):
+    game = create(backend)
+    for branch, kind, ply in ((ROOT, UNDO, 2), (3, UNDO, 1), (ROOT, UNDO, 5), (ROOT, MOVE, 0)):
+        write = adding(game, backend.tail(game), kind=kind, branch=branch)  # rows 2 to 5
+        write.rows = [write.rows[0]._replace(ply=ply)]
+        assert backend.append([write])
+    assert [backend.lowest_undo(game, ROOT, after) for after in (1, 2, 4)] == [2, 5, None]
+    assert backend.lowest_undo(game, 3, 1) == 1
 
 
 def test_a_write_with_no_rows_needs_the_tail_and_leaves_it(backend):
