@@ -11,7 +11,14 @@ from pydantic import BaseModel
 import ludolog
 from ludolog.server import create_app
 
-MODULES = ("ludolog", "ludolog.rules", "ludolog.testing", "ludolog.bots", "ludolog.server")
+MODULES = (
+    "ludolog",
+    "ludolog.rules",
+    "ludolog.testing",
+    "ludolog.bots",
+    "ludolog.server",
+    "ludolog.rl",
+)
 #: These come from other calls, so their constructors are not offered.
 HANDLES = (ludolog.Position, ludolog.Store, ludolog.Game, ludolog.Seat)
 

@@ -208,6 +208,7 @@ class Latest:
         self.tail = tail
         self.heads: dict[int, Head] = {}
         self._header: Header | None = None
+        self._branch_names: dict[int, str | None] = {}
         #: The positions at heads, by revision.
         self._positions: dict[int, Position] = {}
 
@@ -257,8 +258,14 @@ class Latest:
             raise self.log.damaged(branch)
         return branch
 
+    def known_branch_name(self, branch: int) -> str | None:
+        """None once the branch is deleted."""
+        if branch not in self._branch_names:
+            self._branch_names[branch] = metadata.branch_name(self.log, branch)
+        return self._branch_names[branch]
+
     def branch_name(self, branch: int) -> str:
-        name = metadata.branch_name(self.log, branch)
+        name = self.known_branch_name(branch)
         if name is None:
             heads.load(self.log, branch, self.log.tail().id)  # says so, if it is deleted
             raise self.log.damaged(None)

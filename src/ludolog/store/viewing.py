@@ -7,7 +7,7 @@ from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, UndoRefused, UnknownRules, quote
 from ludolog.events.moves import DEALER, Deal, Dealt
-from ludolog.history import commands, heads, metadata, payloads, tree
+from ludolog.history import commands, heads, payloads, tree
 from ludolog.history.heads import Head
 from ludolog.history.history import History, Latest, Point
 from ludolog.names import MAIN
@@ -94,16 +94,17 @@ def events(latest: Latest, upto: Point, viewer: Viewer, start: int, *, labels: b
 def changes(latest: Latest, given: Iterable[list[Row]], viewer: Viewer) -> Iterator[Change]:
     """Commands of one branch. Who is to act after each is worked out by the rules."""
     history, log = latest.history, latest.log
+    at: tuple[int, Position] | None = None
     for command in given:
-        last, to_act = command[-1], None
+        first, last, to_act = command[0], command[-1], None
         with suppress(CorruptLog):  # the rules may have changed, and the events can still be told
-            if last.kind in EVENTS or not heads.as_of(log, last, ROOT).ending:
-                for row in command:
-                    log.remember(row)
-                setup = history.setup(ROOT, latest.header.players)
-                to_act = history.position(setup, log.row(last.head)).to_act
-            else:
-                to_act = ()
+            setup = history.setup(ROOT, latest.header.players)
+            if at is not None and first.kind in EVENTS and first.parent == at[0]:
+                *_, (_, state) = history.states(at[1].state, command)
+                at = last.id, Position(setup, state, last.ply)
+            elif at is None or at[0] != last.head:
+                at = last.head, history.position(setup, log.row(last.head))
+            to_act = () if heads.as_of(log, last, ROOT).ending else at[1].to_act
         yield change(latest, command, viewer, to_act)
 
 
@@ -128,7 +129,7 @@ def change(
         time=moment(first.time),
         game=latest.header.name,
         game_id=log.game,
-        branch=metadata.branch_name(log, last.branch),
+        branch=latest.known_branch_name(last.branch),
         head=last.head,
         to_act=to_act,
         is_over=None if to_act is None else not to_act,
