@@ -75,6 +75,18 @@ def test_every_legal_move_has_actions_of_its_own_and_the_record_replays(name, pl
         assert store.import_record(env.record()).position == env.position
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("arnak", "exile fear-tile"), ("arnak", "rescue assistant-7"), ("rune", "discard 16")],
+)
+def test_a_move_that_random_play_seldom_meets_has_its_action(name, text):
+    position = ludolog.start(name)
+    setup = setup_of(position)
+    encoder = Encoder(setup)
+    [[action]] = encoder.actions(position.view(0), 0, [setup.notation.read(text)])
+    assert encoder.names[action] == text
+
+
 @pytest.mark.parametrize("players", [1, 2, 4])
 @pytest.mark.parametrize("way", [(0, 1), (0, -1), (1, 0), (-1, 0)])
 def test_runes_grid_holds_the_longest_row_of_cards(players, way):
