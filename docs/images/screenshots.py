@@ -1,4 +1,4 @@
-"""Make the README's screenshots: each game part-way, with a move chosen by the seat to act.
+"""Make the docs' screenshots: each game part-way, with a move chosen by the seat to act.
 
 Run `python -m docs.images.screenshots` in the repository, with the `test` extra, Pillow and
 chromium installed.
@@ -18,7 +18,9 @@ from tests.page.tab import Tab
 from tests.server.serving import serving
 
 SEED = 3
-WINDOW = {"width": 1280, "height": 770}
+WINDOW = {"width": 1360, "height": 820}
+PHONE = {"viewport": {"width": 375, "height": 760}, "has_touch": True, "is_mobile": True}
+GAP = 24
 #: The rules, the players, how many moves to make at least, and the kind of move to show.
 SCENES = [
     ("rune", ["Ann", "Bo"], 10, "lay"),
@@ -36,23 +38,40 @@ def play_until(game, moves, verb):
         game.play(move)
 
 
-def save_small(png, path):
-    picture = Image.open(BytesIO(png)).convert("RGB")
-    picture.quantize(256, Image.Quantize.MEDIANCUT, kmeans=3).save(path, optimize=True)
+def photograph(context, link, position, move):
+    tab = Tab(context, link)
+    tab.choose(position, move)
+    tab.page.mouse.move(0, 0)
+    tab.page.evaluate("scrollTo(0, 0)")
+    picture = Image.open(BytesIO(tab.page.screenshot())).convert("RGB")
+    context.close()
+    return picture
+
+
+def side_by_side(pictures):
+    width, height = pictures[0].size
+    row = Image.new("RGB", (len(pictures) * (width + GAP) - GAP, height), "white")
+    for number, picture in enumerate(pictures):
+        row.paste(picture, (number * (width + GAP), 0))
+    return row
+
+
+def save_small(picture, name):
+    small = picture.quantize(256, Image.Quantize.MEDIANCUT, kmeans=3)
+    small.save(Path(__file__).with_name(f"{name}.png"), optimize=True)
 
 
 def main():
-    store = ludolog.open(":memory:")
+    store, phones = ludolog.open(":memory:"), []
     with store, serving(create_app(store, token=HOST_TOKEN)) as address, chromium() as browser:
         for rules, players, moves, verb in SCENES:
             game = store.create(rules, f"friday-{rules}", players, seed=SEED)
             move = play_until(game, moves, verb)
             link = Club(address).seat_links(game)[game.position.to_act[0]]
-            tab = Tab(browser.new_context(viewport=WINDOW), link)
-            tab.choose(game.position, move)
-            tab.page.mouse.move(0, 0)
-            save_small(tab.page.screenshot(), Path(__file__).with_name(f"{rules}.png"))
-            tab.page.close()
+            scene = link, game.position, move
+            save_small(photograph(browser.new_context(viewport=WINDOW), *scene), rules)
+            phones.append(photograph(browser.new_context(**PHONE), *scene))
+    save_small(side_by_side(phones), "phones")
 
 
 if __name__ == "__main__":

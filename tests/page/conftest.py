@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -8,6 +7,7 @@ from ludolog.server import create_app
 from tests.page.chromium import NoBrowser, chromium
 from tests.page.club import HOST_TOKEN, Club, RestartableClub
 from tests.page.tab import Tab
+from tests.programs import require
 from tests.server.serving import serving
 from tests.toys import Counting, Secrets
 
@@ -19,9 +19,7 @@ def browser():
         try:
             yield stack.enter_context(chromium())
         except NoBrowser as missing:
-            if os.environ.get("LUDOLOG_REQUIRE_BROWSER") == "1":
-                pytest.fail(f"LUDOLOG_REQUIRE_BROWSER is set, but {missing}", pytrace=False)
-            pytest.skip(f"needs a browser: {missing}")
+            require(str(missing))
 
 
 @pytest.fixture(scope="package")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.page.programs import missing
 from tests.page.tab import expect, first_move, spots
 from tests.playing import notation, play_on
+from tests.programs import require
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
@@ -106,7 +106,7 @@ def test_every_pieces_words_can_be_reached_by_keyboard(visit, club, store):
 @pytest.fixture(scope="module")
 def axe():
     if not AXE.exists():
-        missing("axe-core is not installed: run `npm install --prefix tests/page`")
+        require("axe-core is not installed: run `npm install --prefix tests/page`")
     return AXE.read_text(encoding="utf-8")
 
 

@@ -47,7 +47,7 @@ def test_without_a_browser_the_tests_say_why_they_skip_or_fail(tmp_path, require
         env=os.environ
         | {
             "PATH": str(tmp_path),
-            "LUDOLOG_REQUIRE_BROWSER": required,
+            "LUDOLOG_REQUIRE_PROGRAMS": required,
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         },
         capture_output=True,

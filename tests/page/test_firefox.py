@@ -7,9 +7,9 @@ from ludolog.rules import Viewer
 from ludolog.server import create_app
 from tests.page.club import HOST_TOKEN, Club
 from tests.page.firefox import firefox
-from tests.page.programs import missing
 from tests.page.tab import first_move, spots
 from tests.playing import notation
+from tests.programs import require
 from tests.server.serving import serving
 
 HOME_KEY = "\ue011"
@@ -18,7 +18,7 @@ HOME_KEY = "\ue011"
 def test_firefox_plays_a_move_follows_the_rival_and_replays_the_file(store, tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if program is None:
-        missing("there is no firefox on PATH")
+        require("there is no firefox on PATH")
     game = store.create("tikal", "jungle", ["Ann", "Bo"], seed=2)
     move = first_move(game.position, "lay")
     with serving(create_app(store, token=HOST_TOKEN)) as address, firefox(program, tmp_path) as tab:

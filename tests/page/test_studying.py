@@ -55,7 +55,7 @@ def test_a_move_is_corrected_and_the_later_ones_are_kept(visit, club, store, cor
     host.page.get_by_role("radio", name="Add 1").check()
     host.page.get_by_label("Correction").select_option(correction)
     host.in_dialog("Correct").click()
-    host.wait_for(".news", "taken back and replaced")
+    host.wait_for("#notice", "taken back and replaced")
     assert notation(game) == line
 
 

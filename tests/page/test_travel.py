@@ -157,3 +157,13 @@ def test_a_move_that_is_replaced_while_it_is_looked_at_is_not_silently_swapped(v
     game.amend(["add 3"], ply=2)
     tab.wait_for(".news", "Moves 2 to 3 were taken back and replaced")
     tab.wait_for('#board:not(.past)[data-ply="3"]')
+
+
+def test_an_undone_line_loses_its_mark_once_it_is_redone(visit, club, store):
+    game = play_on(store.create("counting", "sums"), 2)
+    event = game.events()[-1].id
+    game.undo()
+    host = visit(club.host_link(game="sums", event=event))
+    host.wait_for(".turn.past h2", "Undone line, move 2 of 2")
+    game.redo()
+    host.wait_for('#board:not(.past)[data-ply="2"]')

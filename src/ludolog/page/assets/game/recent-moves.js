@@ -35,7 +35,8 @@ export function recentMovesView({ playback }) {
 }
 
 /** For a seat, the steps since its own last move. For anyone else, the last mover's run of steps. */
-function recentSteps({ steps, seat }) {
+function recentSteps({ steps, seat, players }) {
+  if (players.length === 1) return [];
   const lastMover = moveOf(steps.at(-1))?.seat;
   const isOlder = (mover) => (seat === null ? mover !== lastMover : mover === seat);
   const start = steps.findLastIndex((step) => !step.ply || isOlder(moveOf(step).seat));

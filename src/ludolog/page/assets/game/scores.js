@@ -17,7 +17,7 @@ export function scoresView(screen) {
   const show = whenChanged((frame, { players, sides, steps }, bots) => {
     const hasTeams = sides.length < players.length;
     const seatEntries = players.map((name, seat) => {
-      const team = hasTeams && `team ${teamLetter(sides, seat)}`;
+      const team = hasTeams && `team ${sides.findIndex((side) => side.includes(seat)) + 1}`;
       const tags = [team, bots[seat] && `${bots[seat]} bot`].filter(Boolean).join(", ");
       return playerEntry(seat, name, frame.scores[seat], tags, turnMark(frame, seat));
     });
@@ -31,10 +31,6 @@ export function scoresView(screen) {
   });
   playback.watch(() => show(playback.frame, playback.timeline, playback.bots));
   return card("scores", "Scores", sheetButton, legend, chartView(screen), comparisonKey(screen));
-}
-
-export function teamLetter(sides, seat) {
-  return String.fromCharCode(65 + sides.findIndex((side) => side.includes(seat)));
 }
 
 function turnMark(frame, seat) {

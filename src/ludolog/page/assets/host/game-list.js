@@ -54,10 +54,10 @@ export function gameListView(api, address, allRules) {
     recordAddress({ token, ...filter });
     fill(list, shown.map(row));
     const none = chosen.some(([, value]) => value) ? "No game matches." : "No games yet.";
-    fill(status, games.length ? `Page ${pages.length}` : none);
     newer.disabled = pages.length === 1;
     older.disabled = games.length <= GAMES_A_PAGE;
     newer.hidden = older.hidden = newer.disabled && older.disabled;
+    fill(status, games.length ? !newer.hidden && `Page ${pages.length}` : none);
   }
   const reload = () => turnTo(pages);
 

@@ -70,12 +70,15 @@ export function newGameForm(allRules, bots, start) {
     return html("label", {}, radio, html("b", {}, one.title || one.name));
   }
 
+  /** A name such as "Seat 0" would mislead once the seats are shuffled. */
+  const unnamed = (row) => (shuffle.checked ? `Player ${row + 1}` : `Seat ${row}`);
+
   async function submit() {
     const seated = seats.slice(0, count.value);
     const body = {
       rules: rules.name,
       name: name.value.trim() || undefined,
-      players: seated.map(({ player }) => player.value.trim() || player.placeholder),
+      players: seated.map(({ player }, row) => player.value.trim() || unnamed(row)),
       seed: seed.value ? Number(seed.value) : undefined,
       options: options.values(),
       dealer: dealer.value,

@@ -48,8 +48,10 @@ export function adviceActions({ playback, selection, remote, address, seek }) {
         return [label, move.points.toFixed(1)];
       }
       return [
-        hintText(`A bot's estimates from what ${name} knows, best first.`),
-        dataTable("advice", [["Move", "Points"], ...ranked.slice(0, MOST_HINTS).map(row)]),
+        hintText(
+          `A bot's estimate of the lead in points after each move, from what ${name} knows.`,
+        ),
+        dataTable("advice", [["Move", "Lead"], ...ranked.slice(0, MOST_HINTS).map(row)]),
       ];
     });
   }

@@ -30,7 +30,7 @@ function pinnedChoices(choices) {
 export function choiceListView(selection, search, confirm) {
   let isUnfolded = false;
   const buttons = new Map();
-  const summary = html("p", { class: "hint summary" });
+  const summary = html("p", { class: "hint summary row ends" });
   const pinned = html("div", { class: "choices pinned" });
   const list = html("div", { class: "choices listed", role: "group", "aria-label": "Legal moves" });
 
@@ -74,16 +74,16 @@ export function choiceListView(selection, search, confirm) {
     const offered = isSingledOut ? [] : isFolded ? complete : selection.listed;
     const shown = offered.filter((one) => !always.includes(one));
     buttons.clear();
-    fill(
-      pinned,
-      always.map(choiceButton),
-      isFolded && button(`List all ${candidates.length}`, unfold, { class: "quiet" }),
-    );
+    fill(pinned, always.map(choiceButton));
     fill(list, shown.map(choiceButton)).classList.toggle("pieces", isDeal(choices[0]));
     // A box that is being typed in stays, or the next letters would be taken for shortcuts.
     const isInUse = typed || document.activeElement === search;
     search.hidden = !isInUse && !isDeal(choices[0]) && (isFolded || !isLong);
-    fill(summary, choices.length > 0 && summaryText(selection, canClick && !typed));
+    fill(
+      summary,
+      choices.length > 0 && summaryText(selection, canClick && !typed),
+      isFolded && button("List all", unfold, { class: "quiet" }),
+    );
   });
 
   const showSelected = whenChanged((selected) => {

@@ -3,7 +3,8 @@
 import { Watched } from "../ui/dom.js";
 
 export class Commands extends Watched {
-  isSending = false;
+  /** The route of the write that is on its way, or null. */
+  route = null;
   #playback;
   #remote;
 
@@ -11,6 +12,10 @@ export class Commands extends Watched {
     super();
     this.#playback = playback;
     this.#remote = playback.source;
+  }
+
+  get isSending() {
+    return this.route !== null;
   }
 
   /**
@@ -25,7 +30,7 @@ export class Commands extends Watched {
   async send(method, route, body, { seat } = {}) {
     if (this.isSending) throw new Error("Something else is still being sent.");
     const { api, path, address, isHost } = this.#remote;
-    this.#setSending(true);
+    this.#setRoute(route);
     try {
       const request = { body, query: { branch: address.branch, seat: isHost ? seat : null } };
       const status = await api.send(method, `${path}/${route}`, request);
@@ -37,12 +42,12 @@ export class Commands extends Watched {
         cause: error,
       });
     } finally {
-      this.#setSending(false);
+      this.#setRoute(null);
     }
   }
 
-  #setSending(isSending) {
-    this.isSending = isSending;
+  #setRoute(route) {
+    this.route = route;
     this.changed();
   }
 }

@@ -4,16 +4,19 @@ import { waitToRetry } from "../net/retry.js";
 import { followStream } from "../net/stream.js";
 import { redirectTo, reloadScreen } from "../ui/address.js";
 
-const POLL_MILLISECONDS = 3000;
+/** Spectators may be many, and have nothing to answer. */
+const POLL_MILLISECONDS = { host: 3000, seat: 3000, spectator: 15_000 };
 
 export function keepCurrent(playback) {
   const { api, path, address } = playback.source;
   const rebuild = () => api.signal.aborted || reloadScreen();
 
-  function onChange({ game, branch, revision }) {
+  function onChange({ game, branch, kind, revision }) {
     const isRenamed = (now, known) => now && now.normalize() !== known.normalize();
     if (isRenamed(game, address.game)) redirectTo({ ...address, game });
     else if (isRenamed(branch, address.branch ?? "main")) redirectTo({ ...address, branch });
+    else if (address.event && kind === "redo")
+      rebuild(); // the undone line may be back in play
     else playback.refresh(revision);
   }
   const since = () => playback.head.revision;
@@ -28,7 +31,7 @@ async function pollForTheRest(playback) {
   const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
   let knownBranches = null;
   for (;;) {
-    await waitToRetry(POLL_MILLISECONDS);
+    await waitToRetry(POLL_MILLISECONDS[remote.me.role]);
     api.signal.throwIfAborted();
     if (document.hidden) continue;
     try {

@@ -3,6 +3,7 @@
 import { eventsOf, playedText } from "../game/steps.js";
 import { addressOfLine, addressUrl } from "../ui/address.js";
 import { fill, html, whenChanged } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { iconButton, paragraph } from "../ui/widgets.js";
 import { capitalised, isolated, moveRange, seatNames } from "../ui/words.js";
 
@@ -39,11 +40,12 @@ export function newsView({ playback, commands, remote, address }) {
   const compare = whenChanged((timeline, head, bots) => {
     const now = { timeline, head, bots };
     const fresh = before ? differences(before, now, remote.me.seat) : [];
-    // News has been read once this person plays on.
-    const hasPlayed = commands.isSending && head.event !== before?.head.event;
-    const kept = hasPlayed ? [] : news;
+    // News has been read once this person plays on. Their own undo needs only a passing notice.
+    const kept = commands.isSending && head.event !== before?.head.event ? [] : news;
+    const isOwnDoing = commands.isSending && commands.route !== "moves";
     before = now;
-    show(fresh.length ? [...kept, ...fresh].slice(-MOST_NEWS) : kept);
+    if (fresh.length && isOwnDoing) notify(fresh.join(" "));
+    show(fresh.length && !isOwnDoing ? [...kept, ...fresh].slice(-MOST_NEWS) : kept);
   });
   playback.watch(() => compare(playback.timeline, playback.head, playback.bots));
   return node;

@@ -3,7 +3,7 @@
 import { openDialog } from "./dialogs.js";
 import { html } from "./dom.js";
 
-/** After a letter that is no shortcut, further letters are taken for typing for this long. */
+/** After a letter that is no shortcut, further letters and Enter count as typing for this long. */
 const TYPING_MILLISECONDS = 1500;
 const KEY_CAPS = {
   ArrowLeft: "←",
@@ -24,11 +24,11 @@ export function listenForKeys(shortcuts, typingTarget, signal) {
   let typedAt = -Infinity;
 
   function isTyping({ key, timeStamp }) {
-    if (key.length > 1) return false;
+    const isInWord = timeStamp - typedAt < TYPING_MILLISECONDS;
+    if (key.length > 1) return isInWord && key === "Enter";
     const isLetter = /[\p{L}\p{N}]/u.test(key);
     const input = isLetter && typingTarget();
     if (input) input.focus();
-    const isInWord = timeStamp - typedAt < TYPING_MILLISECONDS;
     if (!input && !isInWord && !(isLetter && !actions[key])) return false;
     typedAt = timeStamp;
     return true;
