@@ -18,7 +18,7 @@ import ludolog
 from ludolog import CorruptLog, StorageError
 from ludolog.storage.sqlite.backend import SQLiteBackend
 from tests.store.files import dump, open_store, sql, tamper
-from tests.store.harm import FORMAT_1, flip, leaf_with, old_store, processes, root_page, zero
+from tests.store.harm import FORMAT_1, PAGE, flip, leaf_with, old_store, processes, root_page, zero
 from tests.test_fixtures import GAMES, assert_keeps, observe
 
 FIRST_RELEASE = "c81f6bc"
@@ -155,6 +155,14 @@ def test_a_damaged_game_holds_up_no_other(path, harm, readonly):
             ply = store.game("tikal-basic").position.ply
             assert store.game("tikal-basic").undo().ply == ply - 1
             assert store.create("rune").id == 12
+
+
+@pytest.mark.parametrize("readonly", [False, True])
+def test_a_branch_that_began_on_a_lost_page_is_damaged_and_not_missing(path, readonly):
+    ((checksum,),) = sql(old_store(path), "SELECT checksum FROM events WHERE (game, id) = (1, 35)")
+    zero(path, path.read_bytes().index(checksum) // PAGE)
+    with ludolog.open(path, readonly=readonly) as store, pytest.raises(CorruptLog):
+        store.game("rune-duel", "what-if")
 
 
 def test_the_rows_of_a_damaged_game_stay_as_they_were(path):

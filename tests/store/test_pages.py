@@ -9,7 +9,17 @@ import ludolog
 from benchmarks import damage
 from ludolog import Conflict, CorruptLog, StorageError
 from tests.store.files import open_store, sql
-from tests.store.harm import NAMES, PAGE, contents, fill_club, flip, leaf_with, root_page, zero
+from tests.store.harm import (
+    NAMES,
+    PAGE,
+    contents,
+    fill_club,
+    flip,
+    leaf_with,
+    old_store,
+    root_page,
+    zero,
+)
 
 
 @pytest.fixture(scope="module")
@@ -163,6 +173,14 @@ def test_a_flipped_schema_is_reported_and_salvaged(club, path, tmp_path, text, b
     assert ludolog.salvage(path, tmp_path / "saved.db").lost == []
     with open_store(tmp_path / "saved.db") as saved:
         assert contents(saved) == club
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_file_that_has_lost_a_page_of_its_schema_can_be_verified(club, path, is_old):
+    data = (old_store(path) if is_old else path).read_bytes()
+    zero(path, data.index(b"CREATE TRIGGER guard_update") // PAGE)
+    with open_store(path, readonly=True) as store:
+        assert "corrupt-file" in codes(store.verify())
 
 
 def test_a_feed_that_lacks_a_command_is_reported_and_made_anew(club, path):

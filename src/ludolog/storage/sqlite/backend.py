@@ -229,7 +229,7 @@ class SQLiteBackend:
         if faults := checking.structure_faults(connections):
             if not (repair and (kept := self._rewrite())):
                 advice = WAYS_BACK if repair else "Try 'ludolog verify --rebuild'"
-                said = "; ".join(quote(fault, limit=200) for fault in faults)
+                said = connections.damage or "; ".join(quote(one, limit=200) for one in faults)
                 return [("corrupt-file", f"The file is damaged: {said}. {advice}.")]
             message = f"The file had damaged pages, and is written anew. The old one is {kept}."
             found.append(("rebuilt", message))

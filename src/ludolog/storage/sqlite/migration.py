@@ -27,6 +27,8 @@ OLD_TABLES = {
     "tokens": "seat, hash",
     "bots": "seat, bot",
 }
+#: What the old indexes call each game and branch, by the game and id of the row that began it.
+Names = Mapping[tuple[int, int], str]
 _RESULT_TYPES = [str, int, str, int, int, str, int, int, str, int]
 _MOST_UNREADABLE_GAMES = 1000
 
@@ -56,10 +58,10 @@ def add_indexes(db: Connection) -> None:
         db.execute(schema.DEFINITIONS[name])
 
 
-def migrate(db: Connection, version: int, names: Mapping[int, str] | None = None) -> None:
+def migrate(db: Connection, version: int, names: Names | None = None) -> None:
     """From an empty file or format 1, inside the caller's transaction.
 
-    `names` are those in the old index of games, if the file no longer has it.
+    `names` stand in for the old indexes, if the file no longer has them.
     """
     if version == 0:
         db.execute(schema.EVENTS)
@@ -89,7 +91,7 @@ def _despite_damage(db: Connection) -> Iterator[None]:
             raise
 
 
-def from_format_1(db: Connection, place: str, names: Mapping[int, str] | None = None) -> None:
+def from_format_1(db: Connection, place: str, names: Names | None = None) -> None:
     """Make and fill the new tables, all but the feed. Only in `main` is the log rewritten."""
     present = table_names(db)
     old: dict[str, dict[Any, list[Any]]] = {table: {} for table in OLD_TABLES}
@@ -100,19 +102,27 @@ def from_format_1(db: Connection, place: str, names: Mapping[int, str] | None = 
         if place == "main":
             db.execute(f"DROP TABLE {table}")
     create_tables(db, [name for name in schema.TABLES if name not in present - {*old}], place)
-    indexed = dict(names or {})
-    if "games_by_name" in present:
-        with _despite_damage(db):
-            sql = "SELECT game, name FROM events INDEXED BY games_by_name WHERE id = 1"
-            indexed.update(db.execute(sql))
-    uses = Counter(indexed.values())
-    # A game that only the index knows of is damage to the index.
-    headed = (game for game in indexed.keys() & old["heads"].keys() if type(game) is int)
-    for game in sorted({*_games(db), *headed}):
-        name = indexed.get(game, "")
-        _Game(db, game, rewrite=place == "main").convert(old, name if uses[name] == 1 else None)
+    indexed: dict[int, dict[int, str]] = {}
+    for (game, row_id), name in {**(names or {}), **_indexed_names(db, present)}.items():
+        if type(game) is int and type(row_id) is int and is_name(name):
+            indexed.setdefault(game, {})[row_id] = name
+    uses = Counter(own[ROOT] for own in indexed.values() if ROOT in own)
+    # A game that only an index knows of is damage to that index.
+    for game in sorted({*_games(db), *(indexed.keys() & old["heads"].keys())}):
+        own = {n: name for n, name in indexed.get(game, {}).items() if n > ROOT or uses[name] == 1}
+        _Game(db, game, rewrite=place == "main").convert(old, own)
     db.execute(schema.FILL_PLAYING)
     db.execute("INSERT INTO pending VALUES (?)", (schema.REBUILD,))
+
+
+def _indexed_names(db: Connection, present: set[str]) -> Names:
+    found = {}
+    for index, rows_in_it in ("branches_by_name", "name IS NOT NULL"), ("games_by_name", "id = 1"):
+        with _despite_damage(db):
+            sql = f"SELECT game, id, name FROM events INDEXED BY {index} WHERE {rows_in_it}"
+            for game, row_id, name in db.execute(sql) if index in present else ():
+                found[game, row_id] = name
+    return found
 
 
 def _games(db: Connection) -> Iterator[int]:
@@ -136,19 +146,24 @@ class _Game:
         self._name: str | None = None
         self._branches = {MAIN: ROOT}
 
-    def convert(self, old: dict[str, dict[Any, list[Any]]], indexed_name: object) -> None:
+    def convert(self, old: dict[str, dict[Any, list[Any]]], indexed: dict[int, str]) -> None:
+        begun = {ROOT, *(branch for branch, _, _ in old["heads"].get(self._game, ()))}
+        named = {ROOT, *indexed}
         with _despite_damage(self._db):
-            self._move_names(ROOT)
-        # If its creation is damaged, only the index can say what the game was called.
-        if self._name is None and is_name(indexed_name):
-            self._name = indexed_name
+            sql = "SELECT id, kind FROM events NOT INDEXED WHERE game = ? AND name IS NOT NULL"
+            found = dict(self._db.execute(sql, (self._game,)).fetchall())
+            named |= {row_id for row_id in found if type(row_id) is int}
+            begun |= {row_id for row_id, kind in found.items() if kind == rows.BRANCH}
+        for row_id in sorted(named):
+            with _despite_damage(self._db):
+                self._move_names(row_id)
+        # Where the row is damaged, only an index can say what the game or branch was called.
+        self._name = self._name or indexed.get(ROOT)
         if self._name is not None:
             self._put(rows.NAME, "", self._name)
-        with _despite_damage(self._db):
-            sql = "SELECT id FROM events NOT INDEXED WHERE game = ? AND name IS NOT NULL"
-            for (row_id,) in self._db.execute(sql, (self._game,)).fetchall():
-                if type(row_id) is int and row_id > ROOT:
-                    self._move_names(row_id)
+        for branch in sorted((indexed.keys() & begun) - {*self._branches.values()}):
+            if self._branches.setdefault(indexed[branch], branch) == branch:
+                self._put(rows.BRANCH_NAME, branch, indexed[branch])
         for seat, hashed in old["tokens"].get(self._name, ()):
             if type(hashed) is bytes and type(seat) is int:
                 self._put(rows.TOKEN, seat, hashed.hex())
@@ -176,13 +191,7 @@ class _Game:
         sql = "SELECT * FROM events WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
         found = self._db.execute(sql, (self._game, row_id - 1, row_id)).fetchall()
         row = rows.intact(found).get(row_id)
-        if row is None:
-            claims = Row._make(found[-1]) if found else None
-            name = claims.name if claims and claims.kind == rows.BRANCH else None
-            if is_name(name) and self._branches.setdefault(name, row_id) == row_id:
-                self._put(rows.BRANCH_NAME, row_id, name)
-            return
-        if row.name is None:
+        if row is None or row.name is None:
             return
         if row_id == ROOT:
             self._name = row.name

@@ -17,6 +17,8 @@ def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[st
             version = _format(connections, db, create)
             if version and not connections.damage:
                 connections.damage = checking.schema_fault(db, version)
+            if connections.damage:
+                return version, set()
             return version, {*schema.CACHES, *schema.INDEXES} - migration.table_names(db)
 
     def upgrade(db: Connection) -> None:
@@ -27,7 +29,7 @@ def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[st
         migration.add_indexes(db)
 
     version, missing = connections.use(look)
-    if version == schema.FORMAT and (connections.damage or not missing):
+    if version == schema.FORMAT and not missing:
         return set()
     try:
         if not readonly:
@@ -46,7 +48,10 @@ def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[st
     aside = _TablesAside(connections)
     connections.close_idle(keep=1)
     connections.prepare = aside.refresh
-    connections.read("SELECT 1")
+    try:
+        connections.read("SELECT 1")
+    except CorruptLog:  # it still opens, so that `verify` can report on it
+        connections.prepare, connections.damage = None, connections.damage or "it cannot be read"
     return aside.names
 
 
@@ -87,11 +92,9 @@ def scrub(db: sqlite3.Connection) -> None:
 
 
 def _format(connections: Connections, db: sqlite3.Connection, create: bool) -> int:
-    ((application, version, tables),) = db.execute(
-        "SELECT application_id, user_version, (SELECT count(*) FROM main.sqlite_master) "
-        "FROM pragma_application_id, pragma_user_version"
-    )
-    if (application, version, tables) == (0, 0, 0):
+    ((application,),) = db.execute("PRAGMA application_id")
+    ((version,),) = db.execute("PRAGMA user_version")
+    if (application, version) == (0, 0) and not migration.table_names(db):
         if not create:
             raise NotFound(f"{connections.location} holds no games.", code="no-such-file")
     elif application != schema.APPLICATION_ID or version < 1:

@@ -76,7 +76,7 @@ class _Sorter:
         self._db = db
         self._add = {table: schema.insertion(table, "IGNORE") for table in DUMPED}
         self._rivals: list[tuple[Any, ...]] = []
-        self._old_names: dict[int, str] = {}
+        self._old_names: dict[tuple[int, int], str] = {}
         self._old_heads: dict[tuple[int, int], tuple[Any, ...]] = {}
 
     def take(self, row_id: int | None, record: tuple[Any, ...]) -> None:
@@ -104,7 +104,9 @@ class _Sorter:
             case (str(kind), str(text), int(game), str(key)) if kind in _NEEDED_NAMES:
                 self.reading.indexed[game, kind, key] = text
             case (str(name), int(game), rows.ROOT) if row_id is None and "/" not in name:
-                self._old_names[game] = name
+                self._old_names[game, rows.ROOT] = name
+            case (int(game), str(name), int(branch)) if branch > rows.ROOT:
+                self._old_names[game, branch] = name
             case (int(game), int(branch), int(last), bytes(seal)):
                 if rows.digest((game, branch, last)) == seal:
                     self._old_heads[game, branch] = max(
