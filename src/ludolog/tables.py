@@ -13,6 +13,7 @@ from sqlite_utils import Database
 
 from ludolog import (
     DEALER,
+    BadOptions,
     Conflict,
     CorruptLog,
     Game,
@@ -69,6 +70,8 @@ def update(store: Store, path: str | os.PathLike[str], *, reveal: bool = False) 
     They have each game's `main`. Without `reveal`, only finished games, and no tag but the title.
     """
     shown = quote(os.fspath(path), limit=300)
+    if not os.fspath(path) or "\0" in os.fspath(path):
+        raise BadOptions(f"A file's path is needed, not {shown}.", code="bad-path")
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")  # names that the store erases go here too
@@ -110,8 +113,8 @@ def _prepare(tables: Database, shown: str, reveal: bool) -> str | None:
     """Make the tables, or empty them if `reveal` has changed. Gives the cursor."""
     present = set(tables.table_names())
     if _PLACE in present:
-        place = tables.table(_PLACE).get(1)
-        if place["reveal"] == reveal and present >= _COLUMNS.keys():
+        place = next(tables.table(_PLACE).rows, {})
+        if place.get("reveal") == reveal and present >= _COLUMNS.keys():
             cursor: str | None = place["cursor"]
             return cursor
     elif present & _COLUMNS.keys() or tables.execute("PRAGMA application_id").fetchone()[0]:

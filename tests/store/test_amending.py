@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import ludolog
 from ludolog import DEALER
 from tests.playing import notation, play_on
+from tests.store.files import open_store
 from tests.store.test_fair_play import refused
 
 
@@ -214,3 +215,17 @@ def test_several_pieces_are_dealt_as_one_command_or_not_at_all(store):
         ["deal card-10", "deal card-11"],
     ]
     assert game.undo().to_act == (DEALER,) and notation(game) == ["deal card-10"]
+
+
+def test_a_handle_amends_what_another_process_has_written_since(path, counting):
+    counting.play("add 1")
+    with open_store(path) as other:
+        late = other.game("count")
+        counting.end([0])
+        assert late.amend(["add 3"]).scores == (3, 0) and counting.position.winners == (0,)
+
+
+def test_a_text_can_say_whose_move_it_is(counting):
+    counting.play("add 1")
+    assert refused(lambda: counting.amend(["1: add 2"])) == "not-your-turn"
+    assert counting.amend(["0: add 2", "1: add 3"]).scores == (2, 3)

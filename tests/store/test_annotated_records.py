@@ -84,6 +84,7 @@ AWKWARD = [
     "",
     " x",
     "goal: 3",
+    "title: x",
 ]
 LINES = st.sampled_from(AWKWARD) | st.text(
     st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp", "Cf", "Cn"])
@@ -131,6 +132,8 @@ def test_no_comment_or_title_is_a_reason_to_refuse_a_record(store):
     [
         ("player: Ann, Bo", 2, "Did you mean 'players'"),
         ("sead: 7\nplayers: 2", 2, "Did you mean 'seed'"),
+        ("players: 2\noptions: goal=5", 3, "option NAME"),
+        ("players: 2\ndealing: manual", 3, "Did you mean 'dealer'"),
         ("players: 2\ngoal: 5", 3, "option goal"),
         ("players: Anna, Bo\nAna: ad 1", 3, "Did you mean 'Anna'"),
         ("players: Anna, Bo\nZed: add 1", 3, "not a seat number"),
@@ -174,7 +177,7 @@ def test_a_file_of_several_records_gives_each_its_own_title(store, gap):
 def test_a_slip_in_one_of_several_records_stores_none(store):
     record = "rules: counting\nplayers: 1\nadd 1\n"
     with pytest.raises(ludolog.BadNotation, match="line 7"):
-        store.import_records(f"{record}{record}ad 2\n\n{record}")
+        store.import_records(f"{record}{record}dad 2\n\n{record}")
     assert store.games() == []
     assert [notation(game) for game in store.import_records(record * 2)] == [["add 1"]] * 2
 
@@ -184,3 +187,28 @@ def test_text_that_tidying_would_blow_up_is_left_alone_in_comments_and_refused_e
     assert notes_of(store.import_record(f"{header}# {wide}")) == [(0, wide)]
     with pytest.raises(ludolog.BadRecord, match="16 MiB"):
         store.import_record(header + f"{wide}\n" * 200)
+
+
+@pytest.mark.parametrize(
+    "title", ["End of season", "Ranch cup", "Tag team", "Ann: her first win", "2: second game"]
+)
+def test_a_title_that_resembles_a_move_stays_a_title_among_several_records(store, title):
+    first = play_on(store.create("tikal", players=["Ann", "Bo"]), 2).export()
+    second = store.create("counting", tags={"title": title}).export()
+    assert [game.export() for game in store.import_records(first + second)] == [first, second]
+
+
+@pytest.mark.parametrize("name", ["Tag Li", "!x"])
+def test_a_players_move_is_never_taken_for_a_tag_or_an_ending(store, name):
+    game = store.import_record(f'rules: counting\nplayers: "{name}", Bo\n{name}: add 3')
+    assert (game.position.scores, game.tags) == ((3, 0), {})
+
+
+def test_a_later_record_keeps_the_settings_above_its_rules_line(store):
+    header = "rules: counting\nplayers: 1\n"
+    games = store.import_records(f"{header}\ndealer: manual\n{header}add 1\nTitle: Last\n{header}")
+    assert [(game.dealer, game.tags) for game in games] == [
+        ("auto", {}),
+        ("manual", {}),
+        ("auto", {"title": "Last"}),
+    ]

@@ -148,3 +148,12 @@ def test_bad_requests_are_refused(counting):
     assert refused(counting.spectator().resign) == "spectator"
     ann.resign()
     assert refused(ann.request_takeback) == "game-over"
+
+
+def test_a_seat_that_resigns_cannot_read_the_future_on_the_hosts_branch(game):
+    game.branch("study")
+    game.branch("other", reshuffle=True)
+    red = game.seat(0)
+    red.resign()
+    assert refused(lambda: red.view_as(0, branch="study").play("act draw")) == "host-only"
+    assert red.view_as(0, branch="other").play("act draw").ply == 1

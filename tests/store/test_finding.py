@@ -40,6 +40,7 @@ def club(store):
         ({"tags": {"league": "A", "round": "2"}}, "c"),
         ({"tags": {"round": "A"}}, ""),
         ({"updated_before": datetime.now(UTC) + timedelta(days=1), "over": False}, "abce"),
+        ({"updated_before": datetime.max.replace(tzinfo=UTC)}, "abcde"),
         ({"updated_before": datetime(2020, 1, 1)}, ""),
         ({"limit": 2, "after": 2}, "cd"),
         ({"limit": 2, "newest_first": True}, "ed"),

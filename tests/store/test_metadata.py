@@ -72,6 +72,7 @@ def test_handles_results_and_the_index_follow_new_names(path, store):
     with open_store(path) as other:
         other.rename("old", "new", key="r")
         other.rename("old", "new", key="r")
+        assert refused(lambda: other.rename("else", "new", key="r")) == "key-reused"
         other.game("new").set_player(0, "Cy")
         other.game("new", "side").rename_branch("variation")
     assert (game.name, game.players, side.branch_name) == ("new", ("Cy", "Bo"), "variation")
@@ -96,6 +97,7 @@ def test_a_deleted_game_leaves_only_its_deletion(path, store):
     store.delete("g", key="drop")
     for call in (
         lambda: game.position,
+        lambda: game.players,
         lambda: game.play("add 1"),
         seat.status,
         game.changes,

@@ -1,4 +1,4 @@
-"""Moving, undoing, redoing and branching, with the rules of fair play."""
+"""Moving, ending, undoing, redoing and branching, with the rules of fair play."""
 
 from typing import NamedTuple
 
@@ -10,12 +10,12 @@ from ludolog.history import payloads
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
-from ludolog.projections.dealing import admit_all
 from ludolog.projections.position import Position
 from ludolog.projections.setup import read_seed
+from ludolog.projections.typed_deals import admit_all
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import Rules
-from ludolog.storage.rows import ALSO, DEAL, MOVE, REDO, ROOT, UNDO, Row
+from ludolog.storage.rows import ALSO, DEAL, END, MOVE, REDO, ROOT, UNDO, Row
 
 
 def play(transaction: Transaction, branch: int, move: MoveLike, seat: Actor | None) -> None:
@@ -23,6 +23,14 @@ def play(transaction: Transaction, branch: int, move: MoveLike, seat: Actor | No
         kind = MOVE if isinstance(event, Played) else ALSO if index else DEAL
         transaction.add_event(branch, event, kind)
     transaction.deal_out(branch)
+
+
+def end(transaction: Transaction, branch: int, final: Position) -> None:
+    """`final` is the branch's position, with its ending."""
+    assert final.ending is not None
+    payload = payloads.write(reason=final.ending.reason, winners=final.winners)
+    at = transaction.row(transaction.head(branch).event)
+    transaction.move_head(branch, END, at, payload, final, final.ending.seat)
 
 
 def check_steps(steps: object) -> int:

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from ludolog.errors import BadOptions, IllegalMove, NotFound, quote
 from ludolog.events.moves import Deal, Dealt, Played
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, endings, metadata, payloads, tree
+from ludolog.history import commands, metadata, payloads, tree
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point, with_ending
 from ludolog.history.log import Log
 from ludolog.history.transaction import Transaction
-from ludolog.projections.dealing import admit_all, typed_deals
 from ludolog.projections.position import Position, admit, next_deal
+from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.storage.rows import ALSO, AUTO, DEAL, FOLLOW, MOVE, NOTE, ROOT, UNDO, Row
 
 
@@ -57,7 +57,7 @@ def _follow(transaction: Transaction, branch: int, after: Row, upto: Row, dealer
 def _end_again(transaction: Transaction, branch: int, ending: int | None) -> None:
     position = transaction.position(branch)
     if ending and not position.is_over:
-        endings.end(transaction, branch, with_ending(position, transaction.row(ending)))
+        commands.end(transaction, branch, with_ending(position, transaction.row(ending)))
 
 
 # Promoting
@@ -84,7 +84,7 @@ def promote(transaction: Transaction, branch: int) -> None:
 def amend(
     transaction: Transaction,
     branch: int,
-    moves: Sequence[MoveLike],
+    moves: Sequence[tuple[int | None, MoveLike]],
     ply: int | None,
     event: int | None,
     count: int,
@@ -157,25 +157,21 @@ class _Rewriter:
         rows = self._transaction.rows
         if isinstance(event, Played):
             kind = MOVE
-        elif not rows or rows[-1].kind == UNDO:  # it must begin a command of its own
+        elif not rows or rows[-1].kind == UNDO:  # an automatic deal would join the undo
             kind = DEAL
         new = self._transaction.add_event(self._branch, event, kind)
         if old is not None:
             self._successors[old.id] = new.id
 
-    def replace(self, moves: Sequence[MoveLike], old: list[list[Row]]) -> None:
+    def replace(self, moves: Sequence[tuple[int | None, MoveLike]], old: list[list[Row]]) -> None:
         firsts = [step[0] for step in old]
         self._spare = [row for step in old for row in step[1:]]
-        for move in moves:
+        for seat, move in moves:
             is_deal = self._is_deal(move)
             if not is_deal:
                 self._deal_out([])
-            seat = None
-            if (
-                firsts
-                and len(self._position.to_act) > 1
-                and firsts[0].seat in self._position.to_act
-            ):
+            awaited = self._position.to_act
+            if seat is None and len(awaited) > 1 and firsts and firsts[0].seat in awaited:
                 seat = firsts[0].seat
             for index, event in enumerate(admit_all(self._position, move, seat)):
                 is_alike = firsts and (firsts[0].kind != MOVE) == is_deal

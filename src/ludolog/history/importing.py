@@ -1,13 +1,13 @@
 """Storing a record that has been checked."""
 
 from ludolog.events.moves import Played
-from ludolog.history import endings, payloads
+from ludolog.history import commands, payloads
 from ludolog.history.transaction import Transaction
 from ludolog.records.checking import CheckedBranch, CheckedEvent, CheckedRecord, position_after
 from ludolog.storage.rows import AUTO, DEAL, MOVE, NOTE, ROOT
 
 
-def write_record(transaction: Transaction, record: CheckedRecord) -> None:
+def store_record(transaction: Transaction, record: CheckedRecord) -> None:
     """Into a game that has just been created. Its tags and notes add no revision."""
     branches: dict[CheckedBranch, int] = {record.branches[0]: ROOT}
     rows: dict[CheckedEvent, int] = {record.branches[0].fork: ROOT}
@@ -26,7 +26,7 @@ def write_record(transaction: Transaction, record: CheckedRecord) -> None:
             kind = MOVE if isinstance(checked.event, Played) else deal
             rows[checked] = transaction.add_event(branches[branch], checked.event, kind).id
         if branch.final is not None:
-            endings.end(transaction, branches[branch], branch.final)
+            commands.end(transaction, branches[branch], branch.final)
     for checked, lines in record.comments.items():
         if note := "\n".join(lines).strip("\n"):
             transaction.metadata[NOTE, str(rows[checked])] = note

@@ -162,7 +162,11 @@ class Transaction:
     # Committing
 
     def finish(self, game: int, receipt: Receipt | None) -> Write:
-        """The write, with its checksums. The key stands on a creation, or on the last command."""
+        """The write, with its checksums.
+
+        The key goes on a new game's first row, or else on the first row of the last command,
+        from which a retry finds where the write ended.
+        """
         tail, commands, rows = self.latest.tail, self._commands, self.rows
         keyed = commands[-2][0] + 1 if tail.id and len(commands) > 1 else tail.id + 1
         previous = link(tail.checksum)
@@ -192,7 +196,11 @@ class Transaction:
 
     def _results(self, game: int) -> dict[int, list[ResultRow]]:
         latest, renamed = self.latest, self.metadata
-        found = self._renamed_results(game) if renamed and latest.tail.id else {}
+        is_renaming = bool(renamed) and any(
+            kind in (NAME, PLAYER) or (kind == BRANCH_NAME and int(key) <= latest.tail.id)
+            for kind, key in renamed
+        )
+        found = self._renamed_results(game) if is_renaming and latest.tail.id else {}
         for branch, position in self._positions.items():
             is_new = branch > latest.tail.id
             if is_new or not (self._heads[branch].to_act and latest.head(branch).to_act):

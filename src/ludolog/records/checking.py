@@ -19,7 +19,6 @@ from ludolog.events.moves import DEALER, Actor, Dealt, Played
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
 from ludolog.names import MAIN, check_name
-from ludolog.projections.dealing import admit_all, typed_deals
 from ludolog.projections.endings import RESIGNED, after_resignation, after_ruling
 from ludolog.projections.position import Position, advance, deal_out
 from ludolog.projections.setup import (
@@ -30,6 +29,7 @@ from ludolog.projections.setup import (
     read_seed,
     typed_option,
 )
+from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.records import header, reader
 from ludolog.records.reader import Origin, Record, Section, Typed
 from ludolog.rules.piles import Dealer, Draw, called, pile_key

@@ -15,6 +15,7 @@ from ludolog.records.texts import MAX_TAGS, TITLE, made_safe, read_tags
 
 # A player called Kate or Dave must not make `date:` look like a slip.
 _USUAL_TAGS = ("title", "date", "time", "place", "site", "event", "round", "league", "result")
+_TITLE_KEY = re.compile(r"^title\s*:\s*", re.IGNORECASE)
 
 
 # Reading
@@ -65,6 +66,10 @@ def _is_tag(entry: Entry, name: str, setup: Setup) -> bool:
         if word.replace("-", "_") in options:
             message = f"Write a setting as 'option {word}: VALUE', and a tag as 'tag {word}: TEXT'."
             raise at_line(BadRecord(message), entry.line)
+        if reader.near_miss(word, ["option"]):
+            raise at_line(BadRecord("Write an option as 'option NAME: VALUE'."), entry.line)
+        if entry.text.lower() in ("manual", "auto"):
+            raise at_line(reader.misspelt(word, "dealer"), entry.line)
         if known := reader.near_miss(word, reader.KEYS):
             raise at_line(reader.misspelt(word, known), entry.line)
         if reader.near_miss(word, players):
@@ -87,7 +92,7 @@ def _title_line(text: str, setup: Setup, line: int) -> str:
         _check_title_line(text, setup)
     except LudologError as error:
         raise at_line(error, line) from None
-    return made_safe(text)
+    return made_safe(_TITLE_KEY.sub("", text))
 
 
 def _check_title_line(typed: str, setup: Setup) -> None:
@@ -119,7 +124,7 @@ def _is_plain_title(text: str, setup: Setup) -> bool:
         return False
     code, key = reader.title_parts(text)
     is_bare = text == text.strip().strip("\ufeff") and bool(code) and key not in reader.KEYS
-    return is_bare and _quoted_title(text, setup) is None
+    return is_bare and not _TITLE_KEY.match(text) and _quoted_title(text, setup) is None
 
 
 # Writing

@@ -190,7 +190,7 @@ def _read_line(record: Record, number: int, typed: str) -> None:
             raise BadRecord(f"A record holds at most {MAX_BRANCHES:,} branches.", code="limit")
     elif section.ending:
         raise BadRecord(f"This line of play was ended at line {section.ending.line}.")
-    elif line.startswith("!"):
+    elif line.startswith("!") and not _names_a_player(record, line):
         section.ending, section.first_event = (
             _read_ending(number, line),
             section.first_event or number,
@@ -208,7 +208,8 @@ def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
         entry.numbered = line
     in_header = not (section.origin or section.first_event)
     tag = _TAG.fullmatch(typed.replace("\uff1a", ":", ":" not in typed)) if in_header else None
-    if tag and is_name(tag[2]) and (tag[1] or not tag[2].isdigit()):
+    is_tag = tag and (not _names_a_player(record, line) if tag[1] else not tag[2].isdigit())
+    if tag and is_tag and is_name(tag[2]):
         value = tag[3]
         with suppress(ValueError):
             value = json.loads(value) if value.startswith('"') else value
@@ -221,6 +222,12 @@ def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
     record.events += 1
     if record.events > MAX_EVENTS:
         raise BadRecord(f"A record holds at most {MAX_EVENTS:,} events.", code="limit")
+
+
+def _names_a_player(record: Record, line: str) -> bool:
+    """A player may be called `Tag Li` or `!x`."""
+    actor, players = split_event(line)[0], record.header.get("players")
+    return bool(actor and players and actor.casefold() in players.text.casefold())
 
 
 def split_event(line: str) -> tuple[str | None, str]:

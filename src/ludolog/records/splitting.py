@@ -15,6 +15,7 @@ from ludolog.rules.registry import find_rules
 
 MAX_RECORDS = 10_000
 
+_NOT_A_TITLE = re.compile(r"!|branch \S+ from |(option|tag) \S+ ?[:=]", re.IGNORECASE)
 _ONCE = ("format", "rules", "players")
 
 
@@ -33,10 +34,23 @@ def _starts(lines: list[Typed], own: tuple[AnyRules, ...]) -> Iterator[int]:
         if (key := _key(text)) not in _ONCE:
             continue
         if key in header and {"rules", "players"} <= header.keys():
-            has_format = key != "format" and _key(lines[index - 1].text) == "format"
-            yield _title_start(lines, index - has_format, header, own)
-            header = {"format": ""} if has_format else {}
+            first = _header_start(lines, index)
+            yield _title_start(lines, first, header, own)
+            header = {_key(text): "" for _, text in lines[first:index]}
         header[key] = re.split("[:=]", reader.title_parts(text)[0], maxsplit=1)[-1].strip()
+
+
+def _header_start(lines: list[Typed], index: int) -> int:
+    """Settings just above a repeated key are the new record's, unless they touch the old header."""
+    first = index
+    while lines[first - 1].line == lines[first].line - 1:
+        above = lines[first - 1].text
+        if _key(above) in ("rules", "players") or above.lower().startswith("branch "):
+            return index - (_key(lines[index - 1].text) == "format")
+        if not (_key(above) in reader.KEYS or above.lower().startswith("option ")):
+            break
+        first -= 1
+    return first
 
 
 def _key(text: str) -> str:
@@ -47,28 +61,26 @@ def _title_start(
     lines: list[Typed], end: int, header: dict[str, str], own: tuple[AnyRules, ...]
 ) -> int:
     """Where the lines above a header stop looking like the play of the record before."""
-    verbs, players = ["deal", "branch", "option", "tag"], []
     with suppress(LudologError):  # reading that record will say what is wrong
         rules = find_rules(*reader.read_rules_line(header["rules"]), own)
         notation = notation_for(rules.move_types)
-        verbs += filter(None, map(verb_of, rules.move_types))
-        named = reader.read_players_line(header["players"])
-        players = [name.casefold() for name in named] if isinstance(named, list) else []
+        verbs = ["deal", *filter(None, map(verb_of, rules.move_types))]
 
         def is_play(typed: str) -> bool:
             code, key = reader.title_parts(typed)
             actor, move = reader.split_event(code)
             if actor is None and code.startswith('"'):  # a title, even if any text is a move
                 return False
-            if key in reader.KEYS or code.startswith("!") or (actor or "").casefold() in players:
-                return True
-            if re.fullmatch("(seat ?)?[0-9]", actor or "", re.IGNORECASE) and move[:1].isalpha():
+            if key in reader.KEYS or _NOT_A_TITLE.match(code):
                 return True
             with suppress(LudologError):
                 return notation.parse(move) is not None
-            firsts = {code.lower().partition(" ")[0], move.lower().partition(" ")[0]}
             # A mistyped last move must be refused, and not become the next record's title.
-            return any(get_close_matches(first, verbs, cutoff=0.75) for first in firsts)
+            # A title begins with a capital, as "End of season" does.
+            first = move.partition(" ")[0]
+            is_prose = actor is None and first.istitle() and not re.search(r"\d", move)
+            cutoff = 0.6 if first.islower() and len(first) <= 4 else 0.75  # `bdi` for `bid`
+            return not is_prose and bool(get_close_matches(first.lower(), verbs, cutoff=cutoff))
 
         start = end
         while not is_play(lines[start - 1].text):

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from ludolog.errors import BadOptions, Conflict, LudologError, quote
+from ludolog.errors import BadOptions, Conflict, quote
 from ludolog.events.moves import DEALER, Actor
 from ludolog.events.notation import MoveLike, notation_for
-from ludolog.history import commands, heads, log, naming, payloads, recovery
+from ludolog.history import commands, heads, log, metadata_commands, payloads, recovery
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.names import MAIN, check_name
-from ludolog.projections.dealing import typed_deals
 from ludolog.projections.models import Change, LegalMove
 from ludolog.projections.position import Position
 from ludolog.projections.setup import check_seat, is_manual, player_name
+from ludolog.projections.typed_deals import typed_deals
 from ludolog.records.texts import read_tags
 from ludolog.rules.protocol import Viewer
 from ludolog.storage.rows import ROOT, Row
@@ -102,7 +102,7 @@ class Branch(NamedTuple):
                         check_revision(latest, self.id, terms.expect)
                     work(transaction)
                     written = transaction.finish(self.game, receipt)
-                except LudologError:
+                except Exception:  # any failure may come of the game having moved on
                     if history.latest().tail == latest.tail:
                         raise
                 else:
@@ -201,7 +201,14 @@ class Branch(NamedTuple):
         command = ("branch", name, quote(at), quote(event), bool(reshuffle), manual)
         return self.write(terms, command, work)
 
-    def update(self, name: str | None, players: object, tags: object, terms: Terms) -> None:
+    def update(
+        self,
+        name: str | None,
+        players: object,
+        tags: object,
+        terms: Terms,
+        command: tuple[object, ...] = (),
+    ) -> None:
         """Change the game's own metadata. It needs no rules."""
         seats = self.catalogue.history(self.game).creation.seats
         if name is not None:
@@ -216,9 +223,9 @@ class Branch(NamedTuple):
             if name not in (None, transaction.latest.header.name):
                 self.catalogue.check_name(str(name), self.game)
             transaction.head(self.id)  # a deleted branch's handle does nothing
-            naming.update(transaction, name, seated, tagged)
+            metadata_commands.update(transaction, name, seated, tagged)
 
-        command = ("update", name, sorted(seated.items()), sorted(tagged.items()))
+        command = command or ("update", name, sorted(seated.items()), sorted(tagged.items()))
         self.write(terms, command, work)
 
 

@@ -1,28 +1,29 @@
 """The host's handle on one branch of a stored game."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, quote
+from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, StorageError, quote
 from ludolog.events.moves import Actor, Move
 from ludolog.events.notation import MoveLike, notation_for
-from ludolog.history import editing, endings, naming
+from ludolog.history import commands, editing, metadata_commands
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.names import check_name
-from ludolog.projections.dealing import typed_deals
 from ludolog.projections.endings import after_ruling
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat
+from ludolog.projections.typed_deals import typed_deals
 from ludolog.records.texts import read_text
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.storage.rows import ROOT
 from ludolog.store import viewing
 from ludolog.store.branch import Branch, Terms
-from ludolog.store.seat import Seat
+from ludolog.store.seat import Grant, Seat
 from ludolog.store.subscriptions import Subscriber
 from ludolog.store.viewing import HOST
 
@@ -79,7 +80,8 @@ class Game:
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
-        self._refresh_names()
+        with suppress(StorageError, CorruptLog):
+            self._names = self._branch.latest().header, self._names[1]
         return self._names[0].players
 
     @property
@@ -209,11 +211,11 @@ class Game:
     def seat(self, seat: int) -> Seat:
         """A handle that is safe to give to that player."""
         viewer = Viewer(check_seat(seat, len(self._names[0].players)))
-        return Seat(self._branch, viewer, (self._branch.id, viewer))
+        return Seat(self._branch, viewer, Grant(self._branch.id, viewer))
 
     def spectator(self) -> Seat:
         """A handle that sees only what is public, and cannot act."""
-        return Seat(self._branch, Viewer(), (self._branch.id, Viewer()))
+        return Seat(self._branch, Viewer(), Grant(self._branch.id, Viewer()))
 
     def view_as(self, seat: int | None = None, *, reveal: bool = False) -> Seat:
         """The host's own handle, which shows what a seat or a spectator sees, or everything.
@@ -291,7 +293,7 @@ class Game:
 
         def work(transaction: Transaction) -> None:
             final = after_ruling(transaction.position(branch.id), winners, reason)
-            endings.end(transaction, branch.id, final)
+            commands.end(transaction, branch.id, final)
 
         seats = list(map(quote, winners)) if isinstance(winners, Collection) else None
         return branch.write(Terms(None, expect, key), ("!", quote(reason), seats), work).position
@@ -311,7 +313,8 @@ class Game:
     ) -> Position:
         """Replace `count` steps, from move number `ply` or from an event, and play the rest again.
 
-        With neither it starts at the last move. `count=0` inserts, and no moves removes. Later
+        With neither it starts at the last move. `count=0` inserts, and no moves removes. Where
+        several seats may act, a text can say whose move it is: "1: bid 2". Later
         deals stay as they were, unless one cannot and `redeal` lets the automatic dealer deal it.
         Raises IllegalMove, and writes nothing, for the first event that no longer fits.
         """
@@ -324,9 +327,9 @@ class Game:
                 f"count is how many steps to replace, or 0 to insert moves: not {quote(count)}."
             )
             raise BadOptions(message, code="bad-steps")
-        given = [move.text if isinstance(move, LegalMove) else move for move in listed]
+        given = list(map(_with_seat, listed))
         read = notation_for(self._rules.move_types).read
-        texts = [typed_deals(move) or str(read(move)) for move in given]
+        texts = [(seat, typed_deals(move) or str(read(move))) for seat, move in given]
         branch = self._branch
 
         def work(transaction: Transaction) -> None:
@@ -349,7 +352,7 @@ class Game:
 
     def notes(self, *, event: int | None = None) -> list[Note]:
         """The notes on the current line, or on the line that leads to an event."""
-        return naming.notes(*self._branch.locate(event=event))
+        return metadata_commands.notes(*self._branch.locate(event=event))
 
     def update(
         self,
@@ -387,7 +390,9 @@ class Game:
     ) -> None:
         """The note on move `at` (0 is the opening), an event, or the last move. None erases it."""
         note = read_text(text, "note")
-        work = partial(naming.set_note, branch=self._branch.id, text=note, ply=at, event=event)
+        work = partial(
+            metadata_commands.set_note, branch=self._branch.id, text=note, ply=at, event=event
+        )
         command = ("note", quote(at), quote(event), note)
         self._branch.write(Terms(None, expect, key), command, work)
 
@@ -396,11 +401,17 @@ class Game:
     ) -> None:
         """Rename this branch, unless it is `main`. Its handles follow."""
         work = partial(
-            naming.rename_branch, branch=self._branch.id, name=check_name(name, "branch")
+            metadata_commands.rename_branch, branch=self._branch.id, name=check_name(name, "branch")
         )
         self._branch.write(Terms(None, expect, key), ("rename", name), work)
 
     def delete_branch(self, *, expect: int | None = None, key: str | None = None) -> None:
         """Delete this branch, unless it is `main`. Its line stays in the tree, as abandoned."""
-        work = partial(naming.delete_branch, branch=self._branch.id)
+        work = partial(metadata_commands.delete_branch, branch=self._branch.id)
         self._branch.write(Terms(None, expect, key), ("delete",), work)
+
+
+def _with_seat(move: MoveLike | LegalMove) -> tuple[int | None, MoveLike]:
+    if isinstance(move, str) and (match := re.fullmatch("([0-9]{1,3}): (.*)", move)):
+        return int(match[1]), match[2]
+    return None, move.text if isinstance(move, LegalMove) else move

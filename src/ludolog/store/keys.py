@@ -25,7 +25,7 @@ def receipt(key: object, owner: str, *command: object) -> Receipt | None:
 
 
 def first_use(backend: Backend, key: str) -> Row | None:
-    """The row that a key stands on."""
+    """The row that has this key."""
     for game, row_id in backend.keyed(key):
         is_sound = type(game) is int and type(row_id) is int and max(game, row_id) < 2**62
         row = Log(backend, game).intact(row_id, row_id).get(row_id) if is_sound else None

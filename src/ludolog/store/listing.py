@@ -1,4 +1,4 @@
-"""Lists of games and results: the index proposes, and each game's checksummed rows decide."""
+"""Lists of games and results. Each game that the index finds is checked against its own rows."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -107,7 +107,10 @@ def _matches(info: GameInfo, only: GameFilter) -> bool:
         and only.rules in (None, info.rules)
         and only.version in (None, info.version)
         and all(n in info.tags and composed(info.tags[n]) == v for n, v in only.tags.items())
-        and (only.updated_before is None or info.updated < moment(only.updated_before))
+        and (
+            only.updated_before is None
+            or round(info.updated.timestamp() * 1000) < only.updated_before
+        )
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from ludolog.errors import (
     BadOptions,
@@ -17,7 +17,7 @@ from ludolog.errors import (
     quote,
 )
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, endings, exporting, naming, recovery
+from ludolog.history import commands, exporting, metadata_commands, recovery, takebacks
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.projections.diff import Diff, diff
@@ -36,7 +36,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _discreet(method: Callable[Concatenate["Seat", P], T]) -> Callable[Concatenate["Seat", P], T]:
+def _hiding_location(
+    method: Callable[Concatenate["Seat", P], T],
+) -> Callable[Concatenate["Seat", P], T]:
     """Keep where the store is out of the errors that go to a player."""
 
     @wraps(method)
@@ -48,6 +50,19 @@ def _discreet(method: Callable[Concatenate["Seat", P], T]) -> Callable[Concatena
             raise
 
     return call
+
+
+def _shows_the_future(latest: Latest, branch: int) -> bool:
+    """Would play on a branch show what `main` deals, if the host undid its early ending?"""
+    main, other = (latest.setup(latest.head(one)).dealer for one in (ROOT, branch))
+    return latest.head(ROOT).ending is not None and main.seed == other.seed and not other.manual
+
+
+class Grant(NamedTuple):
+    """The branch and the view that the host gave to a player or a spectator."""
+
+    branch: int
+    viewer: Viewer
 
 
 class Seat:
@@ -62,14 +77,17 @@ class Seat:
     True
     """
 
-    def __init__(self, branch: Branch, viewer: Viewer, own: tuple[int, Viewer] | None) -> None:
+    def __init__(self, branch: Branch, viewer: Viewer, grant: Grant | None) -> None:
         self._branch = branch
         self._viewer = viewer
-        #: The branch and the view that the host gave this person. None for the host.
-        self._own = own
+        #: None for the host, who needs none.
+        self._grant = grant
 
     def __repr__(self) -> str:
         who = "spectator" if self.number is None else self.number
+        with suppress(LudologError):
+            latest = self._branch.latest()
+            return f"<Seat {who} of {latest.header.name}:{latest.branch_name(self._branch.id)}>"
         return f"<Seat {who} of game {self._branch.game}>"
 
     @property
@@ -80,7 +98,7 @@ class Seat:
     # Rights
 
     @property
-    @_discreet
+    @_hiding_location
     def is_open(self) -> bool:
         """May this person see what would give away secrets or the future?
 
@@ -89,7 +107,7 @@ class Seat:
         return self._is_open(self._branch.latest())
 
     def _is_open(self, latest: Latest) -> bool:
-        return self._own is None or latest.position_of(ROOT).is_over
+        return self._grant is None or latest.position_of(ROOT).is_over
 
     def _require_open(self, latest: Latest, doing: str) -> Latest:
         if not self._is_open(latest):
@@ -101,16 +119,16 @@ class Seat:
         return self._admitted(self._branch.latest(), doing)
 
     def _admitted(self, latest: Latest, doing: str | None = None) -> Latest:
-        if self._own is not None and self._own[1] != self._viewer:
+        if self._grant is not None and self._grant.viewer != self._viewer:
             doing = "see other seats' secrets"
-        elif self._own is not None and self._own[0] != self._branch.id:
+        elif self._grant is not None and self._grant.branch != self._branch.id:
             doing = "see other branches"
         return latest if doing is None else self._require_open(latest, doing)
 
     def _locate(self, at: int | None, event: int | None = None) -> tuple[Latest, Point]:
         latest = self._latest()
         # Undone lines show the future as branches do. No refusal may tell which events exist.
-        if event is not None and self._own is not None and not self._is_on_line(latest, event):
+        if event is not None and self._grant is not None and not self._is_on_line(latest, event):
             self._require_open(latest, "see events off the current line")
         return latest, recovery.locate(latest, self._branch.id, at, event)
 
@@ -121,27 +139,34 @@ class Seat:
         return latest.log.at_or_before(tip, event).id == event
 
     def _hide_location(self, error: LudologError) -> None:
-        if self._own is not None:
+        if self._grant is not None:
             location = self._branch.catalogue.backend.location
             error.args = (error.message.replace(location, "The store"),)
 
     @property
     def _acts(self) -> bool:
-        return self._own is None or (self.number is not None and self.number == self._own[1].seat)
+        return self._grant is None or (
+            self.number is not None and self.number == self._grant.viewer.seat
+        )
 
     def _terms(self, expect: int | None, key: str | None, refusal: Exception) -> Terms:
         """`refusal` is for a spectator."""
-        if self._own is not None:
-            seat = self._own[1].seat
+        if self._grant is not None:
+            seat = self._grant.viewer.seat
             if seat is None:
                 raise refusal
             if seat != self.number:
                 raise Forbidden(f"You play seat {seat}.", code="not-your-seat")
-            if self._own != (self._branch.id, self._viewer):
-                self._latest()
+            if self._grant != (self._branch.id, self._viewer):
+                latest = self._latest()
+                if self._grant.branch != self._branch.id and _shows_the_future(
+                    latest, self._branch.id
+                ):
+                    message = "The game ended early, and this branch deals what it would have."
+                    raise Forbidden(f"{message} Start a branch of your own.")
         return Terms(self.number, expect, key)
 
-    @_discreet
+    @_hiding_location
     def view_as(
         self, seat: int | None, *, reveal: bool = False, branch: str | None = None
     ) -> "Seat":
@@ -150,18 +175,18 @@ class Seat:
         if seat is not None:
             check_seat(seat, latest.history.creation.seats)
         viewer = Viewer(seat, bool(reveal))
-        if self._own is not None and viewer != self._own[1]:
+        if self._grant is not None and viewer != self._grant.viewer:
             self._require_open(latest, "see other seats' secrets")
         if branch is not None:
             # First, so that no refusal tells which branches exist.
-            if self._own is not None and latest.find_branch(branch) != self._own[0]:
+            if self._grant is not None and latest.find_branch(branch) != self._grant.branch:
                 self._require_open(latest, "see other branches")
             place = place._replace(id=latest.branch_called(branch))
-        return Seat(place, viewer, self._own)
+        return Seat(place, viewer, self._grant)
 
     # Reading
 
-    @_discreet
+    @_hiding_location
     def status(
         self, at: int | None = None, *, event: int | None = None, labels: bool = False
     ) -> Status:
@@ -172,17 +197,17 @@ class Seat:
     def _position(self, at: int | None, event: int | None = None) -> Position:
         return Latest.position(*self._locate(at, event))
 
-    @_discreet
+    @_hiding_location
     def text(self, at: int | None = None, *, event: int | None = None) -> str:
         """The table as plain text."""
         return self._position(at, event).text(self.number, reveal=self._viewer.everything)
 
-    @_discreet
+    @_hiding_location
     def svg(self, at: int | None = None, *, event: int | None = None) -> str:
         """The table as an SVG document."""
         return self._position(at, event).svg(self.number, reveal=self._viewer.everything)
 
-    @_discreet
+    @_hiding_location
     def events(
         self,
         at: int | None = None,
@@ -194,7 +219,7 @@ class Seat:
         """As `Game.events`. Hidden ones read like `deal ?`."""
         return viewing.events(*self._locate(at, event), self._viewer, start, labels=labels)
 
-    @_discreet
+    @_hiding_location
     def why_no_undo(self) -> UndoRefused | None:
         """What `undo()` would raise now, if anything."""
         latest = self._latest()
@@ -206,13 +231,13 @@ class Seat:
             return refusal
         return None
 
-    @_discreet
+    @_hiding_location
     def diff(self, before: int, after: int | None = None, *, by_alias: bool | None = None) -> Diff:
         """How this seat's view changed from one ply to another, or to now."""
         old, new = self._position(before), self._position(after)
         return diff(old, new, self.number, reveal=self._viewer.everything, by_alias=by_alias)
 
-    @_discreet
+    @_hiding_location
     def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:
         """The commands on this branch that end after a revision."""
         return self._branch.changes(self._latest(), self._viewer, since, limit)
@@ -228,37 +253,39 @@ class Seat:
                     return
             subscriber(change)
 
-        is_own = self._own in (None, (self._branch.id, self._viewer))
+        is_own = self._grant in (None, (self._branch.id, self._viewer))
         return self._branch.subscribe(self._viewer, subscriber if is_own else while_admitted)
 
-    @_discreet
+    @_hiding_location
     def branches(self) -> list[BranchInfo]:
         """As `Game.branches`, once the game is open."""
         return viewing.branches(self._latest("see other branches"))
 
-    @_discreet
+    @_hiding_location
     def tree(self) -> list[Line]:
         """As `Game.tree`, once the game is open."""
         return viewing.lines(self._latest("see other branches"), self._viewer)
 
-    @_discreet
+    @_hiding_location
     def notes(self, *, event: int | None = None) -> list[Note]:
         """As `Game.notes`, once the game is open: a note may give a hand away."""
         latest = self._latest("read the notes")
-        return naming.notes(latest, recovery.locate(latest, self._branch.id, None, event))
+        return metadata_commands.notes(
+            latest, recovery.locate(latest, self._branch.id, None, event)
+        )
 
     @property
-    @_discreet
+    @_hiding_location
     def tags(self) -> dict[str, str]:
         """Only the title, unless this is the host."""
         tags = self._latest().header.tags
-        return {name: text for name, text in tags.items() if self._own is None or name == TITLE}
+        return {name: text for name, text in tags.items() if self._grant is None or name == TITLE}
 
-    @_discreet
+    @_hiding_location
     def export(self, *, seeds: bool = False, branches: bool = True, at: int | None = None) -> str:
         """As `Game.export`, once the game is open. Seeds stay the host's, who may use one again."""
         latest = self._latest("export it")
-        if seeds and self._own is not None:
+        if seeds and self._grant is not None:
             raise Forbidden("Only the host may export the seeds.")
         return exporting.export(latest, self._branch.id, self.tags, seeds, branches, at)
 
@@ -268,7 +295,7 @@ class Seat:
         point = outcome.latest.point(outcome.head)
         return viewing.status(outcome.latest, point, self._viewer, acts=True, labels=False)
 
-    @_discreet
+    @_hiding_location
     def play(
         self, move: MoveLike | LegalMove, *, expect: int | None = None, key: str | None = None
     ) -> Status:
@@ -276,7 +303,7 @@ class Seat:
         terms = self._terms(expect, key, IllegalMove("A spectator cannot move.", code="spectator"))
         return self._answer(self._branch.play(move, terms))
 
-    @_discreet
+    @_hiding_location
     def undo(
         self,
         steps: int = 1,
@@ -289,7 +316,7 @@ class Seat:
         terms = self._terms(expect, key, UndoRefused("A spectator cannot undo.", code="spectator"))
         return self._answer(self._branch.undo(steps, to, terms))
 
-    @_discreet
+    @_hiding_location
     def redo(self, steps: int = 1, *, expect: int | None = None, key: str | None = None) -> Status:
         """Restore moves that this seat itself undid."""
         terms = self._terms(expect, key, UndoRefused("A spectator cannot redo.", code="spectator"))
@@ -303,27 +330,27 @@ class Seat:
             raise BadOptions(f"Say which seat is to {doing}.", code="seat-needed")
         return self.number, terms
 
-    @_discreet
+    @_hiding_location
     def resign(self, *, expect: int | None = None, key: str | None = None) -> Status:
         """End the game, on anyone's turn: the other side wins. It takes at most two sides."""
         (seat, terms), branch = self._seat_terms(expect, key, "resign"), self._branch
 
         def work(transaction: Transaction) -> None:
             final = after_resignation(transaction.position(branch.id), seat)
-            endings.end(transaction, branch.id, final)
+            commands.end(transaction, branch.id, final)
 
         return self._answer(branch.write(terms, ("!", "resign"), work))
 
-    @_discreet
+    @_hiding_location
     def request_takeback(
         self, to: int | None = None, *, expect: int | None = None, key: str | None = None
     ) -> Status:
         """Ask the other seats to go back to a ply: by default, to before this seat's last move."""
         (seat, terms), branch = self._seat_terms(expect, key, "ask for a take-back"), self._branch
-        work = partial(endings.request_takeback, branch=branch.id, seat=seat, to=to)
+        work = partial(takebacks.request, branch=branch.id, seat=seat, to=to)
         return self._answer(branch.write(terms, ("takeback", quote(to)), work))
 
-    @_discreet
+    @_hiding_location
     def answer_takeback(
         self, request: int, accept: bool, *, expect: int | None = None, key: str | None = None
     ) -> Status:
@@ -335,11 +362,11 @@ class Seat:
                 f"not {quote(request)} and {quote(accept)}."
             )
         work = partial(
-            endings.answer_takeback, branch=branch.id, seat=seat, request=request, accept=accept
+            takebacks.answer, branch=branch.id, seat=seat, request=request, accept=accept
         )
         return self._answer(branch.write(terms, ("answer", quote(request), accept), work))
 
-    @_discreet
+    @_hiding_location
     def branch(
         self,
         name: str,
@@ -351,15 +378,15 @@ class Seat:
         key: str | None = None,
     ) -> Status:
         """As `Game.branch`, once the game is open. Gives the new branch's status."""
-        if self._own is not None and self._own[1].seat is None:
+        if self._grant is not None and self._grant.viewer.seat is None:
             raise Forbidden("A spectator cannot branch.", code="spectator")
 
         def must_reshuffle(latest: Latest) -> bool:
             self._require_open(latest, "branch")
             # The host may yet undo the ending, and then the future must still be unknown.
-            return self._own is not None and latest.head(ROOT).ending is not None
+            return self._grant is not None and latest.head(ROOT).ending is not None
 
-        terms = Terms(None if self._own is None else self._own[1].seat, expect, key)
+        terms = Terms(None if self._grant is None else self._grant.viewer.seat, expect, key)
         made = self._branch.branch(name, at, event, reshuffle, None, terms, must_reshuffle)
         self._admitted(made.latest, "branch")
         return self._answer(made)

@@ -204,10 +204,10 @@ class Store:
         """Rename a game, and erase its old name. Its handles, tokens and bots follow."""
         catalogue = self._catalogue
         # A retry is known by its key alone, since the old name is gone.
-        command = ("update", check_name(new_name, "game"), list[Any](), list[Any]())
+        command = ("rename", quote(name, limit=300), check_name(new_name, "game"))
         if not catalogue.made_by(keys.receipt(key, keys.STORE, MAIN, *command)):
             main = Branch(catalogue, catalogue.id_of(name), ROOT)
-            main.update(new_name, None, None, Terms(None, expect, key, of_store=True))
+            main.update(new_name, None, None, Terms(None, expect, key, of_store=True), command)
 
     def delete(self, name: str | int, *, expect: int | None = None, key: str | None = None) -> None:
         """Erase a game whole. Its name is free again, and its id is never reused."""
@@ -319,10 +319,10 @@ class Store:
 
 
 def _imported(record: "CheckedRecord", name: str | None) -> NewGame:
-    from ludolog.history.importing import write_record
+    from ludolog.history.importing import store_record
 
     return NewGame(
-        record.branches[0].setup, name, record.tags, partial(write_record, record=record)
+        record.branches[0].setup, name, record.tags, partial(store_record, record=record)
     )
 
 

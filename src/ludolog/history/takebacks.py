@@ -1,24 +1,15 @@
-"""Ending a game early, and taking moves back by consent."""
+"""Taking moves back by consent."""
 
 from ludolog.errors import Conflict, UndoRefused, quote
-from ludolog.history import commands, payloads
+from ludolog.history import commands
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.transaction import Transaction
 from ludolog.projections.models import Takeback
-from ludolog.projections.position import Position
-from ludolog.storage.rows import END, MOVE, ROOT, TAKEBACK, Row
+from ludolog.storage.rows import MOVE, ROOT, TAKEBACK, Row
 
 
-def end(transaction: Transaction, branch: int, final: Position) -> None:
-    """`final` is the branch's position, with its ending."""
-    assert final.ending is not None
-    payload = payloads.write(reason=final.ending.reason, winners=final.winners)
-    at = transaction.row(transaction.head(branch).event)
-    transaction.move_head(branch, END, at, payload, final, final.ending.seat)
-
-
-def request_takeback(transaction: Transaction, branch: int, seat: int, to: int | None) -> None:
+def request(transaction: Transaction, branch: int, seat: int, to: int | None) -> None:
     latest, head = transaction.latest, transaction.head(branch)
     position, requests = transaction.position(branch), head.requests
     if position.is_over:
@@ -34,10 +25,10 @@ def request_takeback(transaction: Transaction, branch: int, seat: int, to: int |
     reveals = any(commands.reveals(latest, head, row) for row in crossed)
     others = tuple(other for other in range(len(position.players)) if other != seat)
     if others:
-        request = Takeback(
+        opened = Takeback(
             id=transaction.next_id, seat=seat, to=ply, waiting=others, reveals=reveals
         )
-        transaction.add_aside(branch, TAKEBACK, seat, takeback=dict(request), asked=(*asked, seat))
+        transaction.add_aside(branch, TAKEBACK, seat, takeback=dict(opened), asked=(*asked, seat))
     elif reveals:
         message = "That would take back a deal or a revealed secret, and nobody else can consent."
         raise UndoRefused(message, code="across-a-draw")
@@ -54,9 +45,7 @@ def _before_own_move(latest: Latest, head: Head, seat: int) -> int:
     return row.ply - 1
 
 
-def answer_takeback(
-    transaction: Transaction, branch: int, seat: int, request: int, accept: bool
-) -> None:
+def answer(transaction: Transaction, branch: int, seat: int, request: int, accept: bool) -> None:
     head = transaction.head(branch)
     waiting = head.requests["takeback"]
     if not waiting or waiting["id"] != request:

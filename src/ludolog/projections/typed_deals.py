@@ -23,7 +23,8 @@ def typed_deals(move: object) -> str | None:
         return None
     if len(move) > MAX_DEALS_LENGTH:
         raise BadNotation(f"Deals are at most {MAX_DEALS_LENGTH:,} characters at a time.")
-    return tidy(move[match.end() :])
+    pieces = tidy(move[match.end() :])
+    return pieces if any(map(str.isalnum, pieces)) else None
 
 
 def admit_all(position: Position, move: MoveLike, seat: Actor | None) -> Iterator[Played | Dealt]:
@@ -76,7 +77,7 @@ def _first_piece(position: Position, draw: Draw, words: list[str]) -> tuple[str,
         if named:
             return named[0], words[count:]
     near = suggest(words[0], printed) or suggest(" ".join(words[:longest]), printed.values())
-    raise not_in_pile(pile, words[0], near)
+    raise not_in_pile(pile, " ".join(words[:longest]), near)
 
 
 def _digits(text: str) -> list[str]:
