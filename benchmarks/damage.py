@@ -17,7 +17,7 @@ import time
 import traceback
 from collections import Counter
 from contextlib import closing, suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -64,7 +64,6 @@ class Club:
             self.ids = {info.name: info.id for info in store.games()}
             self.results, self.feed = store.results(), store.changes()
         self.data = path.read_bytes()
-        self.used = [index for index, byte in enumerate(self.data) if byte]
         self.rows = {name: rows_of(path, number) for name, number in self.ids.items()}
         # A row ends with its checksum. A page that was split may have kept a copy of it too.
         pages = [self.data[start : start + PAGE] for start in range(0, len(self.data), PAGE)]
@@ -120,11 +119,10 @@ class Club:
         if kind == "a lost end":
             length = len(data) - random.choice([PAGE, random.randrange(1, 8 * PAGE)])
             return kind, data[:length], set(range(length // PAGE, len(data) // PAGE))
-        # Flipping an unused byte shows nothing, and most of those are zero.
-        places = [
-            random.choice(self.used) if random.random() < 0.9 else random.randrange(len(data))
-            for _ in range(1 if kind == "one bit" else 5)
-        ]
+        # Flipping an unused byte shows nothing, and those are zero, so most zeros are passed over.
+        anywhere = iter(lambda: random.randrange(len(data)), None)
+        chosen = (place for place in anywhere if random.random() < 0.2 or data[place])
+        places = list(islice(chosen, 1 if kind == "one bit" else 5))
         for place in places:
             data[place] ^= 1 << random.randrange(8)
         return kind, data, {place // PAGE for place in places}

@@ -2,7 +2,9 @@
 
 import os
 import signal
+import sqlite3
 import sys
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -10,12 +12,21 @@ import pytest
 import ludolog
 from ludolog.store.seating import Seating
 from tests.store.files import open_store, sql
-from tests.store.harm import old_store, processes
+from tests.store.harm import PAGE, old_store, processes
 
 
 def lingering(path, texts):
     data = b"".join(file.read_bytes() for file in path.parent.iterdir())
     return [text for text in texts if (text.encode() if type(text) is str else text) in data]
+
+
+def old_copies(path):
+    """The bytes between each page's header and its cells, where a split leaves what it moved."""
+    with closing(sqlite3.connect(path)) as db, closing(sqlite3.connect(":memory:")) as copy:
+        db.backup(copy)
+        data = copy.serialize()
+    pages = [data[start : start + PAGE] for start in range(PAGE, len(data), PAGE)]
+    return b"".join(page[: int.from_bytes(page[5:7], "big")] for page in pages if page[0])
 
 
 class Busy:
@@ -32,6 +43,9 @@ class Busy:
         for game in self.shuffled():
             game.branch(self.text()).play("add 3")  # it ends, so its names are in `results` too
             game.set_note(self.text() * self.random.choice([1, 5, 60]))
+        for tag in "abcdefgh":
+            for game in self.shuffled():
+                game.set_tag(tag, self.text() * self.random.randrange(1, 7))
 
     def text(self):
         return f"Q{self.random.getrandbits(64):016x}"
@@ -42,31 +56,34 @@ class Busy:
     def side(self, game):
         return self.store.game(game.id, game.branches()[1].name)
 
-    def erase(self, what, game):
-        """Gives the texts that are to be gone."""
-        side, note = self.side(game), game.notes()[0].text[:17]
+    def texts(self, game):
+        """What each kind of erasure is to remove."""
+        branch = self.side(game).branch_name
         texts = {
             "player": [game.players[0]],
             "game's name": [game.name],
-            "branch's name": [side.branch_name],
-            "branch": [side.branch_name],
-            "tag": [game.tags["league"]],
-            "note": [note],
+            "branch's name": [branch],
+            "branch": [branch],
+            "tag": [text[:17] for text in game.tags.values()],
+            "note": [note.text[:17] for note in game.notes()],
         }
-        texts["game"] = [*game.players, *(text for some in texts.values() for text in some)]
+        return texts | {"game": [*game.players, *(one for some in texts.values() for one in some)]}
+
+    def erase(self, what, game):
+        side, texts = self.side(game), self.texts(game)
         {
             "player": lambda: game.set_player(0, self.text()),
             "game's name": lambda: self.store.rename(game.id, self.text()),
             "branch's name": lambda: side.rename_branch(self.text()),
             "branch": side.delete_branch,
-            "tag": lambda: game.set_tag("league", None),
+            "tag": lambda: game.update(tags=dict.fromkeys(game.tags)),
             "note": lambda: game.set_note(None),
             "game": lambda: self.store.delete(game.id),
         }[what]()
         return texts[what]
 
 
-KINDS = ["player", "game's name", "branch's name", "branch", "tag", "note"]
+KINDS = ["player", "game's name", "tag", "note", "branch's name", "branch"]
 
 
 @pytest.mark.parametrize("kinds", [KINDS, ["game"]], ids=["texts", "games"])
@@ -75,10 +92,18 @@ def test_erased_text_is_nowhere_in_a_busy_store(path, kinds):
         busy, erased = Busy(store), []
         checksums = sql(path, "SELECT game, checksum FROM events")
         *games, last = busy.shuffled()
-        for number, game in enumerate(games[:72]):
-            erased += busy.erase(kinds[number % len(kinds)], game)
-            if kinds == ["game"]:  # its moves go too
-                erased += [checksum for owner, checksum in checksums if owner == game.id]
+        # Erasing more would write over many of the old copies by chance.
+        copies = old_copies(path)
+        for number, game in enumerate(games):
+            texts = busy.texts(game)
+            copied = [
+                kind for kind in kinds if any(text.encode() in copies for text in texts[kind])
+            ]
+            for kind in copied or kinds[number : number + 1]:
+                erased += busy.erase(kind, game)
+                if kind == "game":  # its moves go too
+                    erased += [checksum for owner, checksum in checksums if owner == game.id]
+        assert any(type(text) is str and text.encode() in copies for text in erased)
         kept, listed, cursor = [last.name, *last.players], store.games(), store.cursor
     assert lingering(path, kept) == kept and lingering(path, erased) == []
     with open_store(path) as store:
