@@ -68,7 +68,8 @@ class ToyAggregate(Aggregate):
 
 
 def amount(number):
-    return 1 + number % DISTINCT
+    """Each seat goes through all the moves."""
+    return 1 + (number + number // DISTINCT) % DISTINCT
 
 
 def record(moves, nested_branches=0):

@@ -41,14 +41,14 @@ def encode_event(event: Played | Dealt) -> bytes:
 def decode_event(notation: Notation, seat: int | None, payload: bytes) -> Played | Dealt:
     """The event in a payload. Raises CorruptLog if it is not one of this game's."""
     match unpack(payload):
-        case (Deal.kind, str(pile), str(piece), None | tuple() as seen_by) if seat is None:
-            if all(type(viewer) is int for viewer in seen_by or ()):
-                return Dealt(pile, piece, seen_by)
-        case (str(kind), *values) if kind != Deal.kind and seat is not None:
+        case (kind, *values) if seat is not None and kind != Deal.kind and type(kind) is str:
             try:
                 return Played(seat, notation.form(kind).build(values))
             except BadNotation as error:
                 # The cause would quote the move, which may be a secret.
                 message = "The installed rules have no such move."
                 raise CorruptLog(message, code="rules-changed") from error
+        case (Deal.kind, str(pile), str(piece), None | tuple() as seen_by) if seat is None:
+            if all(type(viewer) is int for viewer in seen_by or ()):
+                return Dealt(pile, piece, seen_by)
     raise CorruptLog("The payload is neither a move nor a deal.")

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from operator import call
 from string import Formatter
 from typing import Annotated, Any, ClassVar, Final, Literal, get_type_hints
 
@@ -68,13 +69,16 @@ class Form:
         self._parts = [(text, name) for text, name, _, _ in Formatter().parse(move_type.notation)]
         hints = get_type_hints(move_type, include_extras=True)
         names = [name for _, name in self._parts if name]
-        declared = [field.name for field in dataclasses.fields(move_type)]  # type: ignore[arg-type]
+        own = dataclasses.fields(move_type)  # type: ignore[arg-type]
+        declared = [field.name for field in own]
         if sorted(names) != sorted(declared) or {"type", "kind", "notation"} & set(names):
             raise TypeError(
                 f"The notation of {move_type.__name__} must name each of its fields once, "
                 "and no field may be called type, kind or notation."
             )
         self.fields: dict[str, Field] = {name: field_for(hints[name]) for name in names}
+        self._checks = [field.accepts for field in self.fields.values()]
+        self._is_positional = names == declared and not any(field.kw_only for field in own)
         self.usage = move_type.notation.format(**{name: f"<{name}>" for name in names})
 
     @cached_property
@@ -109,7 +113,11 @@ class Form:
                 )
 
     def build(self, values: Sequence[Any]) -> Move:
-        self.check(values)
+        # A replay builds each distinct move, and these two short cuts halve the time of that.
+        if len(values) != len(self._checks) or not all(map(call, self._checks, values)):
+            self.check(values)
+        if self._is_positional:
+            return self.move_type(*values)
         return self.move_type(**dict(zip(self.fields, values, strict=True)))
 
     def schema(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ludolog.errors import BadOptions, CorruptLog, NotFound, quote, suggest
 from ludolog.events.codec import decode_event
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.notation import notation_for
+from ludolog.events.notation import Notation, notation_for
 from ludolog.history import heads, metadata, payloads
 from ludolog.history.heads import Head
 from ludolog.history.log import Log
@@ -44,6 +44,7 @@ class History:
         self._find_rules = find_rules
         self._creation: payloads.Creation | None = None
         self._rules: tuple[AnyRules, Options] | None = None
+        self._notation: Notation | None = None
         self._snapshots: Snapshots | None = None
         self._setups: dict[tuple[int, tuple[str, ...]], Setup] = {}
         self._positions: dict[int, Position] = {}
@@ -115,15 +116,18 @@ class History:
         key = row.seat, row.payload
         event = self._events.get(key)
         if event is None:
-            notation = notation_for(self.rules.move_types)
             try:
-                event = decode_event(notation, *key)
+                event = decode_event(self._notation or self._load_notation(), *key)
             except CorruptLog as error:
                 raise self._rules_changed(row.id, error.message) from error
             if len(self._events) >= _REMEMBERED_EVENTS:
                 self._events.clear()
             self._events[key] = event
         return event
+
+    def _load_notation(self) -> Notation:
+        self._notation = notation_for(self.rules.move_types)
+        return self._notation
 
     def position(self, setup: Setup, row: Row) -> Position:
         """The position straight after an event."""
