@@ -49,9 +49,7 @@ def test_a_frozen_store_looks_as_it_did(tmp_path, name):
     frozen = json.loads(lzma.decompress((FROZEN / f"{name}.json.xz").read_bytes()))
     with opened(name, tmp_path) as store:
         assert_keeps(observe_store(store, views=name == "games"), frozen)
-        assert as_json(store.changes(frozen["feed"][-2]["cursor"]))[0]["revision"] == (
-            frozen["feed"][-1]["revision"]
-        )
+        assert_keeps(as_json(store.changes(frozen["feed"][-2]["cursor"])), frozen["feed"][-1:])
         assert store.verify().problems == []
 
 
