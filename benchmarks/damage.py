@@ -66,7 +66,7 @@ class Club:
         self.data = path.read_bytes()
         self.rows = {name: rows_of(path, number) for name, number in self.ids.items()}
         # A row ends with its checksum. A page that was split may have kept a copy of it too.
-        pages = [self.data[start : start + PAGE] for start in range(0, len(self.data), PAGE)]
+        pages = [*map(self.page, range(len(self.data) // PAGE))]
         self.pages = {
             name: {n for n, page in enumerate(pages) if any(row[-1] in page for row in rows)}
             for name, rows in self.rows.items()
@@ -108,6 +108,9 @@ class Club:
                 note(game)
         store.delete("game-8")
         del self.past["game-8", "main"]
+
+    def page(self, number):
+        return self.data[number * PAGE : (number + 1) * PAGE]
 
     def damaged(self, random):
         """A kind of damage, the file's bytes after it, and the pages that it touched."""
@@ -218,6 +221,12 @@ class Trial:
                     names = [branch.name for branch in game.branches()]
                     assert names == [b for name, b in club.past if name == place[0]], "a branch hid"
             except REFUSALS:
+                is_whole = False
+            except ludolog.NotFound:
+                # A stated limit: a name is hidden if its entries in both indexes are damaged.
+                if sum(place[0].encode() in club.page(number) for number in self.touched) < 2:
+                    raise
+                self.counts["names hidden by damage to both indexes"] += thoroughly
                 is_whole = False
             if thoroughly and replayed != club.lines[place]:
                 is_whole = False

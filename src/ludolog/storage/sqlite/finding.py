@@ -18,8 +18,9 @@ _BY_INDEX = """SELECT i.game, i.kind, i.key, m.value, m.lookup, m.seal
 _FIRST = _BY_INDEX.format("metadata_by_lookup")
 _SECOND = f"{_BY_INDEX.format('names_by_lookup')} AND i.{schema.NAMES}"
 _ENTRIES = schema.selection("metadata")
+_BRANCH_NAMES = f"{_ENTRIES} WHERE game = ?1 AND kind = 'branch'"
 # A branch that has a head and a beginning, but no name, gives an entry that is not intact.
-_BRANCHES = f"""{_ENTRIES} WHERE game = ?1 AND kind = 'branch' UNION ALL
+_BRANCHES = f"""{_BRANCH_NAMES} UNION ALL
     SELECT game, 'branch', branch, NULL, NULL, NULL FROM heads h WHERE game = ?1 AND branch > 1
     AND NOT EXISTS (SELECT 1 FROM metadata m
         WHERE m.game = ?1 AND m.kind = 'branch' AND m.key = CAST(h.branch AS TEXT))
@@ -50,14 +51,14 @@ def _first_that_works(read: Read, queries: Sequence[str], values: Sequence[Any])
 
 
 def entries(read: Read, game: int, kinds: Sequence[str], key: str | None) -> list[Entry]:
-    keys = [] if key is None else [key]
     sql = f"{_ENTRIES} WHERE game = ? AND kind IN ({', '.join('?' * len(kinds))})"
-    sql, values = sql + " AND key = ?" * len(keys), (game, *kinds, *keys)
-    found = read(sql, values) if keys or kinds != (BRANCH_NAME,) else None
+    found = [] if key is None else read(f"{sql} AND key = ?", (game, *kinds, key))
     if kinds == (BRANCH_NAME,) and not found:
-        with suppress(CorruptLog):
-            found = [row for row in read(_BRANCHES, (game,)) if key in (None, str(row[2]))]
-    return list(map(Entry._make, read(sql, values) if found is None else found))
+        found = _first_that_works(read, (_BRANCHES, _BRANCH_NAMES), (game,))
+        found = [row for row in found if key in (None, str(row[2]))]
+    elif key is None:
+        found = read(sql, (game, *kinds))
+    return list(map(Entry._make, found))
 
 
 def every_game(read: Read, after: int, limit: int, *, falling: bool) -> list[int]:
