@@ -35,7 +35,10 @@ def by_lookup(read: Read, kind: str, lookup: str, game: int | None) -> list[Entr
         found = read(_FIRST + narrowed, values)
     else:
         both = _FIRST + narrowed, _SECOND + narrowed
-        found = _first_that_works(read, (" UNION ALL ".join(both), *both), values)
+        # If one index cannot be read, a scan of the table takes its place.
+        scan = f"{_ENTRIES} i NOT INDEXED WHERE i.kind = ?1 AND i.lookup = ?2{narrowed}"
+        checked = [f"{one} UNION ALL {scan}" for one in both]
+        found = _first_that_works(read, (" UNION ALL ".join(both), *checked, *both), values)
     entries = map(Entry._make, dict.fromkeys(found))
     return [entry for entry in entries if not entry.is_intact or composed(entry.value) == lookup]
 
