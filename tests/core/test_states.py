@@ -91,3 +91,21 @@ def test_a_frozen_value_compares_hashes_and_prints_as_a_dataclass_does():
 def test_replace_refuses_a_field_that_the_value_does_not_have():
     with pytest.raises(TypeError, match="Gain has no field 'gems'"):
         replace(Gain(1), gems=2)
+
+
+def test_a_frozen_class_is_built_like_any_dataclass():
+    @frozen
+    class Plain:
+        a: int
+        b: str = "x"
+
+    @frozen
+    class Child(Plain):
+        c: tuple = dataclasses.field(default_factory=tuple)
+
+    assert dataclasses.astuple(Plain(1)) == dataclasses.astuple(Plain(b="x", a=1)) == (1, "x")
+    assert dataclasses.astuple(dataclasses.replace(Child(1), b="y")) == (1, "y", ())
+    with pytest.raises(TypeError, match=r"Plain.__init__\(\) missing"):
+        Plain()
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        Plain(1).a = 2

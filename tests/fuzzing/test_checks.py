@@ -109,14 +109,14 @@ class ShufflesItsList(Race):
 @frozen
 class Shout(Move):
     notation = "shout {word}"
-    word: Annotated[str, OneOf(["Hey", "hey"])]
+    word: Annotated[str, OneOf(["hey you", "hey  you"])]
 
 
 class HasAmbiguousNotation(Race):
     move_types = (Shout,)
 
     def legal_moves(self, state, seat):
-        return [Shout("Hey"), Shout("hey")]
+        return [Shout("hey you"), Shout("hey  you")]
 
     def apply(self, state, event):
         return super().apply(state, replace(event, move=Add(3)))

@@ -1,6 +1,5 @@
 """Events as msgpack: `[kind, *fields]` for a move, `["deal", pile, piece, seen_by]` for a deal."""
 
-from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -30,7 +29,6 @@ def unpack(payload: bytes) -> Any:
         raise CorruptLog("The payload is not valid msgpack.") from error
 
 
-@lru_cache(4096)
 def encode_event(event: Played | Dealt) -> bytes:
     """An event's payload. The seat of a move is stored beside it."""
     if isinstance(event, Dealt):

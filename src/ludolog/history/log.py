@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from operator import itemgetter
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, quote
 from ludolog.storage.backend import Backend
@@ -108,7 +109,7 @@ class Log:
     def intact(self, first: int, last: int) -> dict[int, Row]:
         """The rows in a range of ids whose checksums hold."""
         found = intact(self.backend.rows(self.game, first - 1, last))
-        return found if all(row.game == self.game for row in found.values()) else {}
+        return found if set(map(itemgetter(0), found.values())) <= {self.game} else {}
 
     def row(self, row_id: int) -> Row:
         row = self._rows.get(row_id)

@@ -78,11 +78,13 @@ def migrated_checksum(previous: Any, columns: Sequence[Any], old: bytes) -> byte
 def intact(found: Iterable[Sequence[Any]]) -> dict[int, Row]:
     """Those of some consecutive rows whose checksums hold, by id."""
     rows, previous = {}, b""
-    # One packer and no constructor: this loop is a third of the time of a replay.
+    # One packer, one hash to copy and no constructor: this loop is a third of the time of a replay.
     packed, make = msgpack.Packer(buf_size=1024).pack, tuple.__new__  # type: ignore[call-arg]
+    new_hash = blake2b(digest_size=8).copy
     for columns in found:
-        checksum = columns[-1]
-        if blake2b(packed((previous, columns[:-1])), digest_size=8).digest() == checksum:
+        checksum, hashed = columns[-1], new_hash()
+        hashed.update(packed((previous, columns[:-1])))
+        if hashed.digest() == checksum:
             rows[columns[1]] = make(Row, columns)
         elif type(checksum) is bytes and len(checksum) == 16:
             if migrated_checksum(previous, columns[:-1], checksum[:8]) == checksum:

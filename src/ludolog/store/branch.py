@@ -88,8 +88,8 @@ class Branch(NamedTuple):
         catalogue = self.catalogue
         history, backend = catalogue.history(self.game), catalogue.backend
         receipt = None if terms.key is None else self._receipt(terms, self._key_name, command)
-        attempts = catalogue.attempts()
-        next(attempts)
+        catalogue.check_writable()
+        attempts = None
         with history.writing:
             # Assuming that nobody else has written saves a read. The append finds out.
             latest = history.seen or history.latest()
@@ -108,12 +108,17 @@ class Branch(NamedTuple):
                 else:
                     if backend.append([written]):
                         break
-                next(attempts)
+                next(attempts := attempts or catalogue.attempts())
                 latest = history.latest()
             latest = transaction.committed()
             outcome = Outcome(latest, transaction.head(transaction.rows[-1].branch))
-            self._post(latest, transaction.rows)
-        catalogue.subscriptions.deliver()
+            listeners = catalogue.subscriptions.of(self.game)
+            for branch, viewer, subscriber in listeners:
+                own = log.commands(row for row in transaction.rows if row.branch == branch)
+                news = [(subscriber, change) for change in viewing.changes(latest, own, viewer)]
+                catalogue.subscriptions.post(news)
+        if listeners:
+            catalogue.subscriptions.deliver()
         return outcome
 
     @property
@@ -136,12 +141,6 @@ class Branch(NamedTuple):
         last = next(log.commands(latest.log.rows(first.id, latest.tail.id)))[-1]
         dealing = last.branch if heads.is_deletion(last) else latest.head(last.branch).dealing
         return Outcome(latest, heads.as_of(latest.log, last, dealing))
-
-    def _post(self, latest: Latest, rows: list[Row]) -> None:
-        subscriptions = self.catalogue.subscriptions
-        for branch, viewer, subscriber in subscriptions.of(self.game):
-            own = log.commands(row for row in rows if row.branch == branch)
-            subscriptions.post([(subscriber, c) for c in viewing.changes(latest, own, viewer)])
 
     # The writes that a seat and the host both make
 

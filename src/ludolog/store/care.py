@@ -20,7 +20,7 @@ def verify(
     """It reports damage, and never raises for it."""
     backend = catalogue.backend
     if rebuild:
-        next(catalogue.attempts())  # a read-only store refuses
+        catalogue.check_writable()
     problems, notes = list[Finding](), list[Finding]()
 
     def report(error: CorruptLog | StorageError) -> None:

@@ -120,10 +120,13 @@ class Catalogue:
 
     # Writing
 
-    def attempts(self) -> Iterator[None]:
-        """A write is worked out again each time that another gets in first, until the timeout."""
+    def check_writable(self) -> None:
         if self.backend.readonly:
             raise StorageError(f"{self.backend.location} is open read-only.", code="read-only")
+
+    def attempts(self) -> Iterator[None]:
+        """A write is worked out again each time that another gets in first, until the timeout."""
+        self.check_writable()
         deadline = time.monotonic() + self._timeout
         for attempt in count(1):
             yield

@@ -178,8 +178,8 @@ class _Game:
                 with _despite_damage(self._db):
                     times[branch] = self._add_head(branch, last, branch in finished)
         for result in results:
-            if (branch := self._branches.get(result[0])) in times:
-                added = "finished", times[branch], self._game, branch, b""
+            if (ended := self._branches.get(result[0], 0)) in times:
+                added = "finished", times[ended], self._game, ended, b""
                 row = ResultRow._make((self._name, *result, *added)).sealed()
                 self._db.execute(schema.insertion("results", "IGNORE"), row)
 
