@@ -17,6 +17,7 @@ import pytest
 import ludolog
 from ludolog import CorruptLog, StorageError
 from ludolog.storage.sqlite.backend import SQLiteBackend
+from tests.programs import require
 from tests.store.files import dump, open_store, sql, tamper
 from tests.store.harm import FORMAT_1, PAGE, flip, leaf_with, old_store, processes, root_page, zero
 from tests.test_fixtures import GAMES, assert_keeps, observe
@@ -212,8 +213,7 @@ def release(tmp_path_factory):
     with suppress(OSError, subprocess.CalledProcessError):
         command = ["git", "archive", FIRST_RELEASE, "src", "tests/__init__.py", "tests/toys.py"]
         archive = subprocess.run(command, cwd=FORMAT_1.parents[1], capture_output=True, check=True)
-    if archive is None:
-        pytest.skip("needs a git checkout with the first release's commit")
+    require(None if archive else "this needs a git checkout with the first release's commit")
     folder = tmp_path_factory.mktemp("release")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         for member in filter(tarfile.TarInfo.isfile, files):
@@ -240,6 +240,19 @@ def old(release, path):
 
         ask(f"bool(store := ludolog.open({str(path)!r}, rules=[Counting()]))")
         yield ask
+
+
+def test_stored_names_that_are_the_same_in_nfc_stay_distinct(old, path):
+    names = "\u212b", "\u00c5"  # the angstrom sign, and the letter that it stands for
+    for game in names:
+        old(f"bool(game := store.create('counting', {game!a}))")
+        for amount, branch in enumerate(names, 1):
+            old(f"game.branch({branch!a}).play('add {amount}').ply")
+    with open_store(path) as store:
+        copy = store.import_record(store.game(names[1]).export(), "copy")
+        assert [store.game(name).id for name in names] == [1, 2]
+        for game in (*names, copy.name):
+            assert [store.game(game, one).position.scores for one in names] == [(1, 0), (2, 0)]
 
 
 def test_a_writer_of_the_first_release_is_stopped_and_told_why(old, path):

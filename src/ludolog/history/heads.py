@@ -12,7 +12,7 @@ from ludolog.history.log import Log
 from ludolog.storage.rows import END, METADATA, REDO, TAKEBACK, UNDO, HeadRow, Row
 
 #: The kinds of row that are no write of play.
-ASIDE = (METADATA, TAKEBACK)
+NOT_PLAY = (METADATA, TAKEBACK)
 
 
 class Head(NamedTuple):
@@ -55,7 +55,7 @@ class Head(NamedTuple):
     @property
     def requests(self) -> dict[str, Any]:
         """The open `takeback`, and the seats that have `asked` since the line last changed."""
-        found = payloads.read(self.last) if self.last.kind in ASIDE else {}
+        found = payloads.read(self.last) if self.last.kind in NOT_PLAY else {}
         return {name: found.get(name) for name in ("takeback", "asked")}
 
     def stored(self) -> HeadRow:
@@ -66,7 +66,7 @@ class Head(NamedTuple):
 
 
 def as_of(log: Log, last: Row, dealing: int, to_act: str | None = None) -> Head:
-    played = log.row(payloads.read(last)["played"]) if last.kind in ASIDE else last
+    played = log.row(payloads.read(last)["played"]) if last.kind in NOT_PLAY else last
     return Head(last, played, dealing, to_act)
 
 

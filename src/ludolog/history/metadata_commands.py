@@ -26,7 +26,7 @@ def update(
         transaction.metadata[NAME, ""] = name
     transaction.metadata.update({(PLAYER, str(seat)): player for seat, player in players.items()})
     transaction.metadata.update({(TAG, tag): value for tag, value in tags.items()})
-    transaction.add_aside(ROOT, METADATA)
+    transaction.raise_revision(ROOT, METADATA)
 
 
 def set_note(
@@ -36,7 +36,7 @@ def set_note(
     row = latest.point(transaction.head(branch), ply, event).row
     noted = row if event is not None else move_of_ply(latest.log, row, row.ply)
     transaction.metadata[NOTE, str(noted.id)] = text
-    transaction.add_aside(branch, METADATA)
+    transaction.raise_revision(branch, METADATA)
 
 
 def notes(latest: Latest, upto: Point) -> list[Note]:
@@ -51,13 +51,13 @@ def notes(latest: Latest, upto: Point) -> list[Note]:
 def rename_branch(transaction: Transaction, branch: int, name: str) -> None:
     _check_not_main(branch, "renamed")
     commands.check_branch_name(transaction.latest, name, branch)
-    transaction.add_aside(branch, METADATA)
+    transaction.raise_revision(branch, METADATA)
     transaction.metadata[BRANCH_NAME, str(branch)] = name
 
 
 def delete_branch(transaction: Transaction, branch: int) -> None:
     _check_not_main(branch, "deleted")
-    transaction.add_aside(branch, METADATA, deleted=True)
+    transaction.raise_revision(branch, METADATA, deleted=True)
     transaction.metadata[BRANCH_NAME, str(branch)] = None
     transaction.deleted_branches.add(branch)
 

@@ -28,7 +28,9 @@ def request(transaction: Transaction, branch: int, seat: int, to: int | None) ->
         opened = Takeback(
             id=transaction.next_id, seat=seat, to=ply, waiting=others, reveals=reveals
         )
-        transaction.add_aside(branch, TAKEBACK, seat, takeback=dict(opened), asked=(*asked, seat))
+        transaction.raise_revision(
+            branch, TAKEBACK, seat, takeback=dict(opened), asked=(*asked, seat)
+        )
     elif reveals:
         message = "That would take back a deal or a revealed secret, and nobody else can consent."
         raise UndoRefused(message, code="across-a-draw")
@@ -52,12 +54,12 @@ def answer(transaction: Transaction, branch: int, seat: int, request: int, accep
         message = f"The request {quote(request)} is not open: it was answered, or play went on."
         raise Conflict(message, code="stale-takeback")
     if not accept:
-        transaction.add_aside(branch, TAKEBACK, seat, takeback=None)
+        transaction.raise_revision(branch, TAKEBACK, seat, takeback=None)
     elif seat not in waiting["waiting"]:
         why = "It is your own request" if seat == waiting["seat"] else "You have consented already"
         raise Conflict(f"{why}: it waits for the others.", code="not-awaited")
     elif others := [other for other in waiting["waiting"] if other != seat]:
-        transaction.add_aside(branch, TAKEBACK, seat, takeback=waiting | {"waiting": others})
+        transaction.raise_revision(branch, TAKEBACK, seat, takeback=waiting | {"waiting": others})
     else:
         target = commands.undo_target(transaction.latest, head, None, ply=waiting["to"])
         commands.undo(transaction, branch, target, waiting["seat"], agreed=True)

@@ -5,7 +5,7 @@ import time
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Dealt, Played
 from ludolog.history import payloads, results
-from ludolog.history.heads import ASIDE, Head
+from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.history import Latest
 from ludolog.history.log import jump_depth
 from ludolog.projections.position import Position, advance, next_deal
@@ -135,7 +135,9 @@ class Transaction:
         row = self._append(branch, kind, _at(to), seat, payload)
         self._played(row, dealing or self.head(branch).dealing, position)
 
-    def add_aside(self, branch: int, kind: str, seat: int | None = None, **fields: object) -> None:
+    def raise_revision(
+        self, branch: int, kind: str, seat: int | None = None, **fields: object
+    ) -> None:
         """Raise a branch's revision, and leave its line of play as it is. It needs no rules."""
         head = self.head(branch)
         payload = payloads.write(played=head.played.id, **head.requests | fields)
@@ -180,7 +182,7 @@ class Transaction:
             feed.append(FeedRow(game, last, to_act, tag))
         for branch, head in self._heads.items():
             row = rows[head.last.id - tail.id - 1]
-            played = self.row(head.played.id) if row.kind in ASIDE else row
+            played = self.row(head.played.id) if row.kind in NOT_PLAY else row
             head = self._heads[branch] = Head(row, played, head.dealing, head.to_act)
             heads[branch] = None if branch in self.deleted_branches else head.stored()
         write = Write(game, tail, rows, feed, {}, heads, self._results(game))

@@ -15,7 +15,7 @@ from ludolog.errors import (
 )
 from ludolog.events.moves import Deal, Dealt
 from ludolog.history import heads, metadata, results
-from ludolog.history.heads import ASIDE, Head
+from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.history import History, Latest, with_ending
 from ludolog.projections.models import Finding
 from ludolog.projections.position import Position, admit, advance
@@ -124,13 +124,13 @@ class GameCheck:
                 before = self._heads.get(row.branch)
                 if row.kind in EVENTS and row.parent != (before.event if before else 0):
                     raise log.damaged(row.id, "does not follow from the events before it")
-                if self._can_replay and row.kind not in (*ASIDE, END):
+                if self._can_replay and row.kind not in (*NOT_PLAY, END):
                     with self._blaming_rules(row):
                         position = self._positions[row.branch] = self._replay(latest, row)
                     if row.kind in EVENTS and row.id != ROOT:
                         remade += self._check_snapshot(row, position.state, stored.get(row.id))
                 dealing = heads.dealing_after(row, before.dealing if before else row.branch)
-                played = before.played if before and row.kind in ASIDE else row
+                played = before.played if before and row.kind in NOT_PLAY else row
                 self._heads[row.branch] = Head(row, played, dealing)
             if remade:
                 log.backend.save_caches(Write(log.game, log.tail(), snapshots=remade))
