@@ -149,3 +149,12 @@ def test_a_file_that_never_was_a_store_is_refused(path, out, content):
     with pytest.raises(StorageError, match="not a ludolog database"):
         ludolog.salvage(path, out)
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_program_can_salvage_the_file_that_it_has_just_failed_to_open(path, out):
+    with open_store(path) as store:
+        store.create("counting", "g").play("add 2")
+    path.write_bytes(b"?" + path.read_bytes()[1:])
+    with pytest.raises(StorageError, match="header is damaged") as refusal:
+        open_store(path)
+    assert refusal.tb and ludolog.salvage(path, out).games == 1  # the traceback is still held

@@ -86,7 +86,11 @@ class Connections:
         else:
             with forks.gate:
                 forks.pools.add(self)
-        self._idle.append(self._connect(create=create))
+        try:
+            self._idle.append(self._connect(create=create))
+        except BaseException:
+            self.closed = True  # or the file would count as open here while the error lives
+            raise
 
     # Connecting
 
