@@ -92,6 +92,11 @@ class StorageError(LudologError):
     code = "storage"
 
 
+def used_after_fork() -> StorageError:
+    message = "A store cannot be used after a fork. Open it again in this process."
+    return StorageError(message, code="forked")
+
+
 ErrorT = TypeVar("ErrorT", bound=LudologError)
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from ludolog.errors import Conflict, NotFound, StorageError, quote, suggest
+from ludolog.errors import Conflict, NotFound, StorageError, quote, suggest, used_after_fork
 from ludolog.history import metadata
 from ludolog.history.history import History, Latest
 from ludolog.history.log import Log
@@ -64,8 +64,7 @@ class Catalogue:
 
     def history(self, game: int) -> History:
         if self._process != os.getpid():  # a thread of the parent may have held one of our locks
-            message = "A store cannot be used after a fork. Open it again in this process."
-            raise StorageError(message, code="forked")
+            raise used_after_fork()
         history = self._recent.get(game)
         if history is None:
             with self._lock:

@@ -16,7 +16,7 @@ import psycopg
 from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
-from ludolog.errors import CorruptLog, LudologError, StorageError, quote
+from ludolog.errors import CorruptLog, LudologError, StorageError, quote, used_after_fork
 from ludolog.storage.postgres.address import Address
 
 T = TypeVar("T")
@@ -198,8 +198,7 @@ class Connections:
 
     def _check_usable(self) -> None:
         if self._process != os.getpid():
-            message = "A store cannot be used after a fork. Open it again in this process."
-            raise StorageError(message, code="forked")
+            raise used_after_fork()
         if self._closed:
             raise self._failure("closed", "has been closed")
 

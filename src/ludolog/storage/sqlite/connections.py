@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from ludolog.errors import CorruptLog, LudologError, NotFound, StorageError, quote
+from ludolog.errors import CorruptLog, LudologError, NotFound, StorageError, quote, used_after_fork
 from ludolog.storage.sqlite import access, forks
 
 T = TypeVar("T")
@@ -288,8 +288,7 @@ class Connections:
 
     def check_usable(self) -> None:
         if self._born != forks.count:
-            message = "A store cannot be used after a fork. Open it again in this process."
-            raise StorageError(message, code="forked")
+            raise used_after_fork()
         if self.closed:
             raise StorageError(f"{self.location} has been closed.", code="closed")
 
