@@ -1,7 +1,13 @@
+import signal
+
 import pytest
 
 from tests import cluster as clusters
 from tests.programs import require
+
+# A shell starts background jobs with SIGINT ignored, which the programs under test would inherit.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -170,10 +170,23 @@ def test_a_windows_console_gets_colour_only_once_it_obeys_escape_codes(monkeypat
 @pytest.mark.parametrize("module", ["typer", "pydantic", "msgpack", "sqlite3"])
 def test_ctrl_c_during_start_up_prints_no_traceback(module):
     script = (
-        "import runpy, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "import runpy, signal, sys;"
         f"sys.addaudithook(lambda event, args: event == 'import' and args[0] == {module!r}"
         " and signal.raise_signal(signal.SIGINT)); runpy.run_module('ludolog', None, '__main__')"
     )
     command = [sys.executable, "-c", script, "show", "sums"]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True)
     assert done.returncode == 130 and "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+@pytest.mark.parametrize("busy", ["while True: pass", "time.sleep(600)"])
+def test_ctrl_c_that_lands_in_a_finalizer_still_ends_the_command(folder, busy):
+    (folder / "slow.py").write_text(
+        "import signal, time\n"
+        "class Garbage:\n"
+        "    def __del__(self): signal.raise_signal(signal.SIGINT)\n"
+        f"Garbage()\n{busy}\n"
+    )
+    done = process("fuzz", "slow.py:Slow", text=True)
+    assert (done.returncode, done.stderr) == (130, "Error: Interrupted.\n")

@@ -1,8 +1,11 @@
 """The `ludolog` command. Its commands are the public surface; these modules are not."""
 
+import _thread
 import gc
 import os
 import signal
+import sys
+import time
 
 __all__ = ["main"]
 
@@ -17,6 +20,7 @@ def main() -> None:
     gc.set_threshold(200_000, 2, 2)
     from ludolog.cli.app import app
 
+    _repeat_dropped_interrupts()
     try:
         signal.signal(signal.SIGINT, usual)
         app(prog_name="ludolog")
@@ -25,3 +29,27 @@ def main() -> None:
     finally:
         signal.signal(signal.SIGINT, at_once)
         gc.freeze()
+
+
+def _repeat_dropped_interrupts() -> None:
+    """Python drops an exception that it cannot pass on, as in a finalizer or within pydantic.
+
+    About one Ctrl-C in forty lands in such a place while the fuzzer runs.
+    """
+    main_thread, report = _thread.get_ident(), sys.unraisablehook
+
+    def interrupt_soon() -> None:
+        time.sleep(0.05)  # or it would land in the hook, and be dropped again
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:
+            signal.pthread_kill(main_thread, signal.SIGINT)  # this also ends a wait
+
+    def hook(dropped: "sys.UnraisableHookArgs") -> None:
+        if issubclass(dropped.exc_type, KeyboardInterrupt):
+            # `threading` takes locks, which the interrupted code may be holding.
+            _thread.start_new_thread(interrupt_soon, ())
+        else:
+            report(dropped)
+
+    sys.unraisablehook = hook
