@@ -82,3 +82,24 @@ def test_one_seats_token_is_replaced_while_the_other_plays_on(site):
     assert refusal(site.play(table, 1, "add 1")) == (401, "bad-token")
     assert site.post(f"{table.path}/moves", new, {"move": "add 1"}).json()["ply"] == 2
     assert refusal(site.post(f"{table.path}/tokens/2", HOST)) == (404, "no-such-seat")
+
+
+def test_the_spectators_token_follows_its_game_and_gives_no_rights(start):
+    site = start(spectator_streams=1)
+    table, other = site.table(name="before"), site.table()
+    assert site.read(f"{table.path}/table")["spectator_token"] is None
+    token = site.read(f"{table.path}/table", table.tokens[0])["spectator_token"]
+    site.store.rename("before", "after")
+    assert site.read("/me", token) == {"role": "spectator", "game": "after", "seat": None}
+    assert site.read("/games/after", token) == site.read("/games/after")
+    moved = site.post("/games/after/moves", token, {"move": "act wait"})
+    assert refusal(moved) == (403, "spectator")
+    with site.stream(f"{other.path}/stream") as first:
+        first.message()
+        with site.stream("/games/after/stream", token) as second:
+            assert refusal(second.response) == (429, "limit")
+    assert refusal(site.get(other.path, token)) == (401, "bad-token")
+    for game in other.game.id, 0, 10**17:
+        assert refusal(site.get("/me", f"{game}.{token.partition('.')[2]}")) == (401, "bad-token")
+    site.store.delete("after")
+    assert refusal(site.get("/me", token)) == (401, "bad-token")

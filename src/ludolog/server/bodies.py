@@ -168,6 +168,9 @@ class TableInfo(Model):
     id: int = Field(description="Permanent, and never used again.")
     dealer: Literal["auto", "manual"]
     tags: dict[str, str] = Field(description="Only the host gets any but `title`.")
+    spectator_token: str | None = Field(
+        description="For a link that outlasts a rename. Null if the caller sent no token."
+    )
 
 
 class Difference(Model):

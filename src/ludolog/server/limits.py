@@ -14,7 +14,7 @@ class Limits:
     body_bytes: int = 65_536
     #: Streams open at once, or fewer if the limit on open files is low. One more is a 429.
     streams: int = 512
-    #: How many of those may have no token, so that spectators cannot crowd out the players.
+    #: How many of those spectators may have, so that they cannot crowd out the players.
     spectator_streams: int = 256
     #: How many of those one seat may have.
     seat_streams: int = 8

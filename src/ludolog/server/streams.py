@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -16,7 +15,7 @@ from ludolog.server.limits import Limits
 from ludolog.server.pieces import BranchPieces, Piece
 from ludolog.server.refusals import TooMany, Unavailable, explain
 from ludolog.server.threads import Threads
-from ludolog.server.tokens import HOST, SPECTATOR, Caller
+from ludolog.server.tokens import ANONYMOUS, HOST, Caller
 from ludolog.server.watcher import Listener, Watcher
 
 _FILES_KEPT_FREE = 96
@@ -52,6 +51,7 @@ class Streams:
 
         Raises TooMany.
         """
+        caller = ANONYMOUS if caller.is_spectator else caller  # all spectators count together
         self._check_limits(caller)
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
@@ -72,11 +72,11 @@ class Streams:
         most = min(limits.streams, _room_for_streams())
         if len(self._open) >= most:
             raise TooMany(f"The server is at its limit of {most} streams.", is_passing=True)
-        if caller == SPECTATOR:  # they keep their share, so that they cannot crowd out the players
+        if caller == ANONYMOUS:  # they keep their share, so that they cannot crowd out the players
             who, own = "Spectators are at their", limits.spectator_streams * most // limits.streams
         else:
             who, own = "This seat is at its", limits.seat_streams
-        if caller != HOST and Counter(self._open.values())[caller] >= own:
+        if caller != HOST and list(self._open.values()).count(caller) >= own:
             raise TooMany(f"{who} limit of {own} streams.", is_passing=True)
 
     def close(self) -> None:

@@ -6,10 +6,11 @@ import hmac
 import os
 import re
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ludolog import BadOptions, Conflict, Game
+from ludolog import BadOptions, Conflict, Game, NotFound
 from ludolog.errors import quote
 from ludolog.files import replace_file
 from ludolog.server.refusals import BadToken
@@ -17,19 +18,24 @@ from ludolog.store.seating import Seating
 
 _TOKEN_BYTES = 24
 _HOST_TOKEN = re.compile("[!-~]{1,512}")
+_SPECTATOR_TOKEN = re.compile(r"([0-9]{1,18})\.[A-Za-z0-9_-]+")
 
 
 class Caller(NamedTuple):
-    """The host, one seat of one game, or else a spectator."""
+    """The host, one seat of one game, or else a spectator: of one game, or with no token of any."""
 
     is_host: bool = False
     #: The id of the game, which outlasts a change of its name.
     game: int | None = None
     seat: int | None = None
 
+    @property
+    def is_spectator(self) -> bool:
+        return not self.is_host and self.seat is None
+
 
 HOST = Caller(is_host=True)
-SPECTATOR = Caller()
+ANONYMOUS = Caller()
 
 
 def new_token() -> str:
@@ -76,6 +82,10 @@ def _hashes(tokens: list[str]) -> dict[int, bytes]:
     return dict(enumerate(map(_hash, tokens)))
 
 
+def _derived(secret: bytes, purpose: bytes) -> str:
+    return base64.urlsafe_b64encode(hmac.digest(secret, purpose, "sha256")[:_TOKEN_BYTES]).decode()
+
+
 class Tokens:
     def __init__(self, seating: Seating, host_token: str) -> None:
         self._seating = seating
@@ -84,16 +94,24 @@ class Tokens:
     def identify(self, authorization: str | None) -> Caller:
         """Who sent this Authorization header. Raises BadToken."""
         if authorization is None:
-            return SPECTATOR
+            return ANONYMOUS
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise BadToken("Send a token as 'Authorization: Bearer TOKEN', or none to watch.")
-        hashed = _hash(token.strip())
+        hashed = _hash(token := token.strip())
         if hmac.compare_digest(hashed, self._host_hash):
             return HOST
-        if holder := self._seating.holder(hashed):
+        if watching := _SPECTATOR_TOKEN.fullmatch(token):
+            with suppress(NotFound):
+                if hmac.compare_digest(token, self.for_spectators(game := int(watching[1]))):
+                    return Caller(game=game)
+        elif holder := self._seating.holder(hashed):
             return Caller(False, *holder)
         raise BadToken("This token is wrong or has been revoked. Ask the host for a new one.")
+
+    def for_spectators(self, game: int) -> str:
+        """It gives no rights, and only names the game for good. An id would be easy to guess."""
+        return f"{game}.{_derived(self._seating.salt(game), b'spectators')}"
 
     def issue(self, game: Game) -> list[str]:
         """A new token for each seat, in place of the old ones."""
@@ -115,11 +133,8 @@ class Tokens:
         depends on the game's seed. Raises Conflict if they no longer hold.
         """
         salt = self._seating.salt(game.id)
-        digests = (
-            hmac.digest(self._host_hash, salt + f"{seat}/{key}".encode(), "sha256")
-            for seat in range(len(game.players))
-        )
-        tokens = [base64.urlsafe_b64encode(digest[:_TOKEN_BYTES]).decode() for digest in digests]
+        seats = range(len(game.players))
+        tokens = [_derived(self._host_hash, salt + f"{seat}/{key}".encode()) for seat in seats]
         self._seating.set_tokens(game.id, _hashes(tokens), only_first=True)
         if self._seating.tokens(game.id) != _hashes(tokens):
             raise Conflict(

@@ -41,7 +41,8 @@ class Seating:
 
     def salt(self, game: int) -> bytes:
         """A lasting secret of the game: its creation's checksum, which covers its seed."""
-        salt: bytes = link(self._catalogue.history(game).log.row(ROOT).checksum)
+        latest = self._catalogue.history(self._catalogue.id_of(game)).latest()
+        salt: bytes = link(latest.log.row(ROOT).checksum)
         return salt
 
     def bots(self, game: int) -> dict[int, str]:
@@ -58,12 +59,10 @@ class Seating:
                 found[game] = self.bots(game)
         return found
 
-    def changed(self, after: str | None, wait: float = 0) -> tuple[str | None, set[int]]:
+    def changed(self, after: str | None) -> tuple[str | None, set[int]]:
         """The games written to after a cursor, and the cursor to go on from. It reads no game."""
         first = feed.number_of(self._backend, after) + 1
-        if not (entries := self._backend.feed(first, _FEED_PAGE)) and wait:
-            self._backend.wait(wait)
-            entries = self._backend.feed(first, _FEED_PAGE)
+        entries = self._backend.feed(first, _FEED_PAGE)
         return feed.cursor_of(entries[-1]) if entries else after, {row.game for _, row in entries}
 
     def claim(self, game: int, owner: str, seconds: float) -> bool:

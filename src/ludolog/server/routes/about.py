@@ -35,10 +35,11 @@ def get_health(access: AtService) -> Health:
 def identify(access: AtService) -> Identity:
     """Whose token this is."""
     caller = access.caller
-    if caller.game is not None:
-        name = access.service.store.game(caller.game).name
-        return Identity(role="seat", game=name, seat=caller.seat)
-    return Identity(role="host" if caller.is_host else "spectator", game=None, seat=None)
+    return Identity(
+        role="host" if caller.is_host else "spectator" if caller.is_spectator else "seat",
+        game=None if caller.game is None else access.service.store.game(caller.game).name,
+        seat=caller.seat,
+    )
 
 
 @router.get("/bots", openapi_extra=PUBLIC)

@@ -13,6 +13,7 @@ from ludolog.server.access import Access
 from ludolog.server.bodies import GameUpdate, NewGame, Seating, TableInfo
 from ludolog.server.parameters import PUBLIC, AtGame, AtService, Expected, Key, Name, Pending
 from ludolog.server.router import Router, long_read
+from ludolog.server.tokens import ANONYMOUS
 
 router = Router(tags=["games"])
 
@@ -94,7 +95,7 @@ def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> Seat
 def get_table(access: AtGame) -> TableInfo:
     """Who plays, and with which options."""
     game, players = access.game, list(access.game.players)
-    bots = access.service.seating.bots(game.id)
+    bots, has_token = access.service.seating.bots(game.id), access.caller != ANONYMOUS
     return TableInfo(
         name=game.name,
         rules=game.rules.name,
@@ -106,6 +107,7 @@ def get_table(access: AtGame) -> TableInfo:
         id=game.id,
         dealer=game.dealer,
         tags=dict(access.seat.tags),
+        spectator_token=access.service.tokens.for_spectators(game.id) if has_token else None,
     )
 
 

@@ -145,8 +145,8 @@ def get_analysis(
 
 
 def _check_analysis(access: GameAccess, iterations: int | None) -> None:
-    if not access.is_host and access.caller.seat is None:
-        raise Forbidden("Hints and analysis need a token.", code="spectator")
+    if access.caller.is_spectator:
+        raise Forbidden("A spectator cannot have hints or analysis.", code="spectator")
     if not access.seat.is_open:
         raise Forbidden("Until the game is over, only the host may have hints and analysis.")
     if iterations is not None and iterations > (limit := access.service.limits.analysis_iterations):
