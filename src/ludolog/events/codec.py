@@ -15,7 +15,7 @@ MAX_PAYLOAD_BYTES = 2 * MAX_FILE_BYTES
 
 def pack(value: Any) -> bytes:
     # The default buffer is 256 KiB a call. The type stubs do not know this keyword.
-    data: bytes = msgpack.packb(value, buf_size=256)  # type: ignore[call-arg]
+    data: bytes = msgpack.Packer(buf_size=256).pack(value)  # type: ignore[call-arg]
     return data
 
 

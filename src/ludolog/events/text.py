@@ -62,7 +62,7 @@ def tidy(text: str) -> str:
 
 def spaced(text: str) -> str:
     """Typed words in the spacing in which moves are written."""
-    return re.sub(" ?, ?", ",", tidy(text))
+    return tidy(text).replace(" ,", ",").replace(", ", ",")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -19,9 +19,10 @@ from ludolog.storage.rows import ALSO, DEAL, END, MOVE, REDO, ROOT, UNDO, Row
 
 
 def play(transaction: Transaction, branch: int, move: MoveLike, seat: Actor | None) -> None:
-    for index, event in enumerate(admit_all(transaction.position(branch), move, seat)):
-        kind = MOVE if type(event) is Played else ALSO if index else DEAL
-        transaction.add_event(branch, event, kind)
+    kind = DEAL
+    for event in admit_all(transaction.position(branch), move, seat):
+        transaction.add_event(branch, event, MOVE if type(event) is Played else kind)
+        kind = ALSO
     transaction.deal_out(branch)
 
 

@@ -41,8 +41,8 @@ Receipt = tuple[str, bytes]
 _NO_KEY = (None, None)
 #: A row's name, key, request and checksum, until `finish`.
 _UNSEALED = (None, None, None, b"")
-# Skipping the named tuple's own checks is worth about 1% of a durable move.
-_new_row = tuple.__new__
+# Skipping the constructors of named tuples is worth about 2% of a durable move.
+_new = tuple.__new__
 
 
 class Transaction:
@@ -150,12 +150,12 @@ class Transaction:
         self, branch: int, kind: str, place: tuple[int, ...], seat: int | None, payload: bytes
     ) -> Row:
         columns = (0, self.next_id, branch, kind, *place, seat, payload, self._time, *_UNSEALED)
-        self.rows.append(row := _new_row(Row, columns))
+        self.rows.append(row := _new(Row, columns))
         return row
 
     def _played(self, row: Row, dealing: int, position: Position) -> None:
         to_act = write_actors(position.to_act)
-        self._heads[row.branch] = Head(row, row, dealing, to_act)
+        self._heads[row.branch] = _new(Head, (row, row, dealing, to_act))
         self._positions[row.branch] = position
         if row.kind in CONTINUING:
             self._commands.pop()
@@ -175,15 +175,16 @@ class Transaction:
         for index, row in enumerate(rows):
             columns = (game, *row[1:-3], *(receipt if receipt and row.id == keyed else _NO_KEY))
             previous = digest((previous, columns))
-            rows[index] = _new_row(Row, (*columns, previous))
-        feed, heads = [], dict[int, HeadRow | None]()
+            rows[index] = _new(Row, (*columns, previous))
+        feed = []
         for last, to_act in commands:
             tag = feed_tag(rows[last - tail.id - 1].checksum, to_act)
-            feed.append(FeedRow(game, last, to_act, tag))
+            feed.append(_new(FeedRow, (game, last, to_act, tag)))
+        heads: dict[int, HeadRow | None] = {}
         for branch, head in self._heads.items():
             row = rows[head.last.id - tail.id - 1]
             played = self.row(head.played.id) if row.kind in NOT_PLAY else row
-            head = self._heads[branch] = Head(row, played, head.dealing, head.to_act)
+            head = self._heads[branch] = _new(Head, (row, played, head.dealing, head.to_act))
             heads[branch] = None if branch in self.deleted_branches else head.stored()
         write = Write(game, tail, rows, feed, {}, heads, self._results(game))
         if self.metadata:
@@ -242,7 +243,7 @@ class Transaction:
             if position.ending is None:
                 history.remember(head.event, position)
         last = self.rows[-1]
-        tail = Tail(last.id, last.checksum, last.kind)
+        tail = _new(Tail, (last.id, last.checksum, last.kind))
         later = latest.then(tail, self._heads, None if self.metadata else positions)
         for branch in self.deleted_branches:
             del later.heads[branch]

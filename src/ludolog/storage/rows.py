@@ -158,7 +158,7 @@ class HeadRow(NamedTuple):
 
     @classmethod
     def of(cls, *columns: Any) -> Self:
-        return cls._make((*columns, digest(columns)))
+        return tuple.__new__(cls, (*columns, digest(columns)))
 
     @property
     def is_intact(self) -> bool:

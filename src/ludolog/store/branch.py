@@ -145,18 +145,18 @@ class Branch(NamedTuple):
     # The writes that a seat and the host both make
 
     def play(self, move: MoveLike | LegalMove, terms: Terms) -> Outcome:
-        history, seat = self.catalogue.history(self.game), terms.seat
-        if seat is not None and seat != DEALER:
-            check_seat(seat, history.creation.seats)
-        given = move.text if isinstance(move, LegalMove) else move
-        deals = typed_deals(given)
-        if deals:
-            command = (f"deal {deals}".lower(),)
-        else:
-            notation = notation_for(history.rules.move_types)
-            read = notation.read(given)
-            command = ("" if terms.key is None else notation.key_text(read),)
+        given, seat = move.text if isinstance(move, LegalMove) else move, terms.seat
+        command = () if terms.key is None else (self._key_text(given, seat),)
         return self.write(terms, command, lambda t: commands.play(t, self.id, given, seat))
+
+    def _key_text(self, move: MoveLike, seat: Actor | None) -> str:
+        history = self.catalogue.history(self.game)
+        if seat is not None and seat != DEALER:
+            check_seat(seat, history.creation.seats)  # it is part of the key
+        if deals := typed_deals(move):
+            return f"deal {deals}".lower()
+        notation = notation_for(history.rules.move_types)
+        return notation.key_text(notation.read(move))
 
     def undo(self, steps: int, to: int | None, terms: Terms) -> Outcome:
         if commands.check_steps(steps) != 1 and to is not None:

@@ -251,10 +251,12 @@ class Connections:
             if self.damage:
                 raise self.damaged(self.damage)
             enter_wal(db)
-            # This `with` commits or rolls back in C, where no KeyboardInterrupt can land.
+            # This `with` rolls back in C, where no KeyboardInterrupt can land.
             with db:
                 db.execute("BEGIN IMMEDIATE")
-                return work(db)
+                result = work(db)
+                db.execute("COMMIT")  # unlike that of the `with`, it is compiled only once
+            return result
 
         self.check_usable()
         since = time.monotonic()  # waiting for this process's other threads counts too

@@ -4,14 +4,17 @@ from collections.abc import Container, Sequence
 from sqlite3 import Connection
 
 from ludolog.storage.backend import Write
-from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, PLAYER, ROOT, ResultRow, Row
+from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, PLAYER, ROOT, ResultRow
 from ludolog.storage.sqlite import schema
 
 # The bound passes over an id that damage has turned into text, which sorts after all numbers.
 TAIL = (
     "SELECT id, checksum, kind FROM events WHERE game = ? AND id < 1 << 62 ORDER BY id DESC LIMIT 1"
 )
-_ADD_ROW = f"INSERT INTO events VALUES ({', '.join('?' * len(Row._fields))})"
+# sqlite3 binds plain tuples of numbers, texts and bytearrays directly. For a named tuple, and for
+# each None or `bytes`, it looks for an adapter, which would be a tenth of a move's CPU time.
+_ADD_ROW = f"INSERT INTO events VALUES ({'?, ' * 11}{'nullif(?, 0), ' * 3}?)"
+_SET_HEAD = "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _ADD_RESULT = f"INSERT OR REPLACE INTO results VALUES ({', '.join('?' * len(ResultRow._fields))})"
 
 
@@ -21,8 +24,12 @@ def append(db: Connection, writes: Sequence[Write]) -> bool:
             return False
     for write in writes:
         # The feed goes first: the trigger on the log looks for it.
-        db.executemany("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", write.feed)
-        db.executemany(_ADD_ROW, write.rows)
+        for entry in write.feed:
+            db.execute("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", entry[:])
+        for row in write.rows:
+            payload, time, name, key, request, checksum = row[9:]
+            rest = bytearray(payload), time, name or 0, key or 0, request or 0, bytearray(checksum)
+            db.execute(_ADD_ROW, row[:9] + rest)
         if write.rows and write.rows[-1].kind == DELETE:
             _delete(db, write.game, write.rows[0].id, write.rows[-1].id)
             continue
@@ -64,7 +71,7 @@ def save_caches(db: Connection, write: Write, tables: Container[str]) -> None:
             if head is None:
                 db.execute("DELETE FROM heads WHERE game = ? AND branch = ?", (game, branch))
             else:
-                db.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*head, tail))
+                db.execute(_SET_HEAD, (*head[:-1], bytearray(head.seal), tail))
         if write.rows and ROOT not in write.heads:
             still_right = "UPDATE heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
             db.execute(still_right, (tail, game, write.tail.id))
