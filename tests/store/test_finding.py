@@ -146,3 +146,10 @@ def test_the_stream_goes_on_without_end_and_lets_other_tasks_run(store, counting
         return None
 
     assert asyncio.run(asyncio.wait_for(listen(), 60)) == [0, 1, 2, 3]
+
+
+def test_the_list_says_why_a_game_ended_early(store, counting):
+    counting.seat(1).resign()
+    assert store.games()[0].ending == ludolog.Ending(reason="resigned", seat=1)
+    counting.undo()
+    assert store.games()[0].ending is None

@@ -82,3 +82,30 @@ def test_a_refusal_uses_up_no_key(counting):
     with pytest.raises(ludolog.IllegalMove):
         counting.play("add 9", key="k")
     assert counting.play("add 1", key="k").ply == 1
+
+
+def test_a_key_gives_the_status_after_its_write_to_its_writer_alone(counting):
+    first = counting.seat(0).play("add 1", key="move")
+    counting.end([1], key="end")
+    ended = counting.view_as(1).status()
+    counting.undo(2)
+    assert counting.seat(0).status(key="move") == counting.view_as(0).status(key="move") == first
+    assert counting.view_as(1).status(key="end") == ended
+    side = counting.branch("side").view_as()
+    for reader in counting.seat(1), counting.spectator(), side:
+        for key in "move", "end":
+            with pytest.raises(ludolog.NotFound, match="no write"):
+                reader.status(key=key)
+
+
+def test_a_key_finds_the_branch_that_it_renamed_or_deleted(store, counting):
+    counting.branch("old")
+    for _ in "12":
+        store.game("count", "old", key="rename").rename_branch("new", key="rename")
+    with pytest.raises(ludolog.Conflict, match="another command"):
+        store.game("count", "old", key="rename").delete_branch(key="rename")
+    for _ in "12":
+        store.game("count", "new", key="delete").delete_branch(key="delete")
+    assert [branch.name for branch in counting.branches()] == ["main"]
+    with pytest.raises(ludolog.NotFound):
+        store.game("count", "new", key="unused")

@@ -189,9 +189,12 @@ class History:
         self.remember(last.id, Position(setup, state, last.ply))
 
 
+def ending_in(row: Row) -> Ending:
+    return Ending(reason=payloads.read(row)["reason"], seat=row.seat)
+
+
 def with_ending(position: Position, ending: Row) -> Position:
-    said = payloads.read(ending)
-    return ended(position, Ending(reason=said["reason"], seat=ending.seat), said["winners"])
+    return ended(position, ending_in(ending), payloads.read(ending)["winners"])
 
 
 class Point(NamedTuple):

@@ -137,6 +137,7 @@ class GameInfo(Model):
         default=None, description="The time of its last write of play."
     )
     tags: dict[str, str] = {}
+    ending: Ending | None = Field(default=None, description="Why it ended early, if it did.")
 
     def __str__(self) -> str:
         return self.name

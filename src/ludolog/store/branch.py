@@ -131,6 +131,11 @@ class Branch(NamedTuple):
         owner = f"{self.game}:{'host' if terms.seat in (None, DEALER) else terms.seat}"
         return keys.receipt(terms.key, keys.STORE if terms.of_store else owner, name, *command)
 
+    def keyed_row(self, seat: int | None, key: str | None) -> Row | None:
+        """The row, on any branch of the game, that has a key of this seat's or of the host's."""
+        receipt = self._receipt(Terms(seat, None, key), "", ())
+        return receipt and keys.first_use(self.catalogue.backend, receipt[0])
+
     def _first_outcome(self, first: Row, terms: Terms, command: tuple[object, ...]) -> Outcome:
         latest, used = self.latest(), (first.key, first.request)
         # Format 1 knew a branch by its name.
@@ -138,6 +143,11 @@ class Branch(NamedTuple):
             terms, latest.branch_name(self.id), command
         ):
             raise keys.reused(str(first.key))
+        return self.outcome_of(first)
+
+    def outcome_of(self, first: Row) -> Outcome:
+        """Where the write with a keyed row left its branch."""
+        latest = self.latest()
         last = next(log.commands(latest.log.rows(first.id, latest.tail.id)))[-1]
         dealing = last.branch if heads.is_deletion(last) else latest.head(last.branch).dealing
         return Outcome(latest, heads.as_of(latest.log, last, dealing))

@@ -51,7 +51,7 @@ class Game:
     def __init__(self, branch: Branch, latest: Latest) -> None:
         self._branch = branch
         self._rules, self._options = latest.history.rules, latest.history.options
-        self._names = latest.header, latest.branch_name(branch.id)
+        self._names = latest.header, latest.known_branch_name(branch.id) or f"#{branch.id}"
 
     def __repr__(self) -> str:
         return f"<Game {self._names[0].name}:{self._names[1]}>"

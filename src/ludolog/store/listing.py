@@ -8,7 +8,7 @@ from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, UnknownRules, quote
 from ludolog.history import caches, metadata
-from ludolog.history.history import History
+from ludolog.history.history import History, ending_in
 from ludolog.names import composed
 from ludolog.projections.models import GameInfo, Result
 from ludolog.rules.registry import find_rules
@@ -91,6 +91,8 @@ def _describe(history: History) -> GameInfo:
         known.update(ply=head.last.ply, revision=head.last.id, updated=moment(head.played.time))
         if head.to_act is not None:
             known.update(to_act=read_actors(head.to_act), is_over=not head.to_act)
+        if head.ending is not None:
+            known.update(ending=ending_in(log.row(head.ending)))
     except CorruptLog:
         known.update(damaged=True, name=log.name)
     return GameInfo(**known)

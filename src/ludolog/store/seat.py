@@ -188,11 +188,31 @@ class Seat:
 
     @_hiding_location
     def status(
-        self, at: int | None = None, *, event: int | None = None, labels: bool = False
+        self,
+        at: int | None = None,
+        *,
+        event: int | None = None,
+        labels: bool = False,
+        key: str | None = None,
     ) -> Status:
-        """The game as this seat sees it now, or as it saw it at an earlier ply or event."""
-        latest, point = self._locate(at, event)
+        """The game as this seat sees it now, or as it saw it at an earlier ply or event.
+
+        With `key`, it is as it was straight after this person's write with that key.
+        """
+        if key is not None and (at, event) != (None, None):
+            raise BadOptions("Give a ply, an event or a key, not several.")
+        latest, point = self._locate(at, event) if key is None else self._after_write(key)
         return viewing.status(latest, point, self._viewer, acts=self._acts, labels=labels)
+
+    def _after_write(self, key: str) -> tuple[Latest, Point]:
+        writers = [self.number] if self._acts else []
+        for writer in [None, *writers] if self._grant is None else writers:
+            first = self._branch.keyed_row(writer, key)
+            if first is not None and first.branch == self._branch.id:
+                latest, head = self._branch.outcome_of(first)
+                return self._admitted(latest), latest.point(head)
+        message = f"You have made no write on this branch with the key {quote(key)}."
+        raise NotFound(message, code="no-such-key")
 
     def _position(self, at: int | None, event: int | None = None) -> Position:
         return Latest.position(*self._locate(at, event))

@@ -218,9 +218,18 @@ class Store:
 
     # Finding games
 
-    def game(self, name: str | int, branch: str = MAIN) -> Game:
-        """A handle on a stored game, by its name or its id. Raises NotFound, or UnknownRules."""
-        return self._handle(self._catalogue.id_of(name), branch)
+    def game(self, name: str | int, branch: str = MAIN, *, key: str | None = None) -> Game:
+        """A handle on a stored game, by its name or its id. Raises NotFound, or UnknownRules.
+
+        To retry a branch's renaming or deletion, give its `key`: the old name then still finds it.
+        """
+        game = self._catalogue.id_of(name)
+        if key is not None:
+            main = Branch(self._catalogue, game, ROOT)
+            latest, first = main.latest(), main.keyed_row(None, key)
+            if first and first.branch != ROOT and latest.find_branch(branch) is None:
+                return Game(main._replace(id=first.branch), latest)
+        return self._handle(game, branch)
 
     def _handle(self, game: int, branch: str) -> Game:
         latest = self._catalogue.history(game).latest()
