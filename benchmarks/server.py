@@ -6,7 +6,8 @@ load        Many games at once through `ludolog serve`, with every seat's stream
             fetches the awaited seat's status and posts a random move; one post in ten is sent twice
             with the same key. It runs flat out, and then at about a move a second in each game.
             The log and every stream must hold exactly the moves that were acknowledged.
-heavy_read  Moves in one game, while 40 spectators' streams each fetch 10,000 moves of another.
+heavy_read  Moves in one game, while 40 spectators' streams each fetch 10,000 moves of another. It
+            runs on SQLite, and on a PostgreSQL cluster that it starts in a temporary folder.
 start       The first second of a server, at 100,000 games against 1,000. Every game has a bot, and
             all but 200 are finished.
 move_cost   A seat's move in Arnak, called in process, against a route that does nothing.
@@ -37,6 +38,7 @@ from benchmarks.measuring import Comparison, interleave
 from ludolog.server import create_app
 from ludolog.server.bodies import NewMove
 from ludolog.store.seating import Seating
+from tests.cluster import Cluster, what_is_missing
 from tests.toys import Counting
 
 TOKEN = secrets.token_urlsafe()
@@ -54,10 +56,7 @@ class Connection:
 
     async def _send(self, method, path, token, body=None, key=None):
         content = b"" if body is None else json.dumps(body).encode()
-        lines = [
-            f"{method} {path} HTTP/1.1",
-            "Host: 127.0.0.1",
-        ]
+        lines = [f"{method} {path} HTTP/1.1", "Host: 127.0.0.1"]
         lines += [f"Authorization: Bearer {token}"] if token else []
         lines += ["Content-Type: application/json", f"Content-Length: {len(content)}"]
         lines += [f"Idempotency-Key: {key}"] if key else []
@@ -254,27 +253,36 @@ async def moves_beside_backlogs(port, starts, last_revision):
     return answers
 
 
+def heavy_read_on(backend, db):
+    with ludolog.open(db, rules=[Counting], synchronous="normal") as store:
+        game = store.create("counting", "long")
+        for _ in range(10_000):
+            game.play("add 1")
+        last = game.revision
+    # Streams that start at different revisions can share none of their work.
+    crowds = {
+        "None": [],
+        "40, from the start": [0] * 40,
+        "40, each from another of the first moves": range(40),
+    }
+    with server(db, "--rules", "tests.toys:Counting") as port:
+        for spectators, starts in crowds.items():
+            began = time.perf_counter()
+            answers = asyncio.run(moves_beside_backlogs(port, starts, last))
+            figures = f"{len(answers)} | {percentiles(answers)} | {time.perf_counter() - began:.1f}"
+            print(f"| {backend} | {spectators} | {figures} |", flush=True)
+
+
 def heavy_read(given):
+    print("| Store | Spectators | Moves elsewhere | ms: p50 / p99 | Seconds |")
+    print("|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        db = given.db or Path(folder, "served.db")
-        with ludolog.open(db, rules=[Counting], synchronous="normal") as store:
-            game = store.create("counting", "long")
-            for _ in range(10_000):
-                game.play("add 1")
-            last = game.revision
-        print("| Spectators | Moves elsewhere | ms: p50 / p99 | Seconds |\n|---|--:|--:|--:|")
-        with server(db, "--rules", "tests.toys:Counting") as port:
-            # Streams that start at different revisions can share none of their work.
-            crowds = {
-                "None": [],
-                "40, from the start": [0] * 40,
-                "40, each from another of the first moves": range(40),
-            }
-            for spectators, starts in crowds.items():
-                began = time.perf_counter()
-                answers = asyncio.run(moves_beside_backlogs(port, starts, last))
-                seconds = time.perf_counter() - began
-                print(f"| {spectators} | {len(answers)} | {percentiles(answers)} | {seconds:.1f} |")
+        heavy_read_on("SQLite", Path(folder, "served.db"))
+    if missing := what_is_missing():
+        print(f"\nPostgreSQL is left out: {missing}.")
+    else:
+        with Cluster(durable=True) as cluster:
+            heavy_read_on("PostgreSQL", cluster.database())
     print("\nThe target for p99 is 100 ms at most.")
     return True
 
@@ -394,7 +402,6 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(parts)}")
     parser.add_argument("--rounds", type=int, default=9, help="for start and move_cost")
-    parser.add_argument("--db", help="for heavy_read: an empty store, such as a PostgreSQL URL")
     parser.add_argument("--games", type=int, default=100, help="for load")
     parser.add_argument("--moves", type=int, default=30, help="for load: the most in each game")
     parser.add_argument("--rules", default="rune", help="for load")
