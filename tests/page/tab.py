@@ -1,6 +1,7 @@
 """One person's browser tab, worked as they would work it."""
 
 import re
+from random import Random
 
 PATIENCE = 20_000  # milliseconds
 
@@ -152,3 +153,11 @@ def labels(game, seat=None):
 
 def first_move(position, verb):
     return next(move for move in position.legal_moves() if str(move).startswith(verb))
+
+
+def play_until(game, is_found, seed=0):
+    """Play at random until a position gives something, and return that."""
+    random = Random(seed)
+    while not (found := is_found(game.position)):
+        game.play(random.choice(game.position.legal_moves()))
+    return found

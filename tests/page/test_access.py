@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.page.tab import expect, first_move, spots
+from tests.page.tab import expect, first_move, play_until, spots
 from tests.playing import notation, play_on
 from tests.programs import require
 
@@ -48,7 +48,7 @@ def test_on_a_phone_the_question_the_hand_and_a_tapped_piece_can_be_read_and_hit
             piece.first.tap()
         elif spot == spots(position, move)[-1] or rules == "tikal":
             tab.page.touchscreen.tap(*tab.point_on(spot))
-    assert tab.selected() == str(move)
+    tab.wait_for(f'#confirm[data-move="{move}"]')
     assert too_small(tab) == []
     expect(tab.page.locator("#chosen")).to_be_in_viewport(ratio=1)
     assert tab.page.get_by_label("Timeline").bounding_box()["width"] > 240
@@ -57,6 +57,47 @@ def test_on_a_phone_the_question_the_hand_and_a_tapped_piece_can_be_read_and_hit
     assert str(move) in notation(game)
     tab.button("More").tap()
     assert too_small(tab) == []
+
+
+def test_on_a_phone_tikals_hexes_can_be_hit_without_zooming(visit, club, store):
+    game = store.create("tikal", "jungle", 2, seed=5)
+    tab = visit(club.seat_links(game)[0], **PHONE)
+    tab.wait_for(".tapped", "Swipe")
+    hexes = tab.page.locator('#board [data-spot^="hex-"]').evaluate_all(
+        "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
+    )
+    assert min(min(box["width"], box["height"]) for box in hexes) >= 44
+    assert max(box["right"] for box in hexes) <= PHONE["viewport"]["width"]
+
+
+def test_on_a_phone_the_table_scrolls_to_a_move_that_is_chosen_from_the_list(visit, club, store):
+    game = store.create("arnak", "island", 2, seed=2)
+    move = play_until(
+        game, lambda position: [one for one in position.legal_moves() if one.kind == "research"]
+    )[0]
+    tab = visit(club.seat_links(game)[game.position.to_act[0]], **PHONE)
+    space = tab.page.locator(f'#board [data-spot="{spots(game.position, move)[-1]}"]').first
+    expect(space).not_to_be_in_viewport(ratio=0.5)
+    tab.wait_for("#confirm")
+    tab.press(*["ArrowDown"] * (game.position.legal_moves().index(move) + 1))
+    assert tab.selected() == str(move)
+    expect(space).to_be_in_viewport(ratio=0.5)
+
+
+def test_on_a_phone_runes_draw_needs_no_swipe_to_the_deck(visit, club, store):
+    game = play_on(store.create("rune", "duel", 2, seed=5), 1)
+    tab = visit(club.seat_links(game)[0], **PHONE)
+    tab.choice("draw").tap()
+    tab.wait_for('#confirm[data-move="draw"]')
+    assert tab.page.locator("#board").evaluate("node => node.scrollLeft") == 0
+
+
+def test_on_a_phone_a_game_opens_at_its_top_from_the_foot_of_the_lobby(visit, club, store):
+    store.create("tikal", "jungle", 2)
+    tab = visit(club.host_link(), **PHONE)
+    tab.page.locator(".games a").tap()
+    tab.wait_for_ply(0)
+    expect(tab.button("More")).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_a_tap_reads_out_a_card_that_cannot_be_bought(visit, club, store):

@@ -1,21 +1,11 @@
 """The page speaks the players' language, and a click means what they would mean."""
 
-from random import Random
-
 import pytest
 
 from ludolog.rules import Labels, Teams
-from tests.page.tab import expect, first_move, labels, spots
+from tests.page.tab import expect, first_move, labels, play_until, spots
 from tests.playing import play_on
 from tests.toys import Counting
-
-
-def play_until(game, is_found, seed=0):
-    """Play at random until a position gives something, and return that."""
-    random = Random(seed)
-    while not (found := is_found(game.position)):
-        game.play(random.choice(game.position.legal_moves()))
-    return found
 
 
 def awaited_tab(visit, club, game):

@@ -5,6 +5,11 @@ import { iconButton } from "../ui/widgets.js";
 import { inertCopy, outline, outlineFilters } from "./outlines.js";
 import { spotName, titleOf } from "./pieces.js";
 
+function centreOf(node) {
+  const { x, y, width, height } = node.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
 export class Board extends Watched {
   drawing = null;
   /** The piece of the drawing that was last clicked or focused, if it has words. */
@@ -38,7 +43,10 @@ export class Board extends Watched {
     this.zoom.setAttribute("aria-pressed", false);
 
     const showDrawing = whenChanged((markup) => this.#draw(markup));
-    const showSpots = whenChanged(() => this.#markSpots());
+    const showSpots = whenChanged(() => {
+      this.#markSpots();
+      this.#keepChoiceInSight();
+    });
     const showPreview = whenChanged((markup) =>
       fill(this.#layers.preview, markup && parseDrawing(markup)),
     );
@@ -57,6 +65,11 @@ export class Board extends Watched {
   /** The pieces that the viewer holds or chooses among. */
   get hand() {
     return [...this.drawing.querySelectorAll("[data-hand]")];
+  }
+
+  /** Whether the drawing is wider than the room that it has. */
+  get isCut() {
+    return this.pane.scrollWidth > this.pane.clientWidth;
   }
 
   /** What the drawing says is being asked now. */
@@ -186,18 +199,37 @@ export class Board extends Watched {
     this.#tap(null);
   }
 
+  /** Scroll to the selected move's preview, or to the spots that come next, if none is in sight. */
+  #keepChoiceInSight() {
+    const { selected, next } = this.#selection;
+    const spots = new Set(selected?.preview ? selected.spots : selected ? [] : next);
+    const pieces = this.#spotNodes().filter(
+      (node) => spots.has(node.dataset.spot) && !node.matches(":has([data-hand]), [data-hand]"),
+    );
+    const view = this.pane.getBoundingClientRect();
+    function isInSight(node) {
+      const { x, y } = centreOf(node);
+      return view.left <= x && x <= view.right && view.top <= y && y <= view.bottom;
+    }
+    if (pieces.length && !pieces.some(isInSight)) this.#centreOn(pieces[0]);
+  }
+
+  #centreOn(node) {
+    const [wanted, now] = [node, this.pane].map(centreOf);
+    this.pane.scrollBy(wanted.x - now.x, wanted.y - now.y);
+  }
+
   /** Zooming centres on the tapped piece, and hands the arrow keys to the table. */
   #toggleZoom() {
     const { pane } = this;
     const isZoomed = pane.classList.toggle("zoomed");
     this.zoom.setAttribute("aria-pressed", isZoomed);
-    if (!isZoomed) return;
-    const target = this.tapped ?? this.#layers.spots.firstChild ?? this.drawing;
-    const [box, view] = [target.getBoundingClientRect(), pane.getBoundingClientRect()];
-    pane.scrollBy(
-      box.x + box.width / 2 - (view.x + view.width / 2),
-      box.y + box.height / 2 - (view.y + view.height / 2),
-    );
-    pane.focus({ preventScroll: true });
+    if (isZoomed) {
+      this.#centreOn(this.tapped ?? this.#layers.spots.firstChild ?? this.drawing);
+      pane.focus({ preventScroll: true });
+    } else {
+      pane.scrollTo(0, 0);
+      this.#keepChoiceInSight();
+    }
   }
 }

@@ -52,8 +52,9 @@ export function handView(board, selection) {
 
 export function tappedView(board, selection) {
   const node = html("div", { class: "tapped", "aria-live": "polite" });
-  const show = whenChanged((piece) => {
-    if (!piece) return fill(node, hintText("Tap anything on the table to read it."));
+  const show = whenChanged((piece, isCut) => {
+    const advice = `Tap anything on the table to read it.${isCut ? " Swipe it to see the rest." : ""}`;
+    if (!piece) return fill(node, hintText(advice));
     const picture = enlarged(piece, board.drawing);
     const fits = ["width", "height"].every(
       (side) => picture[side].baseVal.value <= TAPPED_PICTURE[side],
@@ -63,7 +64,7 @@ export function tappedView(board, selection) {
     fill(node, isUsable ? pieceButton(piece, content, selection) : html("p", {}, content));
     markPieces(node, selection);
   });
-  showWhenVisible(node, board, () => show(board.tapped));
+  showWhenVisible(node, board, () => show(board.tapped, board.isCut));
   selection.watch(() => markPieces(node, selection));
   return node;
 }

@@ -13,11 +13,11 @@ export function newGameForm(allRules, bots, start) {
   const seatList = html("div", { class: "stack" });
   const optionList = html("div", { class: "pair" });
   const summary = html("p", { class: "hint" });
-  const name = html("input", { placeholder: "Made up if left empty" });
+  const name = html("input", { placeholder: "Optional" });
   const seed = html("input", {
     inputmode: "numeric",
     pattern: "\\d{1,15}",
-    placeholder: "Secret and random",
+    placeholder: "Random",
   });
   const shuffle = html("input", { type: "checkbox" });
   const dealer = dropDown(

@@ -20,9 +20,9 @@ export function isDeal(choice) {
   return choice?.text.startsWith("deal ") ?? false;
 }
 
-/** Moves of one word and no spot, such as `end` and `pass`, stay in sight whatever is clicked. */
+/** Moves of one word, such as `end` and `draw`, stay in sight whatever is clicked. */
 function pinnedChoices(choices) {
-  const plain = choices.filter((choice) => !choice.spots.length && /^\p{L}+$/u.test(choice.text));
+  const plain = choices.filter((choice) => /^\p{L}+$/u.test(choice.text));
   return plain.length <= MOST_PINNED ? plain : [];
 }
 

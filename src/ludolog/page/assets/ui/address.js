@@ -59,6 +59,7 @@ export function followAddress(buildScreen, alternatives) {
     screen?.abort();
     const { signal } = (screen = new AbortController());
     const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const isNewPlace = location.hash !== shownFragment;
     shownFragment = location.hash;
     document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
     if (!app.inert) focused = document.activeElement.id;
@@ -68,6 +69,7 @@ export function followAddress(buildScreen, alternatives) {
     );
     if (signal.aborted) return;
     fill(app, nodes).inert = false;
+    if (isNewPlace) scrollTo(0, 0);
     document.getElementById(focused || "board")?.focus({ preventScroll: true });
   }
   guardClicks();
