@@ -2,7 +2,7 @@
 
 import { retrying } from "../net/retry.js";
 import { reloadScreen } from "../ui/address.js";
-import { Watched } from "../ui/dom.js";
+import { Watched, isSameData } from "../ui/dom.js";
 
 /** Wrap a task so that calls made while it runs are all answered by one more run. */
 function coalesced(task) {
@@ -95,6 +95,10 @@ export class Playback extends Watched {
 
   async #readLine() {
     const read = await this.#persist(() => this.source.read(), "This is not the latest move.");
+    // A part that is new is drawn again, and a button that is replaced while pressed loses its click.
+    for (const part of Object.keys(read)) {
+      if (isSameData(read[part], this[part])) read[part] = this[part];
+    }
     const isKept = (ply) => read.timeline.steps[ply]?.event === this.timeline.steps[ply].event;
     if (!isKept(this.ply) || this.at >= read.timeline.steps.length - 1) this.at = null;
     if (this.at === null || !isKept(this.frame.ply)) this.frame = read.head;

@@ -47,15 +47,14 @@ export function treeView({ playback, comparison, address }) {
       one.setAttribute("aria-pressed", comparison.has(line));
   }
 
-  const show = whenChanged(() => {
-    const { tree } = playback;
+  const show = whenChanged((tree) => {
     node.hidden = tree.length < 2;
     const lines = node.hidden ? [] : inTreeOrder(tree, 0);
     compareButtons.clear();
     fill(body, lines.map(row), drawGraph(tree, lines));
     markCompared();
   });
-  playback.watch(() => show(JSON.stringify([playback.tree, playback.timeline.players])));
+  playback.watch(() => show(playback.tree, JSON.stringify(playback.timeline.players)));
   comparison.watch(markCompared);
   return node;
 }

@@ -77,7 +77,7 @@ function correct({ playback, commands, remote }) {
 
 /** The moves that were legal, to search and to choose one of. */
 function alternativesView() {
-  let moves = [];
+  let moves = null;
   let latest;
   const search = html("input", {
     type: "search",
@@ -92,6 +92,7 @@ function alternativesView() {
   });
 
   function show() {
+    if (!moves) return;
     const { found, best } = searchChoices(moves, search.value);
     const option = (move) => {
       const radio = html("input", {
@@ -106,7 +107,7 @@ function alternativesView() {
   }
 
   async function load(request) {
-    latest = request;
+    [latest, moves] = [request, null];
     fill(list, hintText("Loading…"));
     try {
       const loaded = await request;

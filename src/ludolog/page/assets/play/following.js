@@ -3,6 +3,7 @@
 import { waitToRetry } from "../net/retry.js";
 import { followStream } from "../net/stream.js";
 import { redirectTo, reloadScreen } from "../ui/address.js";
+import { isSameData } from "../ui/dom.js";
 
 /** Spectators may be many, and have nothing to answer. */
 const POLL_MILLISECONDS = { host: 3000, seat: 3000, spectator: 15_000 };
@@ -28,7 +29,6 @@ export function keepCurrent(playback) {
 async function pollForTheRest(playback) {
   const remote = playback.source;
   const { api, path } = remote;
-  const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
   let knownBranches = null;
   for (;;) {
     await waitToRetry(POLL_MILLISECONDS[remote.me.role]);
@@ -38,10 +38,11 @@ async function pollForTheRest(playback) {
       const table = await remote.readTable();
       const branches = table.open ? await api.get(`${path}/branches`) : null;
       const others = branches?.filter((one) => one.name !== playback.timeline.branch) ?? null;
-      if (differ(table, remote.table) || differ(others, knownBranches)) await playback.refresh();
+      if (!isSameData([table, others], [remote.table, knownBranches])) await playback.refresh();
       knownBranches = others;
     } catch (error) {
-      if (error.isFinal !== false) throw error; // the stream warns of a lost connection
+      // The stream warns of a lost connection, and it alone can tell a rename from a deletion.
+      if (error.isFinal !== false && error.status !== 404) throw error;
     }
   }
 }

@@ -10,6 +10,8 @@ import { byLabel, searchChoices } from "./search.js";
 export function movePanel({ playback, selection, board, commands, remote }) {
   /** Names of pieces that were typed and entered while an earlier deal was being sent. */
   let typedAhead = [];
+  /** The move last sent. While it is on its way it stays beside the button, whatever is clicked. */
+  let sent = null;
   const chosen = html("p", { id: "chosen", "aria-live": "polite" });
   const send = button("", confirm, {
     id: "confirm",
@@ -68,6 +70,7 @@ export function movePanel({ playback, selection, board, commands, remote }) {
 
   async function play(choice) {
     const seat = playback.head.pile === null ? remote.seat : null;
+    sent = choice;
     try {
       await commands.write("moves", { move: choice.text }, { seat });
     } catch (error) {
@@ -103,13 +106,16 @@ export function movePanel({ playback, selection, board, commands, remote }) {
     send.dataset.move = selected?.text ?? "";
     send.disabled = !selected || isSending;
     search.placeholder = search.ariaLabel = `Find a ${noun}`;
+    const isFixed = !bar.offsetParent; // as on a phone
+    if (selected && !isFixed) bar.scrollIntoView({ block: "nearest" });
   });
   function show() {
     const { choices, picked, selected } = selection;
     bar.hidden = !choices.length;
-    showChosen(selected, commands.isSending, isDeal(choices[0]));
-    clearButton.disabled = !picked.length && !selected;
-    for (const stepper of steppers) stepper.disabled = selection.listed.length < 2;
+    const { isSending, route } = commands;
+    showChosen(route === "moves" ? sent : selected, isSending, isDeal(choices[0]));
+    clearButton.disabled = isSending || (!picked.length && !selected);
+    for (const stepper of steppers) stepper.disabled = isSending || selection.listed.length < 2;
   }
   selection.watch(show);
   commands.watch(show);

@@ -21,14 +21,12 @@ export function newsView({ playback, commands, remote, address }) {
     return paragraph("It is your move on the branch ", html("a", { href }, line.branch), ".");
   }
 
-  const fillItems = whenChanged(
-    (sentences, _, lines = awaitingBranches(playback, remote.me.seat)) => {
-      fill(
-        items,
-        sentences.map((sentence) => paragraph(sentence)),
-        lines.map(branchLink),
-      );
-    },
+  const fillItems = whenChanged((sentences) =>
+    fill(
+      items,
+      sentences.map((sentence) => paragraph(sentence)),
+      awaitingBranches(playback, remote.me.seat).map(branchLink),
+    ),
   );
   function show(sentences) {
     news = sentences;
@@ -47,7 +45,7 @@ export function newsView({ playback, commands, remote, address }) {
     if (fresh.length && isOwnDoing) notify(fresh.join(" "));
     show(fresh.length && !isOwnDoing ? [...kept, ...fresh].slice(-MOST_NEWS) : kept);
   });
-  playback.watch(() => compare(playback.timeline, playback.head, playback.bots));
+  playback.watch(() => compare(playback.timeline, playback.head, playback.bots, playback.tree));
   return node;
 }
 

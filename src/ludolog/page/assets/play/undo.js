@@ -112,7 +112,8 @@ function lostMoves({ steps, players }, to) {
 export function takebackView({ playback, commands, remote }) {
   const node = html("div", { class: "request", role: "status" });
 
-  const show = whenChanged((_, request = playback.head.takeback) => {
+  const show = whenChanged(() => {
+    const request = playback.head.takeback;
     if (!request) return fill(node);
     const { timeline } = playback;
     const { seat } = remote;

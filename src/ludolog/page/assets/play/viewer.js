@@ -61,6 +61,6 @@ export function seatOffersView({ playback, remote, address }) {
       people.length > 0 && offer("Play every seat", "turn"),
     );
   });
-  playback.watch(() => show(playback.head, playback.at));
+  playback.watch(() => show(playback.head, playback.at, playback.bots));
   return offers;
 }

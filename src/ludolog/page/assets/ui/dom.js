@@ -43,6 +43,10 @@ export function whenChanged(run) {
   };
 }
 
+export function isSameData(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
 /** State that parts of the page show. */
 export class Watched {
   #watchers = [];
