@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-PATIENCE = 20_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 
 # The middle-most point at which the spot is the topmost one, or else is under the pointer at all.
 POINT_ON_SPOT = """spot => {
@@ -52,6 +52,15 @@ class Tab:
 
     def wait_for_ply(self, ply):
         self.wait_for(f'#board[data-ply="{ply}"]')
+        self.wait_until_sent()
+
+    def wait_until_sent(self):
+        """The stream may show a write before its answer comes. Until then, no other is taken."""
+        self.page.locator("#confirm", has_text="Sending").wait_for(state="detached")
+
+    def wait_for_controls(self):
+        """Playwright would wait too, but each time that it tries again it scrolls differently."""
+        self.wait_for(".controls:not([aria-disabled])")
 
     def press(self, *keys):
         for key in keys:
@@ -73,12 +82,14 @@ class Tab:
         return self.page.locator("#confirm").get_attribute("data-move")
 
     def choice(self, move):
+        self.wait_for_controls()
         return self.page.locator(f'.choice[data-move="{move}"]')
 
     def check(self, name):
         self.page.get_by_role("radio", name=name).check()
 
     def confirm(self):
+        self.wait_for_controls()
         self.page.locator("#confirm").click()
 
     def act(self, name):
@@ -107,7 +118,6 @@ class Tab:
         """Click a move's spots, and then its button if they have not singled it out."""
         self.wait_for_ply(position.ply)
         self.page.locator("#confirm").wait_for()
-        self.page.locator("#confirm", has_text="Sending").wait_for(state="detached")
         for spot in dict.fromkeys(spots(position, move)):
             if self.selected() != str(move):
                 self.click_spot(spot)

@@ -168,7 +168,7 @@ def serious_faults(tab):
 def test_axe_finds_no_serious_fault_at_the_table(axe, visit, club, store, rules, settings):
     game = play_on(store.create(rules, "table", 2, seed=5), 4)
     tab = visit(club.seat_links(game)[game.position.to_act[0]], script=axe, **settings)
-    tab.wait_for(".controls:not([aria-disabled]) #confirm")
+    tab.wait_for_controls()
     tab.press("ArrowDown")
     assert serious_faults(tab) == []
 

@@ -17,6 +17,7 @@ class Forced(Counting):
 
 
 def middle(locator):
+    locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -32,10 +33,6 @@ def writes(tab):
     return [request.post_data_json for request in tab.requests if request.method == "POST"]
 
 
-def wait_for_the_hold_to_end(tab):
-    tab.wait_for(".controls:not([aria-disabled])")
-
-
 def test_the_second_click_of_a_double_click_does_not_confirm_a_forced_move(visit, club, store):
     game = store.create(Forced(), "sums", 1)
     tab = visit(club.seat_links(game)[0])
@@ -43,7 +40,7 @@ def test_the_second_click_of_a_double_click_does_not_confirm_a_forced_move(visit
     point = middle(tab.page.locator("#confirm"))
     click(tab, point, 1)
     tab.wait_for('#confirm:enabled[data-move="add 1"]')
-    wait_for_the_hold_to_end(tab)  # a slow double click
+    tab.wait_for_controls()  # a slow double click
     click(tab, point, 2)
     assert tab.text("#confirm") == "Confirm"
     click(tab, point, 1)
@@ -76,11 +73,22 @@ def test_a_hosts_double_click_on_confirm_does_not_show_the_next_hand(visit, club
     tab.choose(game.position, first_move(game.position, "act end"))
     click(tab, middle(tab.page.locator("#confirm")), 1)
     tab.button("Play as Bo").wait_for()
-    wait_for_the_hold_to_end(tab)
+    tab.wait_for_controls()
     click(tab, middle(tab.button("Play as Bo")), 2)
     assert tab.page.evaluate("location.hash").endswith("as=0")
     tab.button("Play as Bo").click()
     tab.wait_for("#board", game.position.state.hands[1][0])
+
+
+def test_a_click_counts_though_the_game_is_read_again_while_it_is_pressed(visit, club, store):
+    game = store.create("counting", "sums")
+    tab = visit(club.seat_links(game)[0])
+    tab.choice("add 2").hover()
+    tab.page.mouse.down()
+    club.as_host("PUT", "games/sums/bots/1", {"bot": "random"})
+    tab.wait_for(".players small", "random bot")
+    tab.page.mouse.up()
+    assert tab.selected() == "add 2"
 
 
 def test_a_double_click_on_a_menu_item_does_not_confirm_the_dialog_that_it_opens(

@@ -169,6 +169,9 @@ def test_a_move_confirmed_while_the_server_is_down_waits_for_it(visit, restartab
     restartable_club.stop()
     tab.confirm()
     tab.wait_for("#confirm:disabled", "Sending")
+    assert tab.button("Clear").is_disabled()  # it could not call the move back
+    tab.choice("add 3").click()
+    assert tab.text("#chosen") == "Add 2"
     restartable_club.start()
     tab.wait_for_ply(1)
     assert notation(game) == ["add 2"]
@@ -188,12 +191,15 @@ def test_a_link_followed_while_the_server_is_down_opens_once_it_is_back(
 
 
 # The first stream passes on its opening heartbeat and then nothing, as a dead connection does.
+# The next waits for `reconnect()`, so that the warning stays however slow the test is.
 SILENCE_THE_FIRST_STREAM = """
   const original = window.fetch;
   let streams = 0;
+  const allowed = new Promise(allow => { window.reconnect = allow; });
   window.fetch = async (request, ...rest) => {
+    if (!request.url.endsWith("/stream")) return original(request, ...rest);
+    if (streams++) return allowed.then(() => original(request, ...rest));
     const answer = await original(request, ...rest);
-    if (!request.url.endsWith("/stream") || streams++) return answer;
     let chunks = 0;
     const first = new TransformStream({transform: (chunk, out) => chunks++ || out.enqueue(chunk)});
     window.isSilenced = true;
@@ -211,6 +217,7 @@ def test_missed_heartbeats_are_noticed(visit, store):
         tab.wait_for("#warning", "The connection is lost")
         assert tab.page.evaluate("window.isSilenced")
         game.play("add 1")
+        tab.page.evaluate("reconnect()")
         tab.wait_for_ply(1)
         tab.wait_until_gone("#warning")
         tab.page.close()

@@ -34,7 +34,9 @@ def test_firefox_plays_a_move_follows_the_rival_and_replays_the_file(store, tmp_
 
         tab.send("SetWindowRect", width=500, height=800)
         game.undo(2)
-        assert tab.send("GetElementRect", id=tab.wait_for(".hand button"))["height"] >= 44
+        tab.wait_for('#board[data-ply="0"]')
+        rotation = tab.wait_for(f'.hand [data-piece="{spots(game.position, move)[-1]}"]')
+        assert tab.send("GetElementRect", id=rotation)["height"] >= 44
         tab.click('[aria-label="More"]')
         assert "Resign" in tab.text("dialog")
 

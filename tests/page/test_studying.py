@@ -67,6 +67,7 @@ def test_a_correction_that_a_later_move_does_not_fit_is_refused_in_its_dialog(vi
     host = visit(club.host_link(game="toy", at=1))
     host.act("Correct this move")
     host.page.get_by_label("Find a move").last.fill("peek")
+    host.wait_for("dialog [type=radio]:checked")
     host.in_dialog("Correct").click()
     host.wait_for("dialog form > .refusal", "act wait")
     assert notation(game) == line

@@ -75,12 +75,12 @@ def test_noting_the_ply_in_the_address_never_cancels_a_link_just_followed(visit,
     tab.wait_for_ply(2)
     tab.page.evaluate("""() => {
       const later = window.setTimeout;
-      let note;
-      window.setTimeout = task => { note = task; };
+      const tasks = [];
+      window.setTimeout = task => { tasks.push(task); };
       document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "Home", bubbles: true}));
       window.setTimeout = later;
       location.hash = "game=other";
-      note();
+      for (const task of tasks) task();
     }""")
     assert tab.page.evaluate("location.hash") == "#game=other"
     tab.wait_for("h1", "other")

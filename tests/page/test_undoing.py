@@ -25,6 +25,7 @@ def test_a_fair_undo_is_told_to_the_rival_and_an_unfair_one_gives_its_reason(vis
     bo.wait_for(".news", "Move 1 was taken back: Ann, “Act wait”.")
     bo.button("Redo").click()
     bo.wait_for("dialog", "You cannot redo")
+    ann.wait_for_ply(0)
     ann.button("Redo").click()
     bo.wait_for_ply(1)
     ann.play(game, first_move(game.position, "act draw"))
@@ -56,6 +57,8 @@ def test_a_take_back_is_made_once_the_rival_accepts(visit, club, store):
     ann.in_dialog("Ask").click()
     bo.wait_for(".request", "Ann asks to take back moves 2 to 3. The first: Ann, “Act end”.")
     assert bo.texts(".request .refusal") == []
+    ann.wait_for(".request", "Waiting for Bo")
+    ann.wait_until_sent()
     bo.button("Refuse").click()
     ann.wait_for(".news", "was refused")
     assert game.position.ply == 3

@@ -10,7 +10,7 @@ from tests.toys import Counting
 
 def awaited_tab(visit, club, game):
     tab = visit(club.seat_links(game)[game.position.to_act[0]])
-    tab.wait_for("#confirm")
+    tab.wait_for_controls()
     return tab
 
 
@@ -23,6 +23,15 @@ def test_a_moves_cost_stands_beside_confirm_and_no_notation_does(visit, club, st
     assert tab.text("#chosen") == next(one.label for one in offered if one.text == str(move))
     assert "boot" in tab.text("#chosen")
     assert str(move) not in tab.text(".turn")
+
+
+def test_confirm_comes_back_into_sight_when_a_move_is_picked_on_the_table(visit, club, store):
+    game = store.create("arnak", "island", 2, seed=2)
+    tab = awaited_tab(visit, club, game)
+    tab.page.locator(".chart").scroll_into_view_if_needed()
+    expect(tab.page.locator("#confirm")).not_to_be_in_viewport()
+    tab.choose(game.position, first_move(game.position, "dig"))
+    expect(tab.page.locator("#confirm")).to_be_in_viewport(ratio=0.9)
 
 
 class Risky(Counting, Labels):
