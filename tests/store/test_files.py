@@ -7,7 +7,7 @@ import pytest
 import ludolog
 from ludolog import StorageError
 from ludolog.files import replace_file
-from ludolog.storage.sqlite import schema
+from ludolog.storage.backend import FORMAT
 from tests.playing import play_on
 from tests.store.files import connections, open_store, sql
 
@@ -34,7 +34,7 @@ def test_another_programs_database_is_refused_untouched(path, statement):
 
 def test_a_newer_format_is_refused_untouched(path, store, game):
     store.close()
-    sql(path, f"PRAGMA user_version = {schema.FORMAT + 1}")
+    sql(path, f"PRAGMA user_version = {FORMAT + 1}")
     assert refused_untouched(path) == "newer-format"
 
 

@@ -83,6 +83,7 @@ def test_results_are_found_by_player_and_rules(club):
         (lambda store: store.games(updated_before="today"), "bad-filter"),
         (lambda store: store.games(after=2**63), "bad-filter"),
         (lambda store: store.games(limit=0), "bad-limit"),
+        (lambda store: store.create("counting").changes(since=9, limit=0), "bad-limit"),
         (lambda store: store.changes(after="yesterday"), "bad-cursor"),
         (lambda store: store.changes(after=3), "bad-cursor"),
         (lambda store: store.changes(limit=10_001), "bad-limit"),

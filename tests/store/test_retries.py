@@ -18,6 +18,14 @@ def test_a_move_chosen_before_an_undo_and_another_move_is_a_conflict(counting):
     assert notation(counting) == ["add 2"]
 
 
+@pytest.mark.parametrize("key", [None, "k"])
+def test_a_malformed_move_or_seat_is_named_before_a_stale_revision(counting, key):
+    with pytest.raises(ludolog.BadNotation):
+        counting.play("junk", expect=999, key=key)
+    with pytest.raises(ludolog.NotFound):
+        counting.play("add 1", 9, expect=999, key=key)
+
+
 def test_every_write_checks_the_revision(counting):
     stale = counting.revision
     counting.play("add 1")

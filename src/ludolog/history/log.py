@@ -5,13 +5,12 @@ from contextlib import suppress
 from operator import itemgetter
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, quote
-from ludolog.storage.backend import Backend
+from ludolog.storage.backend import WAYS_BACK, Backend
 from ludolog.storage.rows import CONTINUING, DEAL, DELETE, MOVE, NAME, ROOT, Row, Tail, intact
 
 _CHUNK = 512
 _REMEMBERED_ROWS = 256
 _LONGEST_GAP = 2**20
-_WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup."
 
 
 def jump_depth(depth: int) -> int:
@@ -58,7 +57,7 @@ class Log:
         tail = self.backend.tail(self.game)
         if tail is None or type(tail.id) is not int:  # even a deletion leaves a row
             message = f"The events of the game {quote(self.name)} are damaged or missing."
-            raise CorruptLog(f"{message} {_WAYS_BACK}")
+            raise CorruptLog(f"{message} {WAYS_BACK}.")
         if tail.kind == DELETE and self.intact(tail.id, tail.id):
             raise NotFound("This game has been deleted.", code="no-such-game")
         return tail
@@ -76,7 +75,7 @@ class Log:
                 self._sound_ply = tail, self._last_sound_ply(tail.id)
             if (ply := self._sound_ply[1]) is not None:
                 message += f" Its main line is sound up to ply {ply}, and can be exported so far."
-        return CorruptLog(f"{message} {_WAYS_BACK}", event=row_id)
+        return CorruptLog(f"{message} {WAYS_BACK}.", event=row_id)
 
     def _last_sound_ply(self, tail: int) -> int | None:
         """The last whole ply of `main` before the first damaged row, unless it is undone later."""

@@ -19,7 +19,7 @@ from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.history import History, Latest, with_ending
 from ludolog.projections.models import Finding
 from ludolog.projections.position import Position, admit, advance
-from ludolog.storage.backend import Write
+from ludolog.storage.backend import UNREADABLE, Write
 from ludolog.storage.rows import (
     END,
     EVENTS,
@@ -34,8 +34,6 @@ from ludolog.storage.rows import (
 )
 
 _CHUNK = 500
-#: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
-UNREADABLE = ("corrupt-log", "storage", "disk-error")
 
 
 class GameCheck:

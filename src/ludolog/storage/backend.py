@@ -7,7 +7,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ludolog.errors import StorageError
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, Row, SnapshotRow, Tail
+
+#: The version of the stored format, which is the same for every backend.
+FORMAT = 2
+#: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
+UNREADABLE = ("corrupt-log", "storage", "disk-error")
+WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
 
 #: The tables of a dump, with their columns.
 DUMPED = {
@@ -59,6 +66,9 @@ class GameFilter:
     updated_before: int | None = None
     #: Only games with a bot and an unfinished branch.
     with_bots: bool = False
+
+
+EVERY_GAME = GameFilter()
 
 
 class Backend(Protocol):
@@ -176,3 +186,17 @@ class Backend(Protocol):
 
     def load(self, dump: Iterable[Batch]) -> None:
         """Replace all that the store holds with any backend's dump, in one transaction."""
+
+
+def check_writable(backend: Backend) -> None:
+    if backend.readonly:
+        raise StorageError(f"{backend.location} is open read-only.", code="read-only")
+
+
+def check_format(location: str, version: int) -> None:
+    if version > FORMAT:
+        raise StorageError(
+            f"{location} is in format {version}, and this ludolog reads up to format {FORMAT}. "
+            "Upgrade ludolog to open it.",
+            code="newer-format",
+        )

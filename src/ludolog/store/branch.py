@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from ludolog.errors import BadOptions, Conflict, quote
+from ludolog.errors import BadOptions, Conflict, LudologError, quote
 from ludolog.events.moves import DEALER, Actor
 from ludolog.events.notation import MoveLike, notation_for
 from ludolog.history import commands, heads, log, metadata_commands, payloads, recovery
@@ -18,6 +18,7 @@ from ludolog.projections.setup import check_seat, is_manual, player_name
 from ludolog.projections.typed_deals import typed_deals
 from ludolog.records.texts import read_tags
 from ludolog.rules.protocol import Viewer
+from ludolog.storage.backend import check_writable
 from ludolog.storage.rows import ROOT, Row
 from ludolog.store import keys, viewing
 from ludolog.store.catalogue import Catalogue
@@ -65,12 +66,12 @@ class Branch(NamedTuple):
         if type(since) is not int or since < 0:
             message = f"since is a revision number, not {quote(since)}."
             raise BadOptions(message, code="bad-revision")
-        last = latest.head(self.id).last.id
+        limit, last = check_limit(limit), latest.head(self.id).last.id
         if since >= last:
             return []
         first = latest.log.command_start(max(since + 1, self.id))
         own = (row for row in latest.log.rows(first, last) if row.branch == self.id)
-        return list(viewing.changes(latest, islice(log.commands(own), check_limit(limit)), viewer))
+        return list(viewing.changes(latest, islice(log.commands(own), limit), viewer))
 
     def subscribe(self, viewer: Viewer, subscriber: Subscriber) -> Callable[[], None]:
         subscription = Subscription(self.id, viewer, subscriber)
@@ -88,7 +89,7 @@ class Branch(NamedTuple):
         catalogue = self.catalogue
         history, backend = catalogue.history(self.game), catalogue.backend
         receipt = None if terms.key is None else self._receipt(terms, self._key_name, command)
-        catalogue.check_writable()
+        check_writable(backend)
         attempts = None
         with history.writing:
             # Assuming that nobody else has written saves a read. The append finds out.
@@ -156,13 +157,18 @@ class Branch(NamedTuple):
 
     def play(self, move: MoveLike | LegalMove, terms: Terms) -> Outcome:
         given, seat = move.text if isinstance(move, LegalMove) else move, terms.seat
-        command = () if terms.key is None else (self._key_text(given, seat),)
-        return self.write(terms, command, lambda t: commands.play(t, self.id, given, seat))
+        command = () if terms.key is None else (self._read_move(given, seat),)
+        try:
+            return self.write(terms, command, lambda t: commands.play(t, self.id, given, seat))
+        except LudologError:
+            self._read_move(given, seat)  # a malformed move or seat is named before other faults
+            raise
 
-    def _key_text(self, move: MoveLike, seat: Actor | None) -> str:
+    def _read_move(self, move: MoveLike, seat: Actor | None) -> str:
+        """The text that a retry must match. Raises BadNotation, or NotFound for the seat."""
         history = self.catalogue.history(self.game)
         if seat is not None and seat != DEALER:
-            check_seat(seat, history.creation.seats)  # it is part of the key
+            check_seat(seat, history.creation.seats)
         if deals := typed_deals(move):
             return f"deal {deals}".lower()
         notation = notation_for(history.rules.move_types)

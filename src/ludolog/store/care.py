@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from ludolog.errors import CorruptLog, StorageError
 from ludolog.history.history import History
-from ludolog.history.verify import UNREADABLE, GameCheck
+from ludolog.history.verify import GameCheck
 from ludolog.projections.models import Finding, Verification
+from ludolog.storage.backend import UNREADABLE, check_writable
 from ludolog.store.catalogue import Catalogue
 
 
@@ -20,7 +21,7 @@ def verify(
     """It reports damage, and never raises for it."""
     backend = catalogue.backend
     if rebuild:
-        catalogue.check_writable()
+        check_writable(backend)
     problems, notes = list[Finding](), list[Finding]()
 
     def report(error: CorruptLog | StorageError) -> None:

@@ -18,7 +18,7 @@ from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import composed, is_name
 from ludolog.projections.setup import Setup
 from ludolog.rules.protocol import AnyRules
-from ludolog.storage.backend import Backend, GameFilter
+from ludolog.storage.backend import EVERY_GAME, Backend, GameFilter, check_writable
 from ludolog.storage.rows import NAME, NO_TAIL, TAG
 from ludolog.store import keys
 from ludolog.store.known_rules import KnownRules
@@ -28,7 +28,6 @@ _REMEMBERED_GAMES = 256
 _SUGGESTED_FROM = 1000
 _PAGE = 1000
 _FEWEST_ATTEMPTS = 10
-_EVERY_GAME = GameFilter()
 
 
 class NewGame(NamedTuple):
@@ -82,7 +81,7 @@ class Catalogue:
 
     def ids(
         self,
-        only: GameFilter = _EVERY_GAME,
+        only: GameFilter = EVERY_GAME,
         after: int | None = None,
         page: int | None = None,
         *,
@@ -119,13 +118,9 @@ class Catalogue:
 
     # Writing
 
-    def check_writable(self) -> None:
-        if self.backend.readonly:
-            raise StorageError(f"{self.backend.location} is open read-only.", code="read-only")
-
     def attempts(self) -> Iterator[None]:
         """A write is worked out again each time that another gets in first, until the timeout."""
-        self.check_writable()
+        check_writable(self.backend)
         deadline = time.monotonic() + self._timeout
         for attempt in count(1):
             yield

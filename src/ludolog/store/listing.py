@@ -12,7 +12,7 @@ from ludolog.history.history import History, ending_in
 from ludolog.names import composed
 from ludolog.projections.models import GameInfo, Result
 from ludolog.rules.registry import find_rules
-from ludolog.storage.backend import GameFilter
+from ludolog.storage.backend import EVERY_GAME, GameFilter
 from ludolog.storage.rows import ROOT, read_actors
 from ludolog.store.catalogue import Catalogue
 from ludolog.store.viewing import moment
@@ -118,7 +118,7 @@ def _matches(info: GameInfo, only: GameFilter) -> bool:
 
 def results(catalogue: Catalogue, only: GameFilter) -> list[Result]:
     backend = catalogue.backend
-    if only == GameFilter():
+    if only == EVERY_GAME:
         rows = backend.results()
     else:
         rows = [row for game in catalogue.ids(only) for row in backend.results(game)]

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from ludolog.errors import StorageError
-from ludolog.storage.backend import Batch, GameFilter, Write
+from ludolog.storage.backend import EVERY_GAME, Batch, GameFilter, Write, check_writable
 from ludolog.storage.postgres import checking, copying, schema, writing
 from ludolog.storage.postgres.address import Address
 from ludolog.storage.postgres.connections import Connections
@@ -17,7 +16,6 @@ from ludolog.storage.searching import games_query
 # NOTIFY would make every commit take a lock on the whole cluster, and some poolers drop it.
 _POLL_SECONDS = 0.02
 _NUMBERED_AT_ONCE = 10_000
-_EVERY_GAME = GameFilter()
 
 
 class PostgresBackend:
@@ -37,19 +35,15 @@ class PostgresBackend:
     def close(self) -> None:
         self.connections.close()
 
-    def _check_writable(self) -> None:
-        if self.readonly:
-            raise StorageError("The store is open read-only.", code="read-only")
-
     # Writing
 
     def new_ids(self, count: int) -> Sequence[int]:
-        self._check_writable()
+        check_writable(self)
         sql = "SELECT nextval('ludolog.game_ids') FROM generate_series(1, $1::bigint) ORDER BY 1"
         return [game for (game,) in self._read(sql, count)]
 
     def append(self, writes: Sequence[Write]) -> bool:
-        self._check_writable()
+        check_writable(self)
         return writing.append(self.connections, writes)
 
     def save_caches(self, write: Write) -> bool:
@@ -128,7 +122,7 @@ class PostgresBackend:
     def games(
         self, only: GameFilter, after: int, limit: int, *, falling: bool = False
     ) -> list[int]:
-        if only != _EVERY_GAME:
+        if only != EVERY_GAME:
             sql, values = games_query(only, after, limit, falling)
             return [game for (game,) in self._read(_translated(sql), *values)]
         # From the log itself, so that a game shows even if all else of it is lost.
@@ -169,7 +163,7 @@ class PostgresBackend:
     # Servers
 
     def claim(self, game: int, owner: str, seconds: float) -> bool:
-        self._check_writable()
+        check_writable(self)
         # By the database's clock, since the servers' may differ.
         sql = """INSERT INTO ludolog.leases AS held
             VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3))
@@ -184,7 +178,7 @@ class PostgresBackend:
 
     def check(self, *, repair: bool) -> list[tuple[str, str]]:
         if repair:
-            self._check_writable()
+            check_writable(self)
         return checking.check(self.connections, repair=repair)
 
     def backup(self, path: str) -> None:
@@ -197,7 +191,7 @@ class PostgresBackend:
         return copying.dump(self.connections)
 
     def load(self, dump: Iterable[Batch]) -> None:
-        self._check_writable()
+        check_writable(self)
         copying.load(self.connections, dump)
 
 

@@ -1,9 +1,9 @@
 """The tables and functions of a store, and making them."""
 
 from ludolog.errors import NotFound, StorageError
+from ludolog.storage.backend import FORMAT, check_format
 from ludolog.storage.postgres.connections import SETTING_UP, Connection, Connections
 
-FORMAT = 2
 _OLDEST_SERVER = 15_00_00
 
 #: How much of a text an index holds. A whole title would not fit in one.
@@ -276,12 +276,7 @@ def _missing(connections: Connections, db: Connection, create: bool) -> list[str
     missing = [name for name in TABLES if name not in present]
     if present >= {"store", "events"}:
         ((version,),) = db.execute(connections.own("SELECT max(format) FROM ludolog.store"))
-        if version is not None and version > FORMAT:
-            raise StorageError(
-                f"{location} is in format {version}, and this ludolog reads up to format "
-                f"{FORMAT}. Upgrade ludolog to open it.",
-                code="newer-format",
-            )
+        check_format(location, version or FORMAT)
     if present and not {*missing} <= {*CACHES}:
         message = f"{location} is not a ludolog database. Name another schema with ?schema=NAME."
         raise StorageError(message, code="not-a-store")

@@ -7,14 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from ludolog.errors import CorruptLog, LudologError, StorageError, quote
-from ludolog.storage.backend import Batch, GameFilter, Write
+from ludolog.storage.backend import EVERY_GAME, WAYS_BACK, Batch, GameFilter, Write, check_writable
 from ludolog.storage.rows import NAME, ROOT, Entry, FeedRow, HeadRow, ResultRow, SnapshotRow, Tail
 from ludolog.storage.searching import games_query
 from ludolog.storage.sqlite import access, checking, feed, finding, opening, schema, writing
-from ludolog.storage.sqlite.connections import WAYS_BACK, Connections
+from ludolog.storage.sqlite.connections import Connections
 
 _POLL_SECONDS = 0.02
-_EVERY_GAME = GameFilter()
 _MOST_SINGLE_READS = 2048
 _ROWS = f"{schema.selection('events')} WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
 _ROW = f"{schema.selection('events')} WHERE game = ? AND id = ?"
@@ -52,10 +51,6 @@ class SQLiteBackend:
         if erased:
             connections.if_alone(opening.scrub)
 
-    def _check_writable(self) -> None:
-        if self.readonly:
-            raise StorageError(f"{self.location} is open read-only.", code="read-only")
-
     # Writing
 
     def new_ids(self, count: int) -> Sequence[int]:
@@ -66,7 +61,7 @@ class SQLiteBackend:
         return range(first, first + count)
 
     def append(self, writes: Sequence[Write]) -> bool:
-        self._check_writable()
+        check_writable(self)
         return self.connections.write(lambda db: writing.append(db, writes))
 
     def save_caches(self, write: Write) -> bool:
@@ -168,7 +163,7 @@ class SQLiteBackend:
     def games(
         self, only: GameFilter, after: int, limit: int, *, falling: bool = False
     ) -> list[int]:
-        if only != _EVERY_GAME:
+        if only != EVERY_GAME:
             return [game for (game,) in self._read(*games_query(only, after, limit, falling))]
         return finding.every_game(self._read, after, limit, falling=falling)
 
@@ -214,7 +209,7 @@ class SQLiteBackend:
             db.execute("REPLACE INTO leases VALUES (?, ?, ?)", (game, owner, now + seconds))
             return True
 
-        self._check_writable()
+        check_writable(self)
         return self.connections.write(take)
 
     # Care
@@ -225,7 +220,7 @@ class SQLiteBackend:
     def check(self, *, repair: bool) -> list[tuple[str, str]]:
         connections, found = self.connections, []
         if repair:
-            self._check_writable()
+            check_writable(self)
         if faults := checking.structure_faults(connections):
             if not (repair and (kept := self._rewrite())):
                 advice = WAYS_BACK if repair else "Try 'ludolog verify --rebuild'"
@@ -265,5 +260,5 @@ class SQLiteBackend:
     def load(self, dump: Iterable[Batch]) -> None:
         from ludolog.storage.sqlite import copying
 
-        self._check_writable()
+        check_writable(self)
         self.connections.write(lambda db: copying.load(db, dump))

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from ludolog.errors import CorruptLog, StorageError
+from ludolog.storage.backend import FORMAT, UNREADABLE
 from ludolog.storage.rows import KINDS_OF_ENTRY, Entry, intact
 from ludolog.storage.sqlite import feed, migration, schema
 from ludolog.storage.sqlite.connections import Connections
@@ -21,7 +22,7 @@ def schema_fault(db: sqlite3.Connection, version: int) -> str | None:
     """What is wrong with the schema, if anything. Caches, indexes and triggers may be missing."""
     found = db.execute("SELECT name, sql, rootpage FROM main.sqlite_master").fetchall()
     said = {name: str(sql).split() for name, sql, _ in found}
-    known = schema.DEFINITIONS if version == schema.FORMAT else {"events": schema.EVENTS}
+    known = schema.DEFINITIONS if version == FORMAT else {"events": schema.EVENTS}
     for name, definition in known.items():
         is_needed = name == "events" or name in schema.TABLES.keys() - schema.CACHES
         if (is_needed or name in said) and said.get(name) != definition.split():
@@ -74,7 +75,7 @@ def _or_error(
     try:
         return connections.use(work)
     except (CorruptLog, StorageError) as error:
-        if error.code not in ("corrupt-log", "storage", "disk-error"):
+        if error.code not in UNREADABLE:
             raise
         return [str(error.__cause__ or "it cannot be read")]
 

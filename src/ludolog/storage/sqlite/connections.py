@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, StorageError, quote, used_after_fork
+from ludolog.storage.backend import WAYS_BACK
 from ludolog.storage.sqlite import access, forks
 
 T = TypeVar("T")
@@ -23,7 +24,6 @@ _MOST_IDLE = 8
 # SQLite's own wait for a lock ignores Ctrl-C, so it is kept short and repeated.
 _LONGEST_WAIT = 0.1
 
-WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
 _FAILURES = {
     sqlite3.SQLITE_BUSY: ("busy", "is locked by another program. Try again"),
     sqlite3.SQLITE_LOCKED: ("busy", "is locked by another program. Try again"),

@@ -16,6 +16,7 @@ from ludolog.errors import CorruptLog
 from ludolog.events.codec import pack, unpack
 from ludolog.names import MAIN, is_name
 from ludolog.storage import rows
+from ludolog.storage.backend import FORMAT
 from ludolog.storage.rows import ROOT, Entry, HeadRow, ResultRow, Row
 from ludolog.storage.sqlite import feed, schema
 from ludolog.storage.sqlite.connections import error_number
@@ -78,7 +79,7 @@ def migrate(db: Connection, version: int, names: Names | None = None) -> None:
     add_indexes(db)
     add_guards(db)
     db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {schema.FORMAT}")
+    db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import suppress
 
 from ludolog.errors import CorruptLog, NotFound, StorageError
+from ludolog.storage.backend import FORMAT, check_format
 from ludolog.storage.sqlite import checking, migration, schema
 from ludolog.storage.sqlite.connections import OF_THE_DISK, Connection, Connections, error_number
 
@@ -23,13 +24,13 @@ def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[st
 
     def upgrade(db: Connection) -> None:
         version = _format(connections, db, create)  # another process may have come first
-        if version < schema.FORMAT:
+        if version < FORMAT:
             migration.migrate(db, version)
         _make_caches(db, "main")
         migration.add_indexes(db)
 
     version, missing = connections.use(look)
-    if version == schema.FORMAT and not missing:
+    if version == FORMAT and not missing:
         return set()
     try:
         if not readonly:
@@ -43,7 +44,7 @@ def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[st
     except (CorruptLog, StorageError) as error:
         if not version or error.code not in (*OF_THE_DISK, "corrupt-log"):
             raise
-    if version == schema.FORMAT and missing.isdisjoint(schema.CACHES):
+    if version == FORMAT and missing.isdisjoint(schema.CACHES):
         return set()
     aside = _TablesAside(connections)
     connections.close_idle(keep=1)
@@ -64,7 +65,7 @@ def _migrate_damaged(connections: Connections) -> None:
     if kept := rewriting.rewrite(connections, lambda reading: reading.is_format_1):
         message = "%s had damaged pages when it was upgraded. The old file is kept as %r."
         logging.getLogger("ludolog").warning(message, connections.location, str(kept))
-    elif connections.read("PRAGMA user_version") == [(schema.FORMAT,)]:
+    elif connections.read("PRAGMA user_version") == [(FORMAT,)]:
         connections.damage = None  # another process came first
 
 
@@ -99,12 +100,7 @@ def _format(connections: Connections, db: sqlite3.Connection, create: bool) -> i
             raise NotFound(f"{connections.location} holds no games.", code="no-such-file")
     elif application != schema.APPLICATION_ID or version < 1:
         raise connections.failure(sqlite3.SQLITE_NOTADB)
-    elif version > schema.FORMAT:
-        raise StorageError(
-            f"{connections.location} is in format {version}, and this ludolog reads up to format "
-            f"{schema.FORMAT}. Upgrade ludolog to open it.",
-            code="newer-format",
-        )
+    check_format(connections.location, version)
     return int(version)
 
 

@@ -3,7 +3,6 @@
 from ludolog.storage.backend import DUMPED
 
 APPLICATION_ID = int.from_bytes(b"ludo", "big")
-FORMAT = 2
 
 EVENTS = """CREATE TABLE events (
     game INTEGER NOT NULL, id INTEGER NOT NULL, branch INTEGER NOT NULL,
