@@ -70,10 +70,33 @@ def test_undo_goes_back_to_a_ply_in_one_command(toys):
     assert [change.kind for change in toys.game("sums").changes(5)] == ["undo"]
 
 
-@pytest.mark.parametrize("command", ["resign sums --seat 0", "end sums", "takeback sums --seat 0"])
-def test_a_retry_with_its_key_writes_nothing_more(toys, command):
-    assert data(f"{command} --key k") == data(f"{command} --key k")
-    assert len(toys.game("sums").changes(5)) == 1
+@pytest.mark.parametrize(
+    "command",
+    [
+        "resign sums --seat 0",
+        "end sums",
+        "takeback sums --seat 0",
+        "amend sums@2 add 1",
+        "promote sums:side",
+        "branch sums@3 new",
+        "rename sums:side new",
+        "delete sums:side --yes",
+    ],
+)
+def test_a_retry_with_its_key_writes_nothing_more_and_gets_the_first_answer(toys, command):
+    toys.game("sums").branch("side")
+    first = data(f"{command} --key k")
+    for branch in toys.game("sums").branches():
+        toys.game("sums", branch.name).undo()
+    cursor = toys.cursor
+    assert (data(f"{command} --key k"), toys.cursor) == (first, cursor)
+
+
+def test_the_list_says_why_a_game_ended_early():
+    run("resign sums --seat 1")
+    run("end cards --reason flood")
+    _, sums, cards = run("list").stdout.splitlines()
+    assert "over: Bo resigned" in sums and "over: flood" in cards
 
 
 @pytest.mark.parametrize(

@@ -114,3 +114,33 @@ def test_an_analysis_is_stopped_at_its_time_limit_and_frees_its_place(start):
     for _ in "12":
         late = site.get(f"{table.path}/analysis", HOST)
         assert refusal(late) == (503, "too-slow") and "retry-after" not in late.headers
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "body"),
+    [
+        ("POST", "/end", {"winners": [1]}),
+        ("POST", "/amend", {"moves": ["add 2"], "ply": 1}),
+        ("POST", "/branches/side/promote", None),
+        ("PATCH", "/branches/side", {"name": "other"}),
+        ("DELETE", "/branches/side", None),
+        ("PATCH", "", {"name": "renamed", "players": ["Ann", "Bo"]}),
+    ],
+)
+def test_a_retry_gets_the_first_answer_though_the_game_has_moved_on(site, method, route, body):
+    table = counted(site, 1, 1)
+    table.game.branch("side", 1).play("add 3")
+    first = site.call(method, table.path + route, HOST, body, Idempotency_Key="k")
+    for branch in table.game.branches():
+        site.store.game(table.game.id, branch.name).undo()
+    cursor = site.store.cursor
+    again = site.call(method, table.path + route, HOST, body, Idempotency_Key="k")
+    assert (again.status_code, again.text) == (first.raise_for_status().status_code, first.text)
+    assert site.store.cursor == cursor
+
+
+def test_renaming_a_missing_game_changes_no_game_that_has_the_new_name(site):
+    table = counted(site)
+    body = {"name": table.game.name, "players": ["Ann", "Bo"]}
+    answer = site.call("PATCH", "/games/missing", HOST, body, Idempotency_Key="k")
+    assert (refusal(answer), table.game.revision) == ((404, "no-such-game"), 1)

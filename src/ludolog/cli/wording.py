@@ -32,8 +32,7 @@ from ludolog.projections import drawing, labels
 from ludolog.rules import ScoreColumn
 from ludolog.rules.sheet import Span, seat_style
 
-UNCHANGED = "This key has been used before: nothing was changed."
-REPEATED = f"{UNCHANGED[:-1]}, and this is the first answer."
+REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 _EVENTS_TOLD = 8
 
 

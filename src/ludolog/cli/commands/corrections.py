@@ -89,7 +89,7 @@ def amend(
             expect=expect,
             key=key,
         )
-        status = reader.status()
+        status = reader.status(key=key)
         old = where.head._replace(event=before.head)
         news = (
             f"Amended. The old line ends at {old}."
@@ -136,7 +136,7 @@ def promote(
         main, branch = store.game(game_name), store.game(game_name, branch_name)
         reader, before = main.view_as(seat, reveal=reveal), main.revision
         branch.promote(expect=expect, key=key)
-        status = reader.status()
+        status = reader.status(key=key)
         old = Point(main.name, branch.branch_name)
         news = (
             f"Promoted. The old main line is now {old}." if status.revision > before else REPEATED

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ludolog import Conflict, Seat
+from ludolog import Conflict, Seat, Status
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
     DEFAULT_DB,
@@ -18,7 +18,7 @@ from ludolog.cli.options import (
     SeatNumber,
     open_store,
 )
-from ludolog.cli.output import Part
+from ludolog.cli.output import Part, Parts
 from ludolog.cli.points import HeadText, parse_head
 from ludolog.cli.wording import REPEATED, change_at, crossed, print_status, told
 from ludolog.errors import quote
@@ -41,7 +41,13 @@ def resign(
     where = parse_head(name)
     with open_store(db, own) as store:
         game = where.open(store)
-        print_status(game, game.view_as(seat).resign(expect=expect, key=key), as_json=as_json)
+        before = game.revision
+        status = game.view_as(seat).resign(expect=expect, key=key)
+        print_status(game, status, as_json=as_json, news=_if_repeated(status, before))
+
+
+def _if_repeated(status: Status, before: int) -> list[Parts]:
+    return [] if status.revision > before else [[REPEATED]]
 
 
 def end(
@@ -68,9 +74,10 @@ def end(
     where, seats = parse_head(name), _parse_seats(",".join(winners or ()))
     with open_store(db, own) as store:
         game = where.open(store)
-        reader = game.view_as(seat, reveal=reveal)
+        reader, before = game.view_as(seat, reveal=reveal), game.revision
         game.end(winners=seats, reason=reason, expect=expect, key=key)
-        print_status(game, reader.status(), as_json=as_json)
+        status = reader.status(key=key)
+        print_status(game, status, as_json=as_json, news=_if_repeated(status, before))
 
 
 def _parse_seats(text: str) -> list[int]:

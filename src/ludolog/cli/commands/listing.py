@@ -126,4 +126,7 @@ def _row(game: GameInfo) -> list[Part]:
 def _state(game: GameInfo) -> Part:
     if game.damaged:
         return "damaged", "bold red"
+    if (ending := game.ending) is not None:
+        why = ending.reason if ending.seat is None else f"{game.players[ending.seat]} resigned"
+        return f"over: {why}", "dim"
     return ("over", "dim") if game.is_over else ("playing", "green")

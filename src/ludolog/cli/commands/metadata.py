@@ -178,8 +178,7 @@ def rename(
 ) -> None:
     """Rename a game, or any branch but main.
 
-    With --json it prints the new {game, branch}, whose branch is null for a game. A retry for a
-    branch is refused with no-such-branch, even with --key.
+    With --json it prints the new {game, branch}, whose branch is null for a game.
     """
     game, branch = parse_name(name)
     with open_store(db, own) as store:
@@ -188,7 +187,8 @@ def rename(
             game = new_name
         else:
             new_branch = new_name.removeprefix(f"{game}:")
-            store.game(game, branch).rename_branch(new_branch, expect=expect, key=key)
+            handle = store.game(game, branch, key=key)
+            handle.rename_branch(new_branch, expect=expect, key=key)
             branch = new_branch
     if as_json:
         print_json({"game": game, "branch": branch})
@@ -208,8 +208,7 @@ def delete(
     """Erase a game for good, or delete any branch but main.
 
     A deleted branch's line stays in the tree, as abandoned. With --json it needs --yes, and prints
-    {game, branch}, whose branch is null for a game. A retry for a branch is refused with
-    no-such-branch, even with --key.
+    {game, branch}, whose branch is null for a game.
     """
     game, branch = parse_name(name)
     if as_json and not yes:
@@ -220,7 +219,7 @@ def delete(
                 _confirm(f"Erase {_described(store, game)} for good?")
             store.delete(game, expect=expect, key=key)
         else:
-            handle = store.game(game, branch)
+            handle = store.game(game, branch, key=key)
             if not yes:
                 _confirm(f"Delete the branch {name}? Its moves stay in the tree.")
             handle.delete_branch(expect=expect, key=key)

@@ -128,7 +128,7 @@ def branch(
             expect=expect,
             key=key,
         )
-        print_status(game, game.view_as(seat, reveal=reveal).status(), as_json=as_json)
+        print_status(game, game.view_as(seat, reveal=reveal).status(key=key), as_json=as_json)
     if not as_json:
         made = Point(game.name, game.branch_name)
         say((f"Started {made}. For its moves: ludolog moves {made}", "dim"))

@@ -1,17 +1,27 @@
 """Routes that start, find, change and delete games."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from ludolog import BadOptions, Game, GameInfo, UnknownRules
+from ludolog import BadOptions, Conflict, Game, GameInfo, NotFound, UnknownRules
 from ludolog.errors import quote
-from ludolog.server.access import Access
+from ludolog.server.access import Access, admit_to_game
 from ludolog.server.bodies import GameUpdate, NewGame, Seating, TableInfo
-from ludolog.server.parameters import PUBLIC, AtGame, AtService, Expected, Key, Name, Pending
+from ludolog.server.parameters import (
+    PUBLIC,
+    AtGame,
+    AtService,
+    Authorization,
+    Expected,
+    Key,
+    Name,
+    Pending,
+)
 from ludolog.server.router import Router, long_read
 from ludolog.server.tokens import ANONYMOUS
 
@@ -112,14 +122,28 @@ def get_table(access: AtGame) -> TableInfo:
 
 
 @router.patch("/games/{name}")
-def update_game(access: AtGame, body: GameUpdate, key: Key = None) -> TableInfo:
+def update_game(
+    access: AtService, authorization: Authorization, name: Name, body: GameUpdate, key: Key = None
+) -> TableInfo:
     """Change a game's name, players or tags: all of them, or none. Host only."""
-    access.require_host("change a game's name, players or tags")
     given = body.players or {}
     pairs = enumerate(given) if isinstance(given, list) else given.items()
     players = {int(seat): name for seat, name in pairs}
-    access.game.update(name=body.name, players=players, tags=body.tags, expect=body.expect, key=key)
-    return access.wrote(get_table(access))
+
+    def update(called: str, expect: int | None) -> TableInfo:
+        found = admit_to_game(access.service, authorization, called)
+        found.require_host("change a game's name, players or tags")
+        found.game.update(name=body.name, players=players, tags=body.tags, expect=expect, key=key)
+        return found.wrote(get_table(found))
+
+    try:
+        return update(name, body.expect)
+    except NotFound as error:
+        if error.code == "no-such-game" and key is not None and body.name is not None:
+            # The first try may have renamed it. Only a used key gets past a revision of 0.
+            with suppress(NotFound, Conflict):
+                return update(body.name, expect=0)
+        raise
 
 
 @router.delete("/games/{name}", status_code=204, response_class=Response)

@@ -45,7 +45,7 @@ def end(access: AtBranch, body: NewEnding | None = None, key: Key = None) -> Sta
     """End the game now, with these winners. Host only."""
     access.require_host("end a game")
     access.game.end(**dict(body or NewEnding()), key=key)
-    return access.wrote(access.seat.status())
+    return access.wrote(access.seat.status(key=key))
 
 
 @router.post("/games/{name}/takeback")

@@ -38,9 +38,9 @@ def create_branch(access: AtBranch, body: NewBranch, key: Key = None) -> Status:
     return access.wrote(access.seat.branch(**dict(body), key=key))
 
 
-def _hosts_branch(access: GameAccess, branch: str, doing: str) -> Game:
+def _hosts_branch(access: GameAccess, branch: str, key: str | None, doing: str) -> Game:
     access.require_host(doing)
-    return access.service.store.game(access.game.id, branch)
+    return access.service.store.game(access.game.id, branch, key=key)
 
 
 @router.patch("/games/{name}/branches/{branch}")
@@ -48,9 +48,9 @@ def rename_branch(
     access: AtGame, branch: BranchName, body: BranchUpdate, key: Key = None
 ) -> Status:
     """Rename any branch but `main`. Host only."""
-    game = _hosts_branch(access, branch, "rename a branch")
+    game = _hosts_branch(access, branch, key, "rename a branch")
     game.rename_branch(body.name, expect=body.expect, key=key)
-    return access.wrote(game.view_as().status())
+    return access.wrote(game.view_as().status(key=key))
 
 
 @router.delete("/games/{name}/branches/{branch}", status_code=204, response_class=Response)
@@ -58,7 +58,7 @@ def delete_branch(
     access: AtGame, branch: BranchName, expect: Expected = None, key: Key = None
 ) -> Response:
     """Delete any branch but `main`. Its line stays in the tree, as abandoned. Host only."""
-    _hosts_branch(access, branch, "delete a branch").delete_branch(expect=expect, key=key)
+    _hosts_branch(access, branch, key, "delete a branch").delete_branch(expect=expect, key=key)
     return access.wrote(Response(status_code=204))
 
 
@@ -67,8 +67,9 @@ def promote(
     access: AtGame, branch: BranchName, body: Revision | None = None, key: Key = None
 ) -> Status:
     """This branch and `main` trade lines. The answer is the status of `main`. Host only."""
-    _hosts_branch(access, branch, "promote a branch").promote(**dict(body or Revision()), key=key)
-    return access.wrote(access.seat.status())
+    game = _hosts_branch(access, branch, key, "promote a branch")
+    game.promote(**dict(body or Revision()), key=key)
+    return access.wrote(access.seat.status(key=key))
 
 
 @router.post("/games/{name}/amend")
@@ -76,7 +77,7 @@ def amend(access: AtBranch, body: Amendment, key: Key = None) -> Status:
     """Replace, insert or remove steps, and play the rest again: all or nothing. Host only."""
     access.require_host("correct a game")
     access.game.amend(**dict(body), key=key)
-    return access.wrote(access.seat.status())
+    return access.wrote(access.seat.status(key=key))
 
 
 @router.get("/games/{name}/notes", openapi_extra=PUBLIC)
