@@ -80,7 +80,7 @@ def test_a_whole_game_of_rune_with_a_typo_an_undo_and_an_interrupt(store):
 def test_tab_completes_a_word_and_up_recalls_a_line(store):
     with terminal("play tests.toys:Secrets --name g --seed 1 --bot greedy") as keys:
         keys.type("")
-        keys.edit("ac\t", "act")
+        keys.edit("a\t", "ct")  # what was typed may be drawn apart from its completion
         keys.edit("w\t", "ait")
         keys.type("\r")
         keys.edit(UP, "wait")

@@ -89,9 +89,11 @@ class Site:
     def __init__(self, store, address):
         self.store = store
         self.address = address
+        # The server closes an idle connection after 5 seconds, perhaps just as it is used again.
+        limits = httpx.Limits(keepalive_expiry=1)
         # Plain HTTP, so spare the client its certificates and any proxy.
         self.client = httpx.Client(
-            base_url=address, timeout=PATIENCE, trust_env=False, verify=False
+            base_url=address, timeout=PATIENCE, limits=limits, trust_env=False, verify=False
         )
 
     def call(self, method, path, token=None, body=None, **headers):
@@ -124,10 +126,18 @@ class Site:
 
 @contextmanager
 def running_site(
-    path=":memory:", *, rules=(), readonly=False, token=HOST, bots=None, wrap=None, **limits
+    path=":memory:",
+    *,
+    rules=(),
+    readonly=False,
+    token=HOST,
+    bots=None,
+    wrap=None,
+    timeout=PATIENCE,
+    **limits,
 ):
     rules = [Counting, Secrets, *rules]
-    with ludolog.open(path, rules=rules, readonly=readonly, timeout=0.2) as store:
+    with ludolog.open(path, rules=rules, readonly=readonly, timeout=timeout) as store:
         limits = Limits(**{"poll_seconds": 0.02, **limits})
         app = create_app(store, token=token, limits=limits, bots=bots)
         with serving(wrap(app) if wrap else app) as address:

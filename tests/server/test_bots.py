@@ -162,22 +162,44 @@ def test_a_bot_plays_again_when_its_finished_game_is_reopened(start):
     assert reaches(table.game, 2).winners == (1,)
 
 
-def test_two_servers_think_once_for_each_turn_however_long_it_takes(
-    start_at, location, monkeypatch
-):
-    monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 1.0)
+@pytest.fixture
+def claims(monkeypatch):
+    """Whether each claim was granted, as they are made."""
+    granted, claim = [], Seating.claim
+
+    def noting(*arguments):
+        granted.append(is_granted := claim(*arguments))
+        return is_granted
+
+    monkeypatch.setattr(Seating, "claim", noting)
+    return granted
+
+
+def test_two_servers_think_once_for_each_turn(start_at, location, monkeypatch, claims):
+    monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 3600)
     thought = []
 
-    def slow_at_first(position, seat, random):
+    def rivalled(position, seat, random):
         thought.append(position.ply)
-        time.sleep(0 if position.ply else 2)
+        if position.ply == 1:  # the other server has heard of a move, and wants the game too
+            eventually(lambda: False in claims)
         return "add 1"
 
-    first, _ = (start_at(location, bots={"slow": slow_at_first}) for _ in "12")
+    first, _ = (start_at(location, bots={"rivalled": rivalled}) for _ in "12")
     table = first.table("counting", players=1, options={"goal": 20})
-    give(first, table, 0, "slow")
+    give(first, table, 0, "rivalled")
     reaches(table.game, 20)
-    assert thought == list(range(20))
+    assert thought == list(range(20)) and False in claims
+
+
+def test_a_claim_is_renewed_while_the_bot_thinks(start, tmp_path, monkeypatch, claims):
+    monkeypatch.setattr("ludolog.server.bot_seats.CLAIM_SECONDS", 0.2)
+    bot = Gated(tmp_path)
+    site = start(bots={"gated": bot}, bot_seconds=60)
+    table = site.table("counting")
+    give(site, table, 0, "gated")
+    eventually(lambda: claims.count(True) >= 3)
+    assert table.game.position.ply == 0
 
 
 def test_another_server_takes_over_when_a_dead_ones_claim_lapses(start, monkeypatch):

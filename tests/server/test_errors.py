@@ -175,7 +175,7 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(
     with closing(sqlite3.connect(path, isolation_level=None)) as raw:
         raw.execute("DROP TRIGGER guard_update")
         raw.execute("UPDATE events SET payload = x'00' WHERE game = 2 AND id = 2")
-        site = start_at(path)
+        site = start_at(path, timeout=0.2)
         table = site.table("counting")
         raw.execute("BEGIN IMMEDIATE")
         busy = site.post(f"{table.path}/moves", HOST, {"move": "add 1"})

@@ -33,9 +33,10 @@ class Crowd:
     def call(self, method, path, token, body=None, **headers):
         while not self.leaving.is_set():
             headed = headers_of(token, **headers)
-            answer = self.client.request(method, path, json=body, headers=headed)
-            if answer.status_code not in (429, 502, 503):
-                return answer.raise_for_status().json()
+            with suppress(httpx.TransportError):  # a server was killed in the midst of its answer
+                answer = self.client.request(method, path, json=body, headers=headed)
+                if answer.status_code not in (429, 502, 503):
+                    return answer.raise_for_status().json()
             self.leaving.wait(0.1)
         raise TimeoutError(path)
 
@@ -120,7 +121,8 @@ def test_no_acknowledged_move_is_lost_or_repeated_and_no_stream_has_a_gap(own_cl
     first.start(url)
 
     own_cluster.stop()
-    down = crowd.client.get("/games/host-a")
+    answers = (crowd.client.get("/games/host-a") for _ in range(1000))
+    down = next(one for one in answers if one.status_code not in (429, 502))  # those are nginx's
     assert (down.status_code, down.json()["code"]) == (503, "unavailable")
     assert "Retry-After" in down.headers
     own_cluster.start()

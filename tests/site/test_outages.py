@@ -52,7 +52,9 @@ def test_a_retry_with_the_key_settles_a_write_whose_outcome_is_unknown(own_clust
             sql("ALTER SYSTEM SET synchronous_standby_names = 'absent'")
             sql("SELECT pg_reload_conf()")
             eventually(lambda: sql("SHOW synchronous_standby_names") == [("absent",)])
-            time.sleep(0.5)  # for the checkpointer, which tells the other processes
+            # The checkpointer tells the other processes, and reads its settings between these.
+            sql("CHECKPOINT")
+            sql("CHECKPOINT")
         else:
             db.execute("BEGIN; LOCK heads IN SHARE MODE")
         cut_off = threads.submit(failure, game.play, "add 1", key="move")
