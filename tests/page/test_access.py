@@ -43,6 +43,7 @@ def test_on_a_phone_the_question_the_hand_and_a_tapped_piece_can_be_read_and_hit
     tab = visit(club.seat_links(game)[position.to_act[0]], **PHONE)
     tab.wait_for(".hand button")
     assert tab.page.locator(".question").is_visible()
+    assert tab.page.locator(".hand .usable").count() > 0
     for spot in spots(position, move):
         if (piece := tab.page.locator(f'.hand [data-piece="{spot}"]')).count():
             piece.first.tap()
@@ -90,6 +91,24 @@ def test_on_a_phone_runes_draw_needs_no_swipe_to_the_deck(visit, club, store):
     tab.choice("draw").tap()
     tab.wait_for('#confirm[data-move="draw"]')
     assert tab.page.locator("#board").evaluate("node => node.scrollLeft") == 0
+
+
+def test_on_a_phone_the_slider_is_in_sight_with_the_table_that_it_moves(visit, club, store):
+    play_on(store.create("arnak", "island", 2, seed=5), 8)
+    tab = visit(club.link(game="island", at=3), **PHONE)
+    tab.wait_for_ply(3)
+    for part in (tab.page.get_by_label("Timeline"), tab.page.locator("#board")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_a_request_for_a_take_back_comes_into_sight(visit, club, store):
+    game = store.create("arnak", "island", 2, seed=5)
+    game.play(first_move(game.position, "dig"))
+    tab = visit(club.seat_links(game)[1], **PHONE)
+    tab.wait_for_ply(1)
+    tab.page.locator(".chart").scroll_into_view_if_needed()
+    game.seat(0).request_takeback()
+    expect(tab.button("Accept")).to_be_in_viewport(ratio=0.99)
 
 
 def test_on_a_phone_a_game_opens_at_its_top_from_the_foot_of_the_lobby(visit, club, store):

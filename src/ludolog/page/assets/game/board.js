@@ -43,10 +43,8 @@ export class Board extends Watched {
     this.zoom.setAttribute("aria-pressed", false);
 
     const showDrawing = whenChanged((markup) => this.#draw(markup));
-    const showSpots = whenChanged(() => {
-      this.#markSpots();
-      this.#keepChoiceInSight();
-    });
+    const showSpots = whenChanged(() => this.#markSpots());
+    const showSelected = whenChanged(() => this.#keepPreviewInSight());
     const showPreview = whenChanged((markup) =>
       fill(this.#layers.preview, markup && parseDrawing(markup)),
     );
@@ -55,6 +53,7 @@ export class Board extends Watched {
       showDrawing(frame.svg);
       showSpots(frame.svg, selection.choices, selection.picked, selection.selected);
       showPreview((selection.hovered ?? selection.selected)?.preview);
+      showSelected(selection.selected?.text);
       this.pane.dataset.ply = frame.ply;
       this.pane.classList.toggle("loading", frame.ply !== playback.ply);
     };
@@ -199,19 +198,12 @@ export class Board extends Watched {
     this.#tap(null);
   }
 
-  /** Scroll to the selected move's preview, or to the spots that come next, if none is in sight. */
-  #keepChoiceInSight() {
-    const { selected, next } = this.#selection;
-    const spots = new Set(selected?.preview ? selected.spots : selected ? [] : next);
-    const pieces = this.#spotNodes().filter(
-      (node) => spots.has(node.dataset.spot) && !node.matches(":has([data-hand]), [data-hand]"),
-    );
-    const view = this.pane.getBoundingClientRect();
-    function isInSight(node) {
-      const { x, y } = centreOf(node);
-      return view.left <= x && x <= view.right && view.top <= y && y <= view.bottom;
-    }
-    if (pieces.length && !pieces.some(isInSight)) this.#centreOn(pieces[0]);
+  /** On a phone, or zoomed, a move that is chosen from the list may lie out of sight. */
+  #keepPreviewInSight() {
+    const preview = this.#layers.preview.firstChild;
+    if (!preview) return;
+    const [{ x, y }, view] = [centreOf(preview), this.pane.getBoundingClientRect()];
+    if (x < view.left || x > view.right || y < view.top || y > view.bottom) this.#centreOn(preview);
   }
 
   #centreOn(node) {
@@ -229,7 +221,7 @@ export class Board extends Watched {
       pane.focus({ preventScroll: true });
     } else {
       pane.scrollTo(0, 0);
-      this.#keepChoiceInSight();
+      this.#keepPreviewInSight();
     }
   }
 }

@@ -15,10 +15,11 @@ function showWhenVisible(node, board, show) {
 }
 
 function markPieces(node, selection) {
-  const { next, chosenSpots } = selection;
+  const { candidates, chosenSpots } = selection;
+  const usable = new Set(candidates.flatMap((choice) => choice.spots));
   for (const piece of node.querySelectorAll("[data-piece]")) {
     piece.setAttribute("aria-pressed", chosenSpots.has(piece.dataset.piece));
-    piece.classList.toggle("usable", next.has(piece.dataset.piece));
+    piece.classList.toggle("usable", usable.has(piece.dataset.piece));
   }
 }
 

@@ -137,6 +137,7 @@ export function takebackView({ playback, commands, remote }) {
         isOwn && answer("Withdraw", false),
       ),
     );
+    if (isAsked) node.scrollIntoView({ block: "nearest" });
   });
   playback.watch(() => show(JSON.stringify([playback.head.takeback, remote.seat])));
   return node;
