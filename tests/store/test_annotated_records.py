@@ -134,6 +134,9 @@ def test_no_comment_or_title_is_a_reason_to_refuse_a_record(store):
         ("sead: 7\nplayers: 2", 2, "Did you mean 'seed'"),
         ("players: 2\noptions: goal=5", 3, "option NAME"),
         ("players: 2\ndealing: manual", 3, "Did you mean 'dealer'"),
+        ("players: 2\nspeed: blitz", 3, "write 'tag speed: TEXT'"),
+        ("players: 2\nplayed on: Friday", 3, "A tag has a name of one word"),
+        ("players: 2\nadd 1\nresult: 1-0", 4, "stands above the moves"),
         ("players: 2\ngoal: 5", 3, "option goal"),
         ("players: Anna, Bo\nAna: ad 1", 3, "Did you mean 'Anna'"),
         ("players: Anna, Bo\nZed: add 1", 3, "not a seat number"),
@@ -151,6 +154,15 @@ def test_a_slip_is_not_taken_for_a_tag_or_an_ending(store, lines, line, cause):
     with pytest.raises(ludolog.LudologError, match=cause) as refusal:
         store.import_record(f"rules: counting\n{lines}")
     assert refusal.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("ending", "winners"),
+    [('! resigned "Li, Jr."', (0,)), ('! timeout winners Ann, "Li, Jr."', (0, 1))],
+)
+def test_an_ending_may_name_a_player_whose_name_holds_a_comma(store, ending, winners):
+    game = store.import_record(f'rules: counting\nplayers: Ann, "Li, Jr."\n{ending}')
+    assert game.position.winners == winners
 
 
 @pytest.mark.parametrize("gap", ["", "\n"])

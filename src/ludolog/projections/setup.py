@@ -2,7 +2,7 @@
 
 import json
 import os
-import unicodedata
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, get_args
@@ -22,8 +22,11 @@ MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
 DealerName = Literal["auto", "manual"]
 Players = int | Sequence[str] | None
 
-# These would reorder the text that follows a name, or are not allowed in XML.
-_UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+# Control characters but tab and line feed, what would reorder the text that follows, and what
+# XML or UTF-8 cannot hold.
+UNSAFE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 @frozen
@@ -101,7 +104,7 @@ def player_name(name: object) -> str:
             f"A player's name is text of 1 to {MAX_NAME_LENGTH} characters, not {quote(name)}."
         )
         raise BadOptions(message, code="bad-players")
-    if any(c in _UNSAFE or unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
+    if UNSAFE.search(name) or "\t" in name or "\n" in name:
         message = f"The player's name {quote(name)} holds a control character."
         raise BadOptions(message, code="bad-players")
     return name

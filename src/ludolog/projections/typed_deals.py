@@ -76,8 +76,10 @@ def _first_piece(position: Position, draw: Draw, words: list[str]) -> tuple[str,
             raise IllegalMove(message, code="not-in-pile")
         if named:
             return named[0], words[count:]
-    near = suggest(words[0], printed) or suggest(" ".join(words[:longest]), printed.values())
-    raise not_in_pile(pile, " ".join(words[:longest]), near)
+    if near := suggest(words[0], printed):
+        raise not_in_pile(pile, words[0], near)
+    typed = " ".join(words[:longest])
+    raise not_in_pile(pile, typed, suggest(typed, printed.values()))
 
 
 def _digits(text: str) -> list[str]:

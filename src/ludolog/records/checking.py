@@ -31,7 +31,7 @@ from ludolog.projections.setup import (
 )
 from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.records import header, reader
-from ludolog.records.reader import Origin, Record, Section, Typed
+from ludolog.records.reader import Entry, Origin, Record, Section, Typed
 from ludolog.rules.piles import Dealer, Draw, called, pile_key
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
@@ -222,7 +222,7 @@ def _play(branch: CheckedBranch, section: Section, comments: dict[CheckedEvent, 
     for entry in section.entries:
         if not entry.is_comment:
             with _naming(entry.line):
-                actor = _actor(entry.actor, branch.setup.players)
+                actor = _mover(entry, branch.setup)
                 if entry.numbered and header.is_move(entry.numbered, branch.setup):
                     entry.text = entry.numbered
                 is_deal = typed_deals(entry.text) is not None
@@ -273,6 +273,16 @@ def _missing_deal(draw: Draw) -> BadRecord:
         "Write it as 'deal PIECE', or give a 'seed:' line in the header.",
         code="deal-awaited",
     )
+
+
+def _mover(entry: Entry, setup: Setup) -> Actor | None:
+    try:
+        return _actor(entry.actor, setup.players)
+    except BadRecord as error:
+        if typed_deals(entry.text) is not None or header.is_move(entry.text, setup):
+            raise
+        advice = "A tag has a name of one word, and stands above the moves."
+        raise BadRecord(f"{error.message} {advice}", code=error.code) from None
 
 
 def _actor(actor: str | None, players: tuple[str, ...]) -> Actor | None:

@@ -71,10 +71,14 @@ def _is_tag(entry: Entry, name: str, setup: Setup) -> bool:
         if entry.text.lower() in ("manual", "auto"):
             raise at_line(reader.misspelt(word, "dealer"), entry.line)
         if known := reader.near_miss(word, reader.KEYS):
-            raise at_line(reader.misspelt(word, known), entry.line)
+            raise _not_a_tag(reader.misspelt(word, known), name, entry.line)
         if reader.near_miss(word, players):
-            raise at_line(reader.unknown_actor(name, setup.players), entry.line)
+            raise _not_a_tag(reader.unknown_actor(name, setup.players), name, entry.line)
     return True
+
+
+def _not_a_tag(slip: BadRecord, name: str, line: int) -> LudologError:
+    return at_line(BadRecord(f"{slip.message} For a tag, write 'tag {name}: TEXT'."), line)
 
 
 def is_move(text: str, setup: Setup) -> bool:

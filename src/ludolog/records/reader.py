@@ -37,6 +37,7 @@ _BRANCH = re.compile(
 _ENDING = re.compile(r"! ?(\S+)(?: (winners? ?:? ?)?(.*))?", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"\(?[0-9]+(?: ?[.)]+ ?| ?: ?(?=[0-9]+ ?:)| (?!:))")
 _QUOTED_MOVE = re.compile(rf'(?:((?:{_STRING}|[^":])*+): ?)?({_STRING})')
+_SEAT = re.compile(rf"(?:{_STRING}|[^,])++")
 _PLAYER = re.compile(rf' ?(?:({_STRING}) ?|([^,;"]+))(?:[,;]|$)')
 
 
@@ -245,7 +246,8 @@ def split_event(line: str) -> tuple[str | None, str]:
 def _read_ending(number: int, line: str) -> TypedEnding:
     match = _ENDING.fullmatch(line)
     is_resignation = match is not None and match[1].lower() == "resigned"
-    seats = [one.strip() for one in (match[3] or "").split(",") if one.strip()] if match else []
+    listed = _SEAT.findall(match[3] or "") if match else []
+    seats = [one.strip() for one in listed if one.strip()]
     if not match or (len(seats) != 1 or match[2] if is_resignation else seats and not match[2]):
         raise BadRecord("An ending is written '! resigned SEAT' or '! REASON winners SEAT,SEAT'.")
     return TypedEnding(number, match[1].lower(), seats)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ludolog.errors import BadOptions, quote
 from ludolog.names import MAX_NAME_LENGTH, composed, is_name
+from ludolog.projections.setup import UNSAFE
 
 TITLE = "title"
 MAX_TAGS = 64
@@ -13,16 +14,10 @@ MAX_TITLE_LINES = 100
 #: For a note or the title. One line of it then fits on a line of a record.
 MAX_TEXT_LENGTH = 8_000
 
-# Control characters but tab and line feed, what would reorder the text that follows, and what
-# XML or UTF-8 cannot hold.
-_UNSAFE = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
 
 def made_safe(text: str) -> str:
     """For the title and comments of a record, which are never a reason to refuse it."""
-    return _UNSAFE.sub("\ufffd", text)
+    return UNSAFE.sub("\ufffd", text)
 
 
 def read_text(text: object, what: str, limit: int = MAX_TEXT_LENGTH) -> str | None:
@@ -36,7 +31,7 @@ def read_text(text: object, what: str, limit: int = MAX_TEXT_LENGTH) -> str | No
         message = f"A {what} is at most {limit:,} characters, and this has {len(text):,}."
         raise BadOptions(message, code="limit")
     lines = re.split("\r\n?|\n", text)
-    if any(map(_UNSAFE.search, lines)):
+    if any(map(UNSAFE.search, lines)):
         raise BadOptions(f"The {what} {quote(text)} holds a control character.", code=code)
     return "\n".join(line.rstrip() for line in lines).strip("\n") or None
 
