@@ -26,7 +26,8 @@ def test_under_a_prefix_the_token_goes_out_only_as_a_header(visit, store):
         link = club.seat_links(game)[0]
         tab = visit(link)
         tab.play(game, first_move(game.position, "add 2"))
-        assert tab.copied_link() == club.link(game="sums", event=game.events()[-1].id)
+        watch = club.as_host("GET", "games/sums/table")["spectator_token"]
+        assert tab.copied_link() == club.link(game="sums", event=game.events()[-1].id, watch=watch)
         _, *calls = tab.requests
         for call in calls:
             headers = dict(call.headers)

@@ -192,6 +192,29 @@ def test_everyone_at_the_table_follows_a_rename(visit, club, store):
     ann.play(game, first_move(game.position, "add 2"))
 
 
+def test_the_links_for_spectators_outlast_a_rename(visit, club, store):
+    play_on(store.create("counting", "sums"), 2)
+    tab = visit(club.host_link(game="sums"))
+    links = [tab.copied_link("the live link"), tab.copied_link()]
+    tab.button("Seats").click()
+    links.append(tab.clipboard("Copy the link for spectators"))
+    tab.page.close()
+    store.rename("sums", "final")
+    for link in links:
+        friend = visit(link)
+        friend.wait_for("h1", "final")
+        assert friend.text(".role") == "Spectator"
+
+
+def test_the_lobby_says_why_a_game_ended_early(visit, club, store):
+    store.create("counting", "one", ["Ann", "Bo"]).seat(1).resign()
+    store.create("counting", "two").end(reason="timeout")
+    host = visit(club.host_link())
+    host.wait_for(".games a")
+    states = [text.partition(" · ")[0] for text in host.texts(".games .state")]
+    assert states == ["Ended at move 0: timeout", "Bo resigned at move 0"]
+
+
 def test_a_game_is_deleted_only_once_that_is_confirmed(visit, club, store):
     game = store.create("counting", "sums")
     host, seat = visit(club.host_link()), visit(club.seat_links(game)[0])

@@ -113,15 +113,17 @@ function keepAddress(screen, isLive) {
 
 function showLinks(screen, isLive) {
   const { game, branch, event } = screen.address;
+  const watch = screen.remote?.table.spectator_token;
   const { ply } = screen.playback.frame;
-  const toMove = addressUrl({ game, branch, event, ...pointOf(screen, isLive, ply) });
+  const live = addressUrl({ game, branch, watch });
+  const toMove = addressUrl({ game, branch, event, ...pointOf(screen, isLive, ply), watch });
   const entry = (title, link, name) => html("div", {}, html("b", {}, title), linkRow(link, name));
   openDialog(
     "Copy link",
     localLinkWarning(),
-    isLive && entry("The game as it goes on", addressUrl({ game, branch }), "the live link"),
+    isLive && entry("The game as it goes on", live, "the live link"),
     entry(`Move ${ply}`, toMove, "the link to this move"),
-    isLive && hintText("Neither holds your token: whoever opens one watches as a spectator."),
+    isLive && hintText("Neither holds your seat: whoever opens one watches as a spectator."),
   );
 }
 

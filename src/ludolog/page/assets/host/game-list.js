@@ -124,11 +124,17 @@ export function gameListView(api, address, allRules) {
   return { node, reload: () => turnTo([null]) };
 }
 
-function progressText({ damaged, is_over: isOver, ply, players, to_act: awaited, updated }) {
+function progressText(game) {
+  const { damaged, updated } = game;
   if (damaged) return "Damaged";
-  const waiting = awaited?.length ? `waiting for ${seatNames(players, awaited)}` : "in progress";
   const day = updated && new Date(updated).toLocaleDateString(undefined, { dateStyle: "medium" });
-  return [isOver ? `Finished at move ${ply}` : `Move ${ply}, ${waiting}`, day]
-    .filter(Boolean)
-    .join(" · ");
+  return [stateText(game), day].filter(Boolean).join(" · ");
+}
+
+function stateText({ is_over: isOver, ending, ply, players, to_act: awaited }) {
+  if (ending?.seat != null) return `${isolated(players[ending.seat])} resigned at move ${ply}`;
+  if (ending) return `Ended at move ${ply}: ${ending.reason}`;
+  if (isOver) return `Finished at move ${ply}`;
+  const waiting = awaited?.length ? `waiting for ${seatNames(players, awaited)}` : "in progress";
+  return `Move ${ply}, ${waiting}`;
 }

@@ -30,7 +30,7 @@ export function askToRenameGame(api, table, done) {
     `Rename ${table.name}`,
     "Save",
     submit,
-    field("Game's name", name, "The players' links go on working. Spectators need the new name."),
+    field("Game's name", name, "The links that were copied from this page go on working."),
     field("Title", title, "Shown above the table, such as “League final”."),
     html(
       "div",

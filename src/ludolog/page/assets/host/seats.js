@@ -53,7 +53,7 @@ export function showSeats(api, game, newTokens, footer) {
           "div",
           {},
           html("b", {}, "Spectators"),
-          linkRow(addressUrl({ game }), "the link for spectators"),
+          linkRow(addressUrl({ game, watch: table.spectator_token }), "the link for spectators"),
         ),
       ),
       footer,

@@ -1,6 +1,7 @@
 // What the page shows is kept in the URL's fragment, which a browser never sends to a server.
 //
-// game, branch; event: one move or deal; at: a ply; as: the viewer; token; and the lobby's filters.
+// game, branch; event: one move or deal; at: a ply; as: the viewer; and the lobby's filters.
+// token is the host's or a seat's. watch is the spectators' token, which is safe to share.
 
 import { guardClicks } from "./clicks.js";
 import { fill, html } from "./dom.js";
