@@ -1,7 +1,7 @@
 from contextlib import ExitStack
 
 import ludolog
-from ludolog.server.pieces import PIECE_SIZE
+from ludolog.server.chunks import CHUNK_SIZE
 from tests.server.sites import HOST, eventually, refusal
 from tests.toys import Counting
 
@@ -108,16 +108,16 @@ def test_closing_the_store_ends_its_streams(start):
         assert stream.end() in ("shutting-down", "closed")
 
 
-def test_a_backlog_of_many_pieces_comes_whole_and_in_order(site):
+def test_a_backlog_of_many_chunks_comes_whole_and_in_order(site):
     table = site.table("counting")
-    for _ in range(2 * PIECE_SIZE - 1):  # with the creation, the last piece is exactly full
+    for _ in range(2 * CHUNK_SIZE - 1):  # with the creation, the last chunk is exactly full
         table.game.play("add 1")
     with site.stream(f"{table.path}/stream") as stream:
-        assert [stream.change()["ply"] for _ in range(2 * PIECE_SIZE)] == list(
-            range(2 * PIECE_SIZE)
+        assert [stream.change()["ply"] for _ in range(2 * CHUNK_SIZE)] == list(
+            range(2 * CHUNK_SIZE)
         )
         table.game.play("add 1")
-        assert stream.change()["ply"] == 2 * PIECE_SIZE
+        assert stream.change()["ply"] == 2 * CHUNK_SIZE
 
 
 def test_a_low_limit_on_open_files_lowers_the_limits_on_streams(start, monkeypatch):
@@ -145,7 +145,7 @@ def test_a_move_and_a_revocation_through_one_server_reach_anothers_streams(start
 
 
 def test_a_remembered_backlog_goes_to_no_other_reader_and_keeps_no_old_name(site, monkeypatch):
-    monkeypatch.setattr("ludolog.server.pieces.PIECE_SIZE", 3)
+    monkeypatch.setattr("ludolog.server.chunks.CHUNK_SIZE", 3)
     table = site.table()
     (card,) = table.game.position.state.hands[0]
     for move in "act wait", "act wait", f"hide {card}":

@@ -11,8 +11,8 @@ from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from ludolog import LudologError
+from ludolog.server.chunks import BranchChunks, Chunk
 from ludolog.server.limits import Limits
-from ludolog.server.pieces import BranchPieces, Piece
 from ludolog.server.refusals import TooMany, Unavailable, explain
 from ludolog.server.threads import Threads
 from ludolog.server.tokens import ANONYMOUS, HOST, Caller
@@ -40,7 +40,7 @@ class Streams:
     def __init__(self, watcher: Watcher, threads: Threads, limits: Limits) -> None:
         self.limits = limits
         self.threads = threads
-        self.pieces = BranchPieces()
+        self.chunks = BranchChunks()
         self.is_closed = False
         self._watcher = watcher
         self._open: dict[Listener, Caller] = {}
@@ -89,7 +89,7 @@ class Streams:
 class ChangeStream(StreamingResponse):
     """It only ever sends what it has read from the store, so it neither loses nor repeats.
 
-    `read(after)` gives the piece that follows a message's id, if there is one yet. It raises once
+    `read(after)` gives the chunk that follows a message's id, if there is one yet. It raises once
     the caller may not see it.
     """
 
@@ -100,7 +100,7 @@ class ChangeStream(StreamingResponse):
         streams: Streams,
         caller: Caller,
         game: int | None,
-        read: Callable[[Any], Piece | None],
+        read: Callable[[Any], Chunk | None],
         after: int | str | None,
     ) -> None:
         period = f"{streams.limits.heartbeat_seconds:g}"
@@ -119,11 +119,11 @@ class ChangeStream(StreamingResponse):
                 changed.clear()
                 # Streams that are up to date do not queue behind those that are catching up.
                 queue = self._game, is_behind
-                piece = await streams.threads.read_in_turn(queue, partial(self._read, after))
-                if piece:
-                    after = piece.last
-                    yield piece.text
-                if not (is_behind := piece is not None and piece.is_full):
+                chunk = await streams.threads.read_in_turn(queue, partial(self._read, after))
+                if chunk:
+                    after = chunk.last
+                    yield chunk.text
+                if not (is_behind := chunk is not None and chunk.is_full):
                     try:
                         async with asyncio.timeout(streams.limits.heartbeat_seconds):
                             await changed.wait()

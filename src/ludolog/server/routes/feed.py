@@ -8,8 +8,8 @@ from fastapi import Header, Query, Response
 
 from ludolog import Change, Conflict
 from ludolog.errors import quote
+from ludolog.server.chunks import CHUNK_SIZE, Chunk, chunk_of
 from ludolog.server.parameters import PUBLIC, AtBranch, AtService, Authorization, Pending
-from ludolog.server.pieces import PIECE_SIZE, Piece, piece_of
 from ludolog.server.router import Router, long_read
 from ludolog.server.streams import ChangeStream
 from ludolog.server.tokens import HOST
@@ -60,11 +60,11 @@ def stream(
         message = f"The branch is at revision {game.revision}, and has not reached {quote(since)}."
         raise Conflict(message, code="unknown-revision")
 
-    def read(revision: int) -> Piece | None:
-        piece = service.streams.pieces.after(revision, access.seat, access.reveal)
+    def read(revision: int) -> Chunk | None:
+        chunk = service.streams.chunks.after(revision, access.seat, access.reveal)
         # Second, so that nothing written after the token was revoked is sent.
         service.tokens.identify(authorization)
-        return piece
+        return chunk
 
     return ChangeStream(service.streams, access.caller, game.id, read, since)
 
@@ -114,7 +114,7 @@ def stream_feed(
     after = last or (store.cursor if after == "now" else after)
     store.changes(after, limit=1)  # a bad cursor is refused before the stream starts
 
-    def read(cursor: str | None) -> Piece | None:
-        return piece_of(store.changes(cursor, limit=PIECE_SIZE))
+    def read(cursor: str | None) -> Chunk | None:
+        return chunk_of(store.changes(cursor, limit=CHUNK_SIZE))
 
     return ChangeStream(access.service.streams, HOST, EVERY_GAME, read, after)
