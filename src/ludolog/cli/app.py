@@ -64,7 +64,7 @@ SECTIONS = {
     "Study many games": {
         "simulate": "simulate:simulate",
         "stats": "stats:stats",
-        "tables": "stats:tables",
+        "tables": "tables:tables",
         "fuzz": "fuzz:fuzz",
     },
 }

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from random import SystemRandom
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ludolog import Game, LudologError
 from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
-from ludolog.cli.commands.stats import print_summary
 from ludolog.cli.options import (
     DEFAULT_DB,
     Db,
@@ -25,10 +24,8 @@ from ludolog.cli.options import (
 )
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.plugins import load_rules, with_own_rules
+from ludolog.cli.standings import print_summary
 from ludolog.cli.urls import shown
-
-if TYPE_CHECKING:
-    pass
 
 
 def simulate(

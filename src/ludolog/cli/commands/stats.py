@@ -1,26 +1,22 @@
-"""`stats` and `tables`. `simulate` prints its win rates from here too."""
+"""`stats`."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from itertools import groupby
-from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ludolog import Result
-from ludolog.cli import files
 from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
-from ludolog.cli.output import count, print_json, print_table, say
+from ludolog.cli.output import print_json, say
 from ludolog.cli.plugins import load_rules
+from ludolog.cli.standings import print_summary
 from ludolog.names import MAIN
 
 if TYPE_CHECKING:
-    from ludolog.bots.tally import Spread, Standing, Summary
-
-_BARS = " ▁▂▃▄▅▆▇█"
-_BINS = 12
+    from ludolog.bots.tally import Summary
 
 
 def stats(
@@ -57,13 +53,14 @@ def stats(
                 for set_up, summary, reasons in reports
             ]
         )
-    elif not reports:
+        return
+    if not reports:
         say(
             "No game has been finished. 'ludolog simulate RULES --store' plays some."
             if player is None
             else f"{player} has finished no such game."
         )
-    for number, (set_up, summary, reasons) in enumerate([] if as_json else reports):
+    for number, (set_up, summary, reasons) in enumerate(reports):
         if number:
             say()
         print_summary(set_up | summary.model_dump(), "Player", summary.by_player, summary.by_seat)
@@ -102,94 +99,5 @@ def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", 
     ]
 
 
-def tables(
-    out: Annotated[
-        str,
-        typer.Argument(
-            metavar="OUT.db", help="A SQLite file of your own. It is made if it is missing."
-        ),
-    ],
-    reveal: Annotated[
-        bool, typer.Option("--reveal", help="Include unfinished games, with their secrets.")
-    ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
-) -> None:
-    """Write the finished games as plain tables, for SQL, Datasette or pandas.
-
-    The tables are games, seats and moves. Run it again to catch up: it reads only what has changed,
-    and follows undos, renames and deletions. With --json it prints {file, changes}.
-    """
-    from ludolog.tables import update
-
-    path = files.local(out)
-    with open_store(db, own) as store:
-        read = update(store, path, reveal=reveal)
-    if as_json:
-        print_json({"file": out, "changes": read})
-    else:
-        say(f"{out} is up to date, after {count(read, 'change')}.")
-
-
 def _set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
     return {"rules": rules, "version": version, "players": players, "options": options}
-
-
-def print_summary(
-    report: Mapping[str, Any],
-    who: str,
-    by_name: Sequence["Standing"],
-    by_seat: Sequence["Standing"],
-) -> None:
-    """`report` is what --json prints. `who` is the heading of the names."""
-    options = [
-        shorten(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 40)
-        for name, value in report["options"].items()
-        if value is not None
-    ]
-    rules = report["rules"] + (f" {report['version']}" if report["version"] > 1 else "")
-    title = ", ".join([rules, count(report["players"], "player"), *options])
-    length = f"{count(report['games'], 'game')}, {report['plies']['mean']:,.0f} moves on average"
-    say((title, "bold"), f": {length}")
-    tables = [(who, by_name), ("Seat", by_seat)]
-    if len(by_seat) == 1:
-        del tables[1]
-    elif len(by_name) == 1:  # who has beaten only itself
-        del tables[0]
-    for heading, standings in tables:
-        say()
-        _print_standings(heading, standings)
-
-
-def _print_standings(heading: str, standings: Sequence["Standing"]) -> None:
-    low = min(one.scores.min for one in standings)
-    high = max(one.scores.max for one in standings)
-    print_table(
-        [heading, "Games", "Wins", "Rate", "95% CI", "Mean", "SD", "Min", "Max", "Scores"],
-        [
-            [
-                (one.name, "bold"),
-                f"{one.games:,}",
-                f"{one.wins:,.1f}".removesuffix(".0"),
-                f"{one.win_rate:.1%}",
-                f"{one.interval[0] * 100:.1f}-{one.interval[1]:.1%}",
-                f"{one.scores.mean:.1f}",
-                f"{one.scores.stdev:.1f}",
-                str(one.scores.min),
-                str(one.scores.max),
-                (_histogram(one.scores, low, high), "cyan"),
-            ]
-            for one in standings
-        ],
-        right="Games Wins Rate Mean SD Min Max",
-    )
-
-
-def _histogram(scores: "Spread", low: int, high: int) -> str:
-    """Bars over the scores from `low` to `high`, each of which covers as many as the next."""
-    width = (high - low) // _BINS + 1
-    bins = [0] * _BINS
-    for score, times in scores.counts.items():
-        bins[(score - low) // width] += times
-    return "".join(_BARS[-(-times * (len(_BARS) - 1) // max(bins))] for times in bins)
