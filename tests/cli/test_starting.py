@@ -206,3 +206,8 @@ def test_list_shows_each_game_and_how_far_it_is(toys):
         ["sums", "counting", "5", "over", "1"],
         ["cards", "secrets", "0", "playing", "1"],
     ]
+
+
+def test_a_suggested_command_finds_the_same_database_and_rules():
+    started = run(["new", "tests.toys:Counting", "--db", "my club.db"]).stdout
+    assert "add 1" in run(started.rpartition("For its moves: ludolog ")[2]).stdout

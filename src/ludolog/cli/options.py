@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any
@@ -103,9 +104,15 @@ def location(db: str) -> str:
     return db if is_url(db) else os.path.expanduser(db)
 
 
-def db_flag(db: str) -> list[str]:
-    """The words that a suggested command needs to reach this database."""
-    return [] if db == (os.environ.get("LUDOLOG_DB") or DEFAULT_DB) else ["--db", shown(db)]
+def command_line(*words: object, db: str, own: Iterable[str] | None = None) -> str:
+    """A command to suggest, with the options that it needs to find this database and its rules."""
+    typed = ["ludolog", *map(str, words)]
+    for target in own or ():
+        if target not in os.environ.get("LUDOLOG_RULES", "").split():
+            typed += ["--rules", target]
+    if db != (os.environ.get("LUDOLOG_DB") or DEFAULT_DB):
+        typed += ["--db", shown(db)]
+    return shlex.join(typed)
 
 
 def open_store(

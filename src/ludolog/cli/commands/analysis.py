@@ -7,7 +7,16 @@ import typer
 
 from ludolog import Game, LegalMove
 from ludolog.cli.hints import ESTIMATES, print_ranking, ranking
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, Scheduler, Workers, open_store
+from ludolog.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Json,
+    OwnRules,
+    Scheduler,
+    Workers,
+    command_line,
+    open_store,
+)
 from ludolog.cli.output import count, print_json, print_wrapped, progress, say
 from ludolog.cli.points import HeadText, Point, PointText, parse_name, parse_point
 from ludolog.cli.wording import label_of, who
@@ -106,14 +115,20 @@ def analyse(
         if as_json:
             print_json(decisions)
             return
-        _print_decisions(game, where, costliest, len(decisions))
-    if save and costliest:
-        say(f"Saved {count(len(costliest), 'note')}. To read them: ludolog note {where}")
+        _print_decisions(game, costliest, len(decisions))
+    if costliest:
+        before = where._replace(ply=costliest[0].ply - 1)
+        branch = command_line("branch", before, "NAME", db=db, own=own)
+        say((f"To try the better move: {branch}", "dim"))
+    if costliest and save:
+        notes = command_line("note", where, db=db, own=own)
+        say(f"Saved {count(len(costliest), 'note')}. To read them: {notes}")
 
 
-def _print_decisions(game: Game, where: Point, costliest: Sequence["Decision"], total: int) -> None:
+def _print_decisions(game: Game, costliest: Sequence["Decision"], total: int) -> None:
     if not costliest:
-        say(f"The bot found nothing better in {count(total, 'decision')}.")
+        judged = f"The bot found nothing better in {count(total, 'decision')}."
+        say(judged if total else "There is no decision to judge.")
         return
     say((f"The costliest of {count(total, 'decision')}", "bold"))
     for decision in costliest:
@@ -128,8 +143,6 @@ def _print_decisions(game: Game, where: Point, costliest: Sequence["Decision"], 
                 )
     say()
     say((ESTIMATES, "dim"))
-    before = where._replace(ply=costliest[0].ply - 1)
-    say((f"To try the better move: ludolog branch {before} NAME", "dim"))
 
 
 def _labelled(game: Game, decision: "Decision", texts: Sequence[str]) -> list[LegalMove]:

@@ -12,7 +12,7 @@ from ludolog.cli.commands.history import print_sentences
 from ludolog.cli.commands.rules import installed
 from ludolog.cli.commands.tree import print_tree
 from ludolog.cli.failures import describe_crash
-from ludolog.cli.options import DEFAULT_DB, Db, Json, db_flag, open_store
+from ludolog.cli.options import DEFAULT_DB, Db, Json, command_line, open_store
 from ludolog.cli.output import Part, flush, print_json, print_sheet, say
 from ludolog.cli.urls import shown
 from ludolog.cli.wording import standing, who
@@ -100,7 +100,7 @@ class _Tour:
     def __init__(self, db: str) -> None:
         self._db = shown(db)
         self._headings = count(1)
-        self._program = shlex.join(["ludolog", *db_flag(db)])
+        self._program = command_line(db=db)
 
     def give(self, plans: Iterator[tuple[DemoGame, Game, Game]]) -> None:
         say(("ludolog", "bold cyan"), (": board games as history", "bold"))

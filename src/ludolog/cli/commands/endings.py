@@ -16,9 +16,10 @@ from ludolog.cli.options import (
     OwnRules,
     Reveal,
     SeatNumber,
+    command_line,
     open_store,
 )
-from ludolog.cli.output import Part, Parts
+from ludolog.cli.output import Parts, say
 from ludolog.cli.points import HeadText, parse_head
 from ludolog.cli.wording import REPEATED, change_at, crossed, print_status, told
 from ludolog.errors import quote
@@ -131,19 +132,15 @@ def takeback(
             status = actor.answer_takeback(request, accept, expect=expect, key=key)
         else:
             status = actor.request_takeback(to=to, expect=expect, key=key)
-        news: list[Part]
-        if status.revision <= before.revision:
-            news = [REPEATED]
-        elif status.takeback is not None:
-            answer = (
-                f"ludolog takeback {where} {status.takeback.id} --seat {status.takeback.waiting[0]}"
-            )
-            news = [(f"To answer: {answer} --accept (or --refuse)", "dim")]
-        elif refuse:
-            news = ["The request is refused."]
-        else:
-            news = [("Undone  ", "dim"), *told(crossed(actor, before, status), game.players)]
-        print_status(game, status, as_json=as_json, news=[news])
+        news = _if_repeated(status, before.revision)
+        if not news and refuse:
+            news = [["The request is refused."]]
+        elif not news and status.takeback is None:
+            news = [[("Undone  ", "dim"), *told(crossed(actor, before, status), game.players)]]
+        print_status(game, status, as_json=as_json, news=news)
+    if (asked := status.takeback) is not None and not as_json:
+        words = "takeback", where, asked.id, "--seat", asked.waiting[0], "--accept"
+        say((f"To answer: {command_line(*words, db=db, own=own)} (or --refuse)", "dim"))
 
 
 def _open_request(actor: Seat) -> int:

@@ -32,6 +32,7 @@ from ludolog.cli.points import (
 )
 from ludolog.cli.wording import print_note, told
 from ludolog.events.text import decode
+from ludolog.names import MAIN
 
 
 def note(
@@ -220,7 +221,7 @@ def delete(
             store.delete(game, expect=expect, key=key)
         else:
             handle = store.game(game, branch, key=key)
-            if not yes:
+            if not yes and branch != MAIN:  # which the store refuses
                 _confirm(f"Delete the branch {name}? Its moves stay in the tree.")
             handle.delete_branch(expect=expect, key=key)
     if as_json:

@@ -16,11 +16,12 @@ from ludolog.cli.options import (
     Key,
     OwnRules,
     Reveal,
+    command_line,
     open_store,
     refuse_options_among,
 )
 from ludolog.cli.output import Parts, columns, count, print_json, print_wrapped, say
-from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
+from ludolog.cli.points import HeadText, PointText, parse_head, parse_point
 from ludolog.cli.wording import (
     REPEATED,
     change_at,
@@ -152,7 +153,9 @@ def move(
         try:
             status = mover.play(_as_move(text), expect=expect, key=key)
         except (BadNotation, IllegalMove) as error:
-            hint = _advice(text, game.position, where, seat, reveal=reveal)
+            of_seat = () if seat is None else ("--seat", seat)
+            listing = command_line("moves", where, *of_seat, db=db, own=own)
+            hint = _advice(text, game.position, listing, seat, reveal=reveal)
             raise type(error)(error.message + hint, code=error.code) from None
         news: list[Parts] = [[REPEATED]]
         if status.revision > before and not as_json:
@@ -169,13 +172,12 @@ def _as_move(text: str) -> MoveLike:
     return text
 
 
-def _advice(typed: str, position: Position, where: Point, seat: int | None, *, reveal: bool) -> str:
+def _advice(typed: str, position: Position, listing: str, seat: int | None, *, reveal: bool) -> str:
     """The legal moves that are most like a refused one, unless they could show a hand."""
     try:
         legal = [str(move) for move in position.legal_moves(seat)]
     except LudologError:
         return ""
-    listing = f"ludolog moves {where}" + ("" if seat is None else f" --seat {seat}")
     shown = (
         seat is not None
         or reveal

@@ -20,13 +20,14 @@ from ludolog.cli.options import (
     SeatNumber,
     Seed,
     Tags,
+    command_line,
     make_games,
     parse_options,
     parse_players,
     parse_tags,
 )
 from ludolog.cli.output import say
-from ludolog.cli.plugins import load_rules
+from ludolog.cli.plugins import load_rules, with_own_rules
 from ludolog.cli.wording import listed, print_status
 
 
@@ -76,4 +77,5 @@ def new(
         status = game.view_as(seat, reveal=reveal).status()
         print_status(game, status, as_json=as_json, news=[order] if shuffle_seats else [])
         if not as_json:
-            say((f"Started {game.name}. For its moves: ludolog moves {game.name}", "dim"))
+            moves = command_line("moves", game.name, db=db, own=with_own_rules(own, rules_name))
+            say((f"Started {game.name}. For its moves: {moves}", "dim"))

@@ -1,7 +1,6 @@
 """`play`: finding or starting the game, and seating its bots."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -20,7 +19,7 @@ from ludolog.cli.options import (
     PlayerNames,
     Players,
     Seed,
-    db_flag,
+    command_line,
     make_games,
     open_store,
     parse_options,
@@ -114,11 +113,12 @@ def play(
             raise typer.Exit(INTERRUPTED) from None
         finally:
             here = Point(session.game.name, session.game.branch_name)
-            again = _command(["play", str(here)], flags, db, own or ())
+            bot_flags = [word for flag in flags for word in ("--bot", flag)]
+            again = command_line("play", here, *bot_flags, db=db, own=own)
             if session.game.position.is_over:
-                undo = _command(["undo", str(here)], (), db, own or ())
+                undo = command_line("undo", here, db=db, own=own)
                 last = "ending" if session.game.position.ending else "last move"
-                analyse = _command(["analyse", str(here)], (), db, own or ())
+                analyse = command_line("analyse", here, db=db, own=own)
                 say(("To see where it was won and lost: ", "dim"), analyse)
                 say((f"To take the {last} back and play on: ", "dim"), f"{undo} && {again}")
             else:
@@ -199,10 +199,3 @@ def _seat_bots(names: Sequence[str], flags: Sequence[str], search: "Search") -> 
                 f"--bot {seat}=MODULE:OBJECT, or --bot {seat}={_HUMAN}."
             )
     return {seat: load_bot(bot, search) for seat, bot in asked.items() if bot_name(bot) != _HUMAN}
-
-
-def _command(start: list[str], bots: Sequence[str], db: str, own: Sequence[str]) -> str:
-    words = ["ludolog", *start]
-    for flag, values in ("--bot", bots), ("--rules", own):
-        words += [word for value in values for word in (flag, value)]
-    return shlex.join([*words, *db_flag(db)])

@@ -17,10 +17,11 @@ from ludolog.cli.options import (
     OwnRules,
     Reveal,
     SeatNumber,
+    command_line,
     open_store,
 )
 from ludolog.cli.output import flush, is_terminal, print_json, say
-from ludolog.cli.points import PointText, parse_point
+from ludolog.cli.points import Point, PointText, parse_point
 from ludolog.rules.protocol import Viewer
 
 _SLOWEST, _FASTEST = 0.01, 1000
@@ -69,7 +70,11 @@ def replay(
         game = where.open(store)
         replayed = Replay(game, where, start, stop, seat=seat, reveal=reveal)
         if html is None:
-            print_json(replayed.statuses(labels=labels)) if as_json else _screen(replayed, speed)
+            if as_json:
+                print_json(replayed.statuses(labels=labels))
+            elif (left_at := _screen(replayed, speed)) is not None:
+                branch = command_line("branch", left_at, "NAME", db=db, own=own)
+                say((f"To play on from here: {branch}", "dim"))
             return
         from ludolog.page import replay_html
 
@@ -80,15 +85,16 @@ def replay(
         print_json({"file": html})
 
 
-def _screen(replayed: Replay, speed: float | None) -> None:
+def _screen(replayed: Replay, speed: float | None) -> Point | None:
+    """Gives the point at which a person stopped stepping, if one did."""
     if sys.stdin.isatty() and is_terminal(sys.stdout):
         from ludolog.cli.commands.replay_screen import ReplayScreen
 
         shown = ReplayScreen(replayed, speed).run()
         _print_ply(replayed, shown)
-        say((f"To play on from here: ludolog branch {shown.point} NAME", "dim"))
-    else:
-        _print_plies(replayed, 1 / speed if speed and is_terminal(sys.stdout) else 0)
+        return shown.point
+    _print_plies(replayed, 1 / speed if speed and is_terminal(sys.stdout) else 0)
+    return None
 
 
 def _print_plies(replayed: Replay, pause: float) -> None:

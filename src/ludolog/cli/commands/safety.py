@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ import ludolog
 from ludolog import CorruptLog, Finding, Verification
 from ludolog.cli import files
 from ludolog.cli.failures import REFUSED
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, db_flag, location, open_store
+from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, command_line, location, open_store
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.urls import shown
 
@@ -137,5 +136,5 @@ def salvage(
         _print_finding("Lost", "bold red", loss)
     saved = f"Saved {count(made.games, 'game')} and {count(made.events, 'event')} to {out}."
     say(saved, "" if made.lost else " Nothing was lost.")
-    command = shlex.join(["ludolog", "restore", out, "--replace", *db_flag(db)])
+    command = command_line("restore", out, "--replace", db=db)
     say((f"To use it in place of the damaged one: {command}", "dim"))

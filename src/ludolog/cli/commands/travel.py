@@ -16,6 +16,7 @@ from ludolog.cli.options import (
     OwnRules,
     Reveal,
     SeatNumber,
+    command_line,
     open_store,
 )
 from ludolog.cli.output import Part, say
@@ -131,4 +132,5 @@ def branch(
         print_status(game, game.view_as(seat, reveal=reveal).status(key=key), as_json=as_json)
     if not as_json:
         made = Point(game.name, game.branch_name)
-        say((f"Started {made}. For its moves: ludolog moves {made}", "dim"))
+        moves = command_line("moves", made, db=db, own=own)
+        say((f"Started {made}. For its moves: {moves}", "dim"))
