@@ -28,6 +28,11 @@ TOO_SMALL = """() => {
   return faults;
 }"""
 
+IS_UNCOVERED = """node => {
+  const {x, y, width, height} = node.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2) === node;
+}"""
+
 
 def too_small(tab):
     return tab.page.evaluate(TOO_SMALL)
@@ -97,8 +102,8 @@ def test_on_a_phone_the_slider_is_in_sight_with_the_table_that_it_moves(visit, c
     play_on(store.create("arnak", "island", 2, seed=5), 8)
     tab = visit(club.link(game="island", at=3), **PHONE)
     tab.wait_for_ply(3)
-    for part in (tab.page.get_by_label("Timeline"), tab.page.locator("#board")):
-        expect(part).to_be_in_viewport(ratio=0.99)
+    assert tab.page.get_by_label("Timeline").evaluate(IS_UNCOVERED)
+    expect(tab.page.locator("#board")).to_be_in_viewport(ratio=0.99)
 
 
 def test_on_a_phone_a_request_for_a_take_back_comes_into_sight(visit, club, store):
@@ -108,7 +113,7 @@ def test_on_a_phone_a_request_for_a_take_back_comes_into_sight(visit, club, stor
     tab.wait_for_ply(1)
     tab.page.locator(".chart").scroll_into_view_if_needed()
     game.seat(0).request_takeback()
-    expect(tab.button("Accept")).to_be_in_viewport(ratio=0.99)
+    assert tab.button("Accept").evaluate(IS_UNCOVERED)
 
 
 def test_on_a_phone_a_game_opens_at_its_top_from_the_foot_of_the_lobby(visit, club, store):
