@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import repeat
-from operator import is_
 from random import Random
 from typing import Any
 
@@ -124,8 +122,9 @@ class Position:
 
     def play(self, move: MoveLike, seat: Actor | None = None) -> "Position":
         """The position after a move and its automatic deals. Raises BadNotation or IllegalMove."""
-        position = advance(self, admit(self, move, seat))
-        return deal_out(position, []) if isinstance(awaited_by(position), Draw) else position
+        event, setup = admit(self, move, seat), self._setup
+        state = setup.rules.apply(self._state, event)
+        return _after_deals(setup, state, self._ply + (type(event) is Played), [])
 
     def view(self, seat: int | None = None, *, reveal: bool = False) -> Any:
         """What a seat may know, as the game's pydantic model: a spectator's by default."""
@@ -215,12 +214,14 @@ def actor_of(position: Position, seat: Actor | None) -> Actor:
 
 def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | Dealt:
     """The event for a legal move. Raises BadNotation or IllegalMove."""
-    listed = position._listed
-    # A listed move needs no check. By identity: an equal move might hold True in place of 1.
-    if listed and any(map(is_, listed[1], repeat(move))):
-        is_only_seat = seat is None and position._awaited == (listed[0],)
-        if is_only_seat or actor_of(position, seat) == listed[0]:
-            return Played(listed[0], move)  # type: ignore[arg-type]
+    if position._listed:
+        owner, moves = position._listed
+        # A listed move needs no check. By identity: an equal move might hold True in place of 1.
+        for listed in moves:
+            if listed is move:
+                is_only_seat = seat is None and position._awaited == (owner,)
+                if is_only_seat or actor_of(position, seat) == owner:
+                    return Played(owner, listed)
     awaited = awaited_by(position)
     move = position._setup.notation.read(move)
     if not awaited:
@@ -251,26 +252,31 @@ def advance(position: Position, event: Played | Dealt) -> Position:
 
 def next_deal(position: Position, dealt_so_far: int) -> Dealt | None:
     """The automatic dealer's answer to the waiting draw, if there is one to give."""
-    return _automatic_deal(position._setup, awaited_by(position), dealt_so_far)
+    setup, awaited = position._setup, awaited_by(position)
+    if isinstance(awaited, Draw) and not setup.dealer.manual:
+        return _automatic_deal(setup, awaited, dealt_so_far)
+    return None
 
 
 def deal_out(position: Position, dealt: list[Dealt]) -> Position:
     """The position after the automatic dealer's deals, which are added to `dealt`."""
-    setup, state, awaited = position._setup, position._state, awaited_by(position)
-    before = len(dealt)
-    while event := _automatic_deal(setup, awaited, len(dealt)):
+    if not isinstance(awaited_by(position), Draw):
+        return position
+    return _after_deals(position._setup, position._state, position._ply, dealt)
+
+
+def _after_deals(setup: Setup, state: Any, ply: int, dealt: list[Dealt]) -> Position:
+    rules = setup.rules
+    while isinstance(awaited := rules.awaited(state), Draw) and not setup.dealer.manual:
+        event = _automatic_deal(setup, awaited, len(dealt))
         dealt.append(event)
-        state = setup.rules.apply(state, event)
-        awaited = setup.rules.awaited(state)
-    if len(dealt) > before:
-        position = Position(setup, state, position._ply)
-        position._awaited = awaited
+        state = rules.apply(state, event)
+    position = Position(setup, state, ply)
+    position._awaited = awaited
     return position
 
 
-def _automatic_deal(setup: Setup, draw: tuple[int, ...] | Draw, dealt_so_far: int) -> Dealt | None:
-    if not isinstance(draw, Draw) or setup.dealer.manual:
-        return None
+def _automatic_deal(setup: Setup, draw: Draw, dealt_so_far: int) -> Dealt:
     if dealt_so_far >= _MAX_DEALS_IN_A_ROW:
         raise RuntimeError(f"The rules of {setup.rules.name} never stop drawing.")
     return draw.answer(setup.dealer.pick(draw.pile))
@@ -314,4 +320,4 @@ def start(
     `players` is a number or a list of names. Raises UnknownRules or BadOptions.
     """
     setup = read_setup(find_rules(rules), players, seed, options, dealer)
-    return deal_out(Position(setup, setup.opening_state(), 0), [])
+    return _after_deals(setup, setup.opening_state(), 0, [])

@@ -46,8 +46,9 @@ class Pile:
 
     def without(self, piece: str) -> "Pile":
         """The pile after one copy of a piece has been dealt."""
-        index = self.pieces.index(piece)
-        return replace(self, pieces=self.pieces[:index] + self.pieces[index + 1 :])
+        pieces = list(self.pieces)
+        pieces.remove(piece)
+        return replace(self, pieces=tuple(pieces))
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -138,6 +139,18 @@ def _packed(name: str, count: int) -> bytes:
     return pack([name, count])
 
 
+@lru_cache(64)  # copying a keyed hash is quicker than making one
+def _keyed(seed: int) -> blake2b:
+    return blake2b(key=seed.to_bytes(SEED_BYTES, "big"), digest_size=16)
+
+
+def _hashed(seed: int, message: bytes) -> int:
+    """BLAKE2b-128 of a message, with the seed as its key."""
+    hasher = _keyed(seed).copy()
+    hasher.update(message)
+    return int.from_bytes(hasher.digest(), "big")
+
+
 @frozen
 class Dealer:
     """Answers draws from a seed, unless it is `manual` and leaves them to a person.
@@ -163,13 +176,10 @@ class Dealer:
             return pile.pieces[0]
         pieces = sorted(pile.pieces)
         # Seeded records depend on this formula: it is part of the format.
-        key = self.seed.to_bytes(SEED_BYTES, "big")
-        digest = blake2b(_packed(pile.name, len(pieces)), key=key, digest_size=16).digest()
-        return pieces[int.from_bytes(digest, "big") % len(pieces)]
+        return pieces[_hashed(self.seed, _packed(pile.name, len(pieces))) % len(pieces)]
 
     def _roll(self, die: Die) -> str:
         # This formula is part of the format too. Unlike a remainder, scaling suits any weights.
-        key = self.seed.to_bytes(SEED_BYTES, "big")
-        digest = blake2b(pack(["die", die.name, die.rolls]), key=key, digest_size=16).digest()
+        number = _hashed(self.seed, pack(["die", die.name, die.rolls]))
         ends = list(accumulate(die.weights))
-        return die.faces[bisect_right(ends, int.from_bytes(digest, "big") * ends[-1] >> 128)]
+        return die.faces[bisect_right(ends, number * ends[-1] >> 128)]
