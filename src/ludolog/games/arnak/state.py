@@ -189,13 +189,18 @@ def box(state: State, piece: str) -> State:
 
 
 def put(row: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
-    return (*row[:index], value, *row[index + 1 :])
+    values = list(row)
+    values[index] = value
+    return tuple(values)
 
 
 def plus(pieces: tuple[str, ...], *more: str) -> tuple[str, ...]:
-    return tuple(sorted(pieces + more))
+    joined = [*pieces, *more]
+    joined.sort()
+    return tuple(joined)
 
 
 def minus(pieces: tuple[T, ...], piece: T) -> tuple[T, ...]:
-    index = pieces.index(piece)
-    return pieces[:index] + pieces[index + 1 :]
+    rest = list(pieces)
+    rest.remove(piece)
+    return tuple(rest)

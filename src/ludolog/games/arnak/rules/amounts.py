@@ -21,6 +21,7 @@ C, K, T, A, J, BOOT, CAR, BOAT, PLANE, DISCARD, IDOL = UNITS.values()
 #: Masks: `amount & RESOURCES` is the part of an amount that is paid from stock.
 RESOURCES = (C + K + T + A + J) * _FULL
 ICONS = (BOOT + CAR + BOAT + PLANE) * _FULL
+COINS_AND_COMPASSES = (C + K) * _FULL
 
 #: A discount larger than any cost.
 FREE = 99 * sum(UNITS.values())

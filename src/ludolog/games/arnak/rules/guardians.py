@@ -22,8 +22,6 @@ class TakeGuardian(SiteStep):
 def guarded_sites(state: State, spaces: tuple[str, ...]) -> dict[Site, str]:
     """The guardians on the sites that hold these spaces."""
     guardians = state.island.guardians
-    if not any(guardians):
-        return {}
     return {site: name for site in sites_of(spaces) if (name := guardians[site.place])}
 
 

@@ -1,12 +1,12 @@
 """The card row: buying, gaining and salvaging cards, refilling, and the moon staff."""
 
-from functools import cache
+from functools import lru_cache
 
 from ludolog.games.arnak import moves
 from ludolog.games.arnak.components import CARDS
 from ludolog.games.arnak.moves import shared
 from ludolog.games.arnak.rules import effects as fx
-from ludolog.games.arnak.rules.amounts import Amount, holds, less
+from ludolog.games.arnak.rules.amounts import COINS_AND_COMPASSES, Amount, holds, less
 from ludolog.games.arnak.rules.decks import add_to_deck, each_card, send_to_exile
 from ludolog.games.arnak.rules.effects import CardKind, Effect
 from ludolog.games.arnak.rules.payment import pay
@@ -76,17 +76,18 @@ def on_offer(state: State, effect: fx.Buy) -> tuple[str | None, ...]:
     return (*cards, market_of(state, effect.kind).top) if effect.top else cards
 
 
-@cache  # listing the main actions takes a quarter of the time of random play
-def _prices(discount: Amount) -> dict[str, tuple[Amount, Move]]:
+@lru_cache(1024)  # listing the main actions takes a seventh of the time of random play
+def _affordable(money: Amount, discount: Amount) -> dict[str | None, Move]:
     return {
-        name: (less(card.cost, discount), shared(moves.Buy, name)) for name, card in CARDS.items()
+        name: shared(moves.Buy, name)
+        for name, card in CARDS.items()
+        if holds(money, less(card.cost, discount))
     }
 
 
 def purchases(state: State, effect: fx.Buy) -> list[Move]:
-    stock, prices = state.me.stock, _prices(effect.discount)
-    offers = map(prices.__getitem__, filter(None, on_offer(state, effect)))
-    return [move for price, move in offers if holds(stock, price)]
+    affordable = _affordable(state.me.stock & COINS_AND_COMPASSES, effect.discount)
+    return [affordable[card] for card in on_offer(state, effect) if card in affordable]
 
 
 def buy(state: State, effect: fx.Buy, move: moves.Buy) -> State:

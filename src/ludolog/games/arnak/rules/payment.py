@@ -56,7 +56,10 @@ _CARD_ICONS = {name: card.travel for name, card in CARDS.items()}
 
 def _helpers(player: Player) -> dict[str, Amount]:
     """The unused boons and ready assistants that give travel icons."""
-    found = {name: BOON_ICONS[name] for name in player.boons if BOON_ICONS[name]}
+    found = {}
+    for guardian in player.boons:
+        if icons := BOON_ICONS[guardian]:
+            found[guardian] = icons
     for assistant in player.assistants:
         if assistant.ready and (icons := ASSISTANT_ICONS[assistant.id][assistant.gold]):
             found[assistant.id] = icons
@@ -65,8 +68,10 @@ def _helpers(player: Player) -> dict[str, Amount]:
 
 def travel_sources(player: Player) -> dict[str, Amount]:
     """All that `pay` can name, with the icons that each gives."""
-    cards = {card: _CARD_ICONS[card] for card in player.hand}
-    return cards | ({"coins": PLANE} if holds(player.stock, PILOT) else {}) | _helpers(player)
+    sources = {card: _CARD_ICONS[card] for card in player.hand}
+    if holds(player.stock, PILOT):
+        sources["coins"] = PLANE
+    return sources | _helpers(player)
 
 
 def as_held(player: Player, icons: Amount) -> Amount:

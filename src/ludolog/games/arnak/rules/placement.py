@@ -64,7 +64,7 @@ def undiscovered(state: State, level: int) -> list[Site]:
     return [site for site in _LOCATIONS[level] if not tiles[site.place]]
 
 
-@lru_cache(4096)  # listing the main actions takes a quarter of the time of random play
+@lru_cache(4096)  # listing the main actions takes a seventh of the time of random play
 def _within_reach(side: Side, icons: Amount) -> frozenset[str]:
     """The spaces whose travel these icons can pay."""
     return frozenset(space for space, cost in TRAVEL[side].items() if not shortfall(icons, cost))

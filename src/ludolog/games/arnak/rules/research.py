@@ -51,16 +51,13 @@ def notebook_may_climb(magnifier: str, notebook: str) -> bool:
     return row_of(notebook) < min(row_of(magnifier), row_of(LOST_TEMPLE) - 1)
 
 
-@cache  # listing the main actions takes a quarter of the time of random play
+@cache  # listing the main actions takes a seventh of the time of random play
 def _climbs(
-    side: Side, magnifier: str, notebook: str, only: bool, discount: Amount
+    side: Side, magnifier: str, notebook: str, notebook_only: bool, discount: Amount
 ) -> list[tuple[Amount, bool, Move]]:
-    """Each step that the tokens could take, with its resources and whether it costs an idol.
-
-    With `only`, the notebook's steps alone.
-    """
+    """Each step that the tokens could take, with its resources and whether it costs an idol."""
     track = TRACKS[side]
-    tokens = [] if only else [("magnifier", magnifier)]
+    tokens = [] if notebook_only else [("magnifier", magnifier)]
     tokens += [("notebook", notebook)] if notebook_may_climb(magnifier, notebook) else []
     climbs = []
     for token, origin in tokens:

@@ -5,20 +5,22 @@ effects. An effect has already left the stack when the function that resolves it
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ludolog.games.arnak.rules.effects import Effect
 from ludolog.games.arnak.state import State
-from ludolog.rules import Draw, Move
+from ludolog.rules import Draw, Move, frozen
 
 
-class Automatic(NamedTuple):
+@frozen
+class Automatic:
     """It resolves by itself."""
 
     resolve: Callable[[State, Any], State]
 
 
-class Question(NamedTuple):
+@frozen
+class Question:
     """It waits for one of the moves that it lists."""
 
     moves: Callable[[State, Any], list[Move]]
@@ -29,7 +31,8 @@ class Question(NamedTuple):
     free_actions: bool = True
 
 
-class Chance(NamedTuple):
+@frozen
+class Chance:
     """It waits for a piece from a pile."""
 
     draw: Callable[[State, Any], Draw]

@@ -1,12 +1,12 @@
 """A turn: one main action, any number of free actions, and its end."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from ludolog.games.arnak import moves
 from ludolog.games.arnak.components import (
     ARTIFACT_FEE,
+    ARTIFACTS,
     ASSISTANTS,
     CARDS,
     GUARDIANS,
@@ -71,42 +71,48 @@ def is_free(move: Move) -> bool:
     return type(move) is moves.Slot
 
 
-@lru_cache(4096)
-def _plays(hand: tuple[str, ...], free: bool, fee_paid: bool) -> list[Move]:
-    return [
-        shared(moves.Play, card.id)
-        for card in map(CARDS.__getitem__, dict.fromkeys(hand))
-        if card.effect and card.free == free and (fee_paid or card.kind != "artifact")
-    ]
+#: By its name, the move that plays a card or uses a helper. A travel boon only pays for travel.
+_PLAYS_AND_USES = {
+    **{name: shared(moves.Play, name) for name, card in CARDS.items() if card.effect},
+    **{name: shared(moves.Use, name) for name in ASSISTANTS},
+    **{name: shared(moves.Use, name) for name in GUARDIANS if not BOON_ICONS[name]},
+}
+_FREE = {name: move for name, move in _PLAYS_AND_USES.items() if is_free(move)}
+_MAIN = {name: move for name, move in _PLAYS_AND_USES.items() if not is_free(move)}
+_MAIN_WITHOUT_FEE = {name: move for name, move in _MAIN.items() if name not in ARTIFACTS}
+_SLOTS = [(cost, shared(moves.Slot, name)) for name, (cost, _) in SLOT_OPTIONS.items()]
 
 
-def _uses(me: Player, free: bool) -> list[Move]:
-    ready = [one.id for one in me.assistants if one.ready and ASSISTANTS[one.id].free == free]
-    return [shared(moves.Use, name) for name in ready]
+def _available(me: Player, allowed: dict[str, Move]) -> list[Move]:
+    """Of some moves, those whose card is in hand, assistant is ready, or boon is unused."""
+    listed = []
+    for card in me.hand:  # only Fear can be there twice, and it is never played
+        if card in allowed:
+            listed.append(allowed[card])
+    for assistant in me.assistants:
+        if assistant.ready and assistant.id in allowed:
+            listed.append(allowed[assistant.id])
+    for guardian in me.boons:
+        if guardian in allowed:
+            listed.append(allowed[guardian])
+    return listed
 
 
 def free_actions(me: Player) -> list[Move]:
-    listed = _plays(me.hand, True, False).copy() if me.hand else []
-    if me.assistants:
-        listed += _uses(me, free=True)
-    if me.boons:
-        listed += [shared(moves.Use, name) for name in me.boons if not BOON_ICONS[name]]
+    listed = _available(me, _FREE)
     if me.idols and me.slotted < len(SLOT_POINTS):
-        options = [name for name, (cost, _) in SLOT_OPTIONS.items() if holds(me.stock, cost)]
-        listed += [shared(moves.Slot, name) for name in options]
+        listed += [move for cost, move in _SLOTS if holds(me.stock, cost)]
     return listed
 
 
 def _main_actions(state: State, step: MainAction) -> list[Move]:
     me = state.me
     listed = placements(state, _PLACE)
-    if me.at:
+    if me.at and any(state.island.guardians):
         listed += overcomings(state, _OVERCOME)
     listed += purchases(state, _BUY)
     listed += researches(state, _RESEARCH)
-    listed += _plays(me.hand, False, holds(me.stock, ARTIFACT_FEE))
-    if me.assistants:
-        listed += _uses(me, free=False)
+    listed += _available(me, _MAIN if holds(me.stock, ARTIFACT_FEE) else _MAIN_WITHOUT_FEE)
     listed.append(moves.PASS)
     return listed
 
