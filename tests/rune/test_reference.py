@@ -5,8 +5,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import ludolog
+from ludolog.games.rune.board import Board
 from ludolog.games.rune.moves import Lay, PutMaster, UseToken
-from ludolog.rules import replace
+from ludolog.games.rune.rules.masters import with_master
+from ludolog.rules import Played, replace
 from tests.rune import reference
 from tests.rune.tables import RUNE, SET_UPS, playout, random_faces, seen, table
 
@@ -105,3 +107,26 @@ def test_longest_game_fits_when_every_card_goes_the_same_way(way):
     rows = position.view().rows
     assert (len(rows[0]) if way[1] else len(rows)) == (3 if way[1] else 2) + 2 * 24
     check(last.state, every=199)
+
+
+@pytest.mark.parametrize("east", [1, -1])
+@pytest.mark.parametrize("players", [1, 2])
+def test_rules_hold_as_the_table_outgrows_its_rows(players, east):
+    """The runes start three columns short of the end of a row, and cards go past it."""
+    left = 9 if east > 0 else -12
+    board = Board.showing(["BGB", "RBG"], players, (0, left))
+    for seat in range(players):
+        board = with_master(board, seat, (seat, left + seat + 1))
+    state = replace(table(players=players, faces=("BGB/GBG",) * 17), board=board, laid=())
+    lengths = set()
+    for _ in range(4):
+        check(state, every=3)
+        check(replace(state, step="follow"))
+        lengths.add(state.board.down)
+        lay = max(RUNE.legal_moves(state, 0), key=lambda move: east * move.at[1])
+        laid = RUNE.apply(state, Played(0, lay))
+        covered = reference.card_runes("BGB/GBG", lay.rotation, lay.at)
+        assert seen(laid).letters() == seen(state).letters() | covered
+        assert seen(laid).players[0].masters == ((0, left + 1),)
+        state = replace(state, board=laid.board, laid=laid.laid)
+    assert lengths == {30, 60}

@@ -4,8 +4,9 @@ A set of cells is an integer with one bit a cell: `a | b` is a union, `a & b` an
 `a & ~b` a difference. A card's *position* is the cell of its top-left rune, so positions form sets
 too, and one operation tests a rule at every position on the table.
 
-Bits run along a row and then down: shifting a set right by `DOWN` gives the cells whose lower
-neighbour is in it.
+Bits run along a row and then down: shifting a set right by `Board.down` gives the cells whose
+lower neighbour is in it. A board has bits only as far out as its cards need, since short integers
+make random play about 4% quicker than those that would hold any game.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -21,18 +22,16 @@ ByShape = tuple[Cells, Cells]
 T = TypeVar("T")
 
 # A card sticks out by two cells at most, so the 24 cards of the longest game stay within rows -48
-# to 49 and columns -48 to 50, and span 51 columns at most. A row has room for two such spans, each
-# with three spare columns: `matching` keeps a second set `_HALF_ROW` to the right of the first.
-_TOP, _LEFT, _ROWS, _HALF_ROW = -50, -49, 101, 54
-#: The steps from a cell to the next in its row, and to the next in its column.
-ACROSS, DOWN = 1, 2 * _HALF_ROW
+# to 49 and columns -48 to 50.
+_TOP, _ROWS = -50, 101
+_SHORTEST_ROW, _LONGEST_ROW = 30, 120
+#: The step from a cell to the next in its row.
+ACROSS = 1
 EVERYWHERE: Cells = -1
 _RUNES_ON_A_CARD = 6
 
 #: How many cells a set has.
 size = int.bit_count
-
-
 #: The union of sets that share no cell.
 combined: Callable[[Iterable[Cells]], Cells] = sum
 
@@ -46,9 +45,9 @@ def each(cells: Cells) -> list[Cells]:
     return found
 
 
-def placed(shape: Cells, position: Cells) -> Cells:
+def placed(part: Cells, position: Cells) -> Cells:
     """The cells on which part of a stamp lies, when the stamp is at one position."""
-    return shape << position.bit_length() - 1 if position else 0
+    return part << position.bit_length() - 1 if position else 0
 
 
 def leading_to(cells: Cells, step: int) -> Cells:
@@ -56,53 +55,15 @@ def leading_to(cells: Cells, step: int) -> Cells:
     return cells >> step if step > 0 else cells << -step
 
 
-def beside(cells: Cells) -> Cells:
-    """The cells that share a side with any of these."""
-    pairs = cells | cells << DOWN - 1
-    return pairs << 1 | pairs >> DOWN
-
-
-def around(cell: Cells) -> Cells:
-    """The eight cells round one."""
-    row = cell << 1 | cell | cell >> 1
-    return (row << DOWN | row | row >> DOWN) ^ cell
-
-
-def linked(cells: Cells, within: Cells) -> Cells:
-    """Some cells, with all of `within` that is linked to them side by side."""
-    while True:
-        pairs = cells | cells << DOWN - 1
-        grown = (cells | pairs << 1 | pairs >> DOWN) & within
-        if grown == cells:
-            return cells
-        cells = grown
-
-
-def zones_at(cells: Cells, runes: Cells) -> list[Cells]:
-    """The zones among the runes of one colour that hold any of these cells."""
-    zones = []
-    cells &= runes
-    while cells:
-        zones.append(zone := linked(1 << cells.bit_length() - 1, runes))
-        cells ^= cells & zone
-    return zones
-
-
-def covering(cells: Cells) -> ByShape:
-    """The positions at which a card would cover any of these cells."""
-    cells |= cells >> ACROSS
-    cells |= cells >> DOWN
-    return cells | cells >> ACROSS, cells | cells >> DOWN
-
-
 class Stamp:
     """A turned card or a token: some runes, as sets of cells counted from its top-left one."""
 
     __slots__ = ("area", "clash_keys", "colours", "is_tall", "rows")
 
-    def __init__(self, rows: Sequence[str]) -> None:
+    def __init__(self, rows: Sequence[str], down: int = 0) -> None:
+        """`down` is that of the board. A stamp of one row suits any."""
         self.rows = tuple(rows)
-        self.colours = _colours(rows)
+        self.colours = _colours(rows, down)
         self.area = combined(self.colours)
         self.is_tall = len(rows) > len(rows[0])
         #: Where `matching` keeps the clashes of each of its runes.
@@ -113,22 +74,31 @@ class Stamp:
 
 
 @cache
-def stamps_of(face: str) -> tuple[Stamp, ...]:
+def stamps_of(face: str, down: int) -> tuple[Stamp, ...]:
     """A face in each rotation."""
-    return tuple(Stamp(turned(face, rotation)) for rotation in range(4))
+    return tuple(Stamp(turned(face, rotation), down) for rotation in range(4))
 
 
-def _colours(rows: Sequence[str]) -> tuple[Cells, ...]:
+def _colours(rows: Sequence[str], down: int) -> tuple[Cells, ...]:
     colours = dict.fromkeys(LETTERS, 0)
     for (row, col), letter in runes_at(rows, (0, 0)).items():
-        colours[letter] |= 1 << row * DOWN + col
+        colours[letter] |= 1 << row * down + col
     return tuple(colours.values())
+
+
+def _row_length(first: int, last: int, length: int) -> int:
+    """A length of row, doubled until a new card has room on both sides of these columns."""
+    while first - REACH < -length // 2 or last + REACH >= length // 2:
+        length *= 2
+    return length
 
 
 @frozen
 class Board:
     #: The row of the lowest bits: always the highest row that a new card could reach.
     top: int
+    #: The length of a row, and so the step from a cell to the one below. Column 0 is in its middle.
+    down: int
     #: The runes that show, by colour.
     colours: tuple[Cells, ...]
     #: The positions of the cards laid so far: those lying wide, and those standing tall.
@@ -140,8 +110,9 @@ class Board:
     @classmethod
     def showing(cls, rows: Sequence[str], seats: int, at: Cell = (0, 0)) -> "Board":
         """A table of these rows of letters, with no pieces and no footprints."""
-        board = cls(at[0] - REACH, (0, 0, 0), (0, 0), (0,) * seats, (0,) * seats)
-        colours = tuple(placed(runes, board.set_of(at)) for runes in _colours(rows))
+        down = _row_length(at[1], at[1] + max(map(len, rows), default=0), _SHORTEST_ROW)
+        board = cls(at[0] - REACH, down, (0, 0, 0), (0, 0), (0,) * seats, (0,) * seats)
+        colours = tuple(placed(runes, board.set_of(at)) for runes in _colours(rows, down))
         return replace(board, colours=colours)
 
     @property
@@ -155,12 +126,48 @@ class Board:
 
     def set_of(self, cell: Cell) -> Cells:
         """The set of one cell. It is empty for a cell too far out for any card to reach."""
-        row, col = cell[0] - self.top, cell[1] - _LEFT
-        return 1 << row * DOWN + col if 0 <= row < _ROWS and 0 <= col < DOWN else 0
+        down = self.down
+        row, col = cell[0] - self.top, cell[1] + down // 2
+        return 1 << row * down + col if 0 <= row < _ROWS and 0 <= col < down else 0
 
     def cells(self, cells: Cells) -> list[Cell]:
         """The cells of a set, in reading order."""
-        return listed(self, [_CELLS], [cells])
+        return listed(self, _cells(self.down), [cells])
+
+    def beside(self, cells: Cells) -> Cells:
+        """The cells that share a side with any of these."""
+        pairs = cells | cells << self.down - 1
+        return pairs << 1 | pairs >> self.down
+
+    def around(self, cell: Cells) -> Cells:
+        """The eight cells round one."""
+        row = cell << 1 | cell | cell >> 1
+        return (row << self.down | row | row >> self.down) ^ cell
+
+    def linked(self, cells: Cells, within: Cells) -> Cells:
+        """Some cells, with all of `within` that is linked to them side by side."""
+        down = self.down
+        while True:
+            pairs = cells | cells << down - 1
+            grown = (cells | pairs << 1 | pairs >> down) & within
+            if grown == cells:
+                return cells
+            cells = grown
+
+    def zones_at(self, cells: Cells, runes: Cells) -> list[Cells]:
+        """The zones among the runes of one colour that hold any of these cells."""
+        zones = []
+        cells &= runes
+        while cells:
+            zones.append(zone := self.linked(1 << cells.bit_length() - 1, runes))
+            cells ^= cells & zone
+        return zones
+
+    def covering(self, cells: Cells) -> ByShape:
+        """The positions at which a card would cover any of these cells."""
+        cells |= cells >> ACROSS
+        cells |= cells >> self.down
+        return cells | cells >> ACROSS, cells | cells >> self.down
 
     def colour_of(self, cells: Cells) -> int:
         """The colour of some runes that are all alike."""
@@ -184,9 +191,10 @@ class Board:
             for row in range(min(rows), max(rows) + 1)
         ]
 
-    def with_card(self, stamp: Stamp, at: Cell) -> "Board":
-        board = self.from_row(at[0] - REACH)
-        position = board.set_of(at)
+    def with_card(self, face: str, rotation: int, at: Cell) -> "Board":
+        row, col = at
+        board = self.grown(row - REACH, _row_length(col, col + REACH, self.down))
+        stamp, position = stamps_of(face, board.down)[rotation], board.set_of(at)
         wide, tall = board.footprints
         footprints = (wide, tall | position) if stamp.is_tall else (wide | position, tall)
         return replace(board, colours=board.painted(stamp, position), footprints=footprints)
@@ -203,20 +211,27 @@ class Board:
             red & kept | new_red << shift,
         )
 
-    def from_row(self, top: int) -> "Board":
-        """The same table, with bits for the rows from `top` down at least."""
-        if top >= self.top:
-            return self
-        shift = (self.top - top) * DOWN
-        (blue, green, red), (wide, tall) = self.colours, self.footprints
+    def grown(self, top: int, down: int) -> "Board":
+        """The same table, with bits for the rows from `top` at least, in rows of this length."""
+        board = self if down == self.down else self._widened(down)
+        if top >= board.top:
+            return board
+        shift = (board.top - top) * down
+        (blue, green, red), (wide, tall) = board.colours, board.footprints
         return replace(
-            self,
+            board,
             top=top,
             colours=(blue << shift, green << shift, red << shift),
             footprints=(wide << shift, tall << shift),
-            masters=tuple([cells << shift for cells in self.masters]),
-            tokens=tuple([cells << shift for cells in self.tokens]),
+            masters=tuple([cells << shift for cells in board.masters]),
+            tokens=tuple([cells << shift for cells in board.tokens]),
         )
+
+    def _widened(self, down: int) -> "Board":
+        set_of = replace(self, down=down).set_of
+        kinds = self.colours, self.footprints, self.masters, self.tokens
+        moved = [tuple(combined(map(set_of, self.cells(one))) for one in sets) for sets in kinds]
+        return Board(self.top, down, *moved)
 
 
 def matching(board: Board, cards: Iterable[Stamp], among: ByShape) -> list[Cells]:
@@ -224,27 +239,28 @@ def matching(board: Board, cards: Iterable[Stamp], among: ByShape) -> list[Cells
 
     A *clash* is a position at which one rune of a card would meet another colour. The clashes are
     found once for each colour and each place on a card, and shared by all the cards. One integer
-    holds both kinds: clashes with a rune under the card, and half a row on, with one beside it.
+    holds both kinds: clashes with a rune under the card, and `apart` bits on, with one beside it.
     """
     clashes: list[Cells] = []
-    blue, green, red = board.colours
+    (blue, green, red), down = board.colours, board.down
+    apart = (blue | green | red).bit_length() + down
     for under in (green | red, blue | red, blue | green):
         # The cells that have another colour under them or above them, under or below, and so on.
-        above = under | under << _HALF_ROW + DOWN
-        below = under | under >> DOWN - _HALF_ROW
-        left = under | under << _HALF_ROW + ACROSS
-        right = under | under << _HALF_ROW - ACROSS
+        above = under | under << apart + down
+        below = under | under << apart - down
+        left = under | under << apart + ACROSS
+        right = under | under << apart - ACROSS
         top_left, top_right = above | left, above | right
         low_left, low_right = below | left, below | right
         # A wide card's places in reading order, and then a tall card's.
         # fmt: off
         clashes += (
             top_left, above >> 1, top_right >> 2,
-            low_left >> DOWN, below >> DOWN + 1, low_right >> DOWN + 2,
+            low_left >> down, below >> down + 1, low_right >> down + 2,
 
             top_left, top_right >> 1,
-            left >> DOWN, right >> DOWN + 1,
-            low_left >> 2 * DOWN, low_right >> 2 * DOWN + 1,
+            left >> down, right >> down + 1,
+            low_left >> 2 * down, low_right >> 2 * down + 1,
         )
         # fmt: on
     found = []
@@ -252,14 +268,14 @@ def matching(board: Board, cards: Iterable[Stamp], among: ByShape) -> list[Cells
         a, b, c, d, e, f = card.clash_keys
         any_clash = clashes[a] | clashes[b] | clashes[c] | clashes[d] | clashes[e] | clashes[f]
         positions = among[card.is_tall]
-        found.append(positions ^ (positions & any_clash & any_clash >> _HALF_ROW))
+        found.append(positions ^ (positions & any_clash & any_clash >> apart))
     return found
 
 
 @cache
-def _cell_at(index: int) -> Cell:
-    row, col = divmod(index, DOWN)
-    return row + _TOP, col + _LEFT
+def _cell_at(index: int, down: int) -> Cell:
+    row, col = divmod(index, down)
+    return row + _TOP, col - down // 2
 
 
 class ByCell(Generic[T]):
@@ -268,20 +284,20 @@ class ByCell(Generic[T]):
     Making a listed move anew costs several times as much as looking it up.
     """
 
-    __slots__ = ("_make", "made")
+    __slots__ = ("_down", "_make", "made")
 
-    def __init__(self, make: Callable[[Cell], T]) -> None:
-        self._make = make
-        #: Every cell that a card can reach, in reading order. None until its value is made.
-        self.made: list[T | None] = [None] * (_ROWS * DOWN)
+    def __init__(self, make: Callable[[Cell], T], down: int) -> None:
+        self._make, self._down = make, down
+        #: Every cell of a board with rows of this length. None until its value is made.
+        self.made: list[T | None] = [None] * (_ROWS * down)
 
     def make(self, index: int) -> T:
-        value = self.made[index] = self._make(_cell_at(index))
+        value = self.made[index] = self._make(_cell_at(index, self._down))
         return value
 
 
 #: The set of one cell, by its `bit_length()`. Each is made when first wanted.
-_ONE_CELL = [0] * (_ROWS * DOWN + 1)
+_ONE_CELL = [0] * (_ROWS * _LONGEST_ROW + 1)
 
 
 def _one_cell(length: int) -> Cells:
@@ -294,7 +310,7 @@ def listed(board: Board, tables: Sequence[ByCell[T]], sets: Sequence[Cells]) -> 
 
     Random play spends more time in this loop than anywhere else, so it only looks things up.
     """
-    before_first = (board.top - _TOP) * DOWN - 1
+    before_first = (board.top - _TOP) * board.down - 1
     values = []
     # The last cell of a set is the quickest to find, so the list is built backward.
     for number in reversed(range(len(sets))):
@@ -307,4 +323,6 @@ def listed(board: Board, tables: Sequence[ByCell[T]], sets: Sequence[Cells]) -> 
     return values
 
 
-_CELLS: ByCell[Cell] = ByCell(lambda cell: cell)
+@cache
+def _cells(down: int) -> list[ByCell[Cell]]:
+    return [ByCell(lambda cell: cell, down)]

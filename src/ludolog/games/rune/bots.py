@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ludolog.games.rune.board import Board, beside, size, zones_at
+from ludolog.games.rune.board import Board, size
 from ludolog.games.rune.components import POINTS, side_of
 from ludolog.games.rune.rules.zones import controlled, points
 from ludolog.games.rune.state import State
@@ -67,7 +67,7 @@ def _free_zones(board: Board, held: int) -> list[int]:
     zones = []
     for worth, runes in zip(POINTS, board.colours, strict=True):
         free = runes & ~held
-        grouped = free & beside(free)
+        grouped = free & board.beside(free)
         zones += [worth] * size(free & ~grouped)
-        zones += [worth * size(zone) for zone in zones_at(grouped, grouped)]
+        zones += [worth * size(zone) for zone in board.zones_at(grouped, grouped)]
     return sorted(zones)

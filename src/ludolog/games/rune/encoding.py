@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, get_args
 
-from ludolog.games.rune.board import Board, zones_at
+from ludolog.games.rune.board import Board
 from ludolog.games.rune.components import CARDS, LETTERS, MODES, REACH
 from ludolog.games.rune.moves import ROTATIONS, TOKEN_COLOURS, Lay, PutMaster, UseToken
 from ludolog.games.rune.rules.zones import points
@@ -111,7 +111,7 @@ def _observe_table(view: RuneView, seat: int, parts: Mapping[str, Any], side: in
     board = Board.showing(view.rows, len(view.players), (view.top, view.left))
     worths = parts["zone_points"]
     for plane, runes in zip(parts["runes"], board.colours, strict=True):
-        for zone in zones_at(runes, runes):
+        for zone in board.zones_at(runes, runes):
             worth = points(board, zone)
             for cell in board.cells(zone):
                 place = _place(cell, side)

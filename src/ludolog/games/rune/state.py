@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal
 
-from ludolog.games.rune.board import Board, stamps_of
+from ludolog.games.rune.board import Board
 from ludolog.games.rune.components import CARDS, MODES, START_CARD, Mode
 from ludolog.games.rune.moves import Lay
 from ludolog.rules import Cell, Pile, frozen
@@ -58,7 +58,7 @@ class State:
 @lru_cache(maxsize=32)
 def set_up(players: int, faces: tuple[str, ...], grand_master: bool) -> State:
     start = Lay(START_CARD, 0, (0, 0))
-    board = Board.showing((), players).with_card(stamps_of(faces[START_CARD])[0], start.at)
+    board = Board.showing((), players).with_card(faces[START_CARD], start.rotation, start.at)
     return State(
         faces,
         grand_master,

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ludolog.games.rune.board import Board, zones_at
+from ludolog.games.rune.board import Board
 from ludolog.games.rune.components import (
     COLOURS,
     STAND_IN_FACES,
@@ -126,5 +126,5 @@ def _zones(board: Board) -> tuple[ControlledZone, ...]:
         )
         for side in (0, 1)
         for colour, runes in zip(COLOURS, board.colours, strict=True)
-        for zone in zones_at(masters_of(board, side), runes)
+        for zone in board.zones_at(masters_of(board, side), runes)
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import combinations
 
-from ludolog.games.rune.board import size, zones_at
+from ludolog.games.rune.board import size
 from ludolog.games.rune.components import (
     CARDS,
     HAND_SIZE,
@@ -75,7 +75,7 @@ def _nothing_shares_a_cell_with_its_kind(state: State) -> bool:
 
 def _runes_are_connected(state: State) -> bool:
     runes = state.board.runes
-    return len(zones_at(runes, runes)) == 1
+    return len(state.board.zones_at(runes, runes)) == 1
 
 
 def _footprints_differ(state: State) -> bool:
@@ -96,19 +96,19 @@ def _turn_count_is_in_range(state: State) -> bool:
 
 
 def _runes_under_pieces_keep_their_colour(before: State, event: Event, after: State) -> bool:
-    old = before.board.from_row(after.board.top)
+    old = before.board.grown(after.board.top, after.board.down)
     pairs = zip(old.colours, after.board.colours, strict=True)
     return not any((was ^ now) & old.pieces for was, now in pairs)
 
 
 def _pieces_never_move(before: State, event: Event, after: State) -> bool:
-    old, new = before.board.from_row(after.board.top), after.board
+    old, new = before.board.grown(after.board.top, after.board.down), after.board
     pairs = zip(old.masters + old.tokens, new.masters + new.tokens, strict=True)
     return not any(was & ~now for was, now in pairs)
 
 
 def _only_cards_add_runes_and_five_at_most(before: State, event: Event, after: State) -> bool:
-    old, new = before.board.from_row(after.board.top).runes, after.board.runes
+    old, new = before.board.grown(after.board.top, after.board.down).runes, after.board.runes
     is_lay = isinstance(event, Played) and isinstance(event.move, Lay)
     return not old & ~new and size(new & ~old) <= (5 if is_lay else 0)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludolog.games.rune.board import Board, combined, stamps_of, zones_at
+from ludolog.games.rune.board import Board, combined, stamps_of
 from ludolog.games.rune.checks.invariants import TURNS
 from ludolog.games.rune.components import COLOURS, LONGEST_SOLO_LINE, side_of
 from ludolog.games.rune.moves import Lay, PutMaster, UseToken
@@ -26,9 +26,13 @@ def reached(before: State, event: Played | Dealt, after: State) -> Iterator[str]
     yield from _in_the_order_of_play(before, after)
     if isinstance(event, Dealt):
         return
-    move, old, side = event.move, before.board.from_row(after.board.top), side_of(event.seat)
+    move, old, side = (
+        event.move,
+        before.board.grown(after.board.top, after.board.down),
+        side_of(event.seat),
+    )
     if isinstance(move, Lay):
-        stamp = stamps_of(before.faces[move.card])[move.rotation]
+        stamp = stamps_of(before.faces[move.card], old.down)[move.rotation]
         under, next_to = clashes(old, stamp, old.set_of(move.at))
         yield "laid-by-" + ("beside" if any(under) else "under" if any(next_to) else "both")
         if old.runes == after.board.runes:
@@ -53,7 +57,7 @@ def reached(before: State, event: Played | Dealt, after: State) -> Iterator[str]
 
 def _in_the_zones(old: Board, new: Board, side: int) -> Iterator[str]:
     def held(board: Board, owner: int) -> int:
-        return sum(len(zones_at(masters_of(board, owner), runes)) for runes in board.colours)
+        return sum(len(board.zones_at(masters_of(board, owner), runes)) for runes in board.colours)
 
     if held(new, side) < held(old, side):
         yield "own-zones-joined"

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ludolog.games.rune.board import Board, stamps_of
+from ludolog.games.rune.board import Board
 from ludolog.games.rune.moves import Lay, PutMaster, UseToken
 from ludolog.games.rune.rules.masters import with_master, with_token
 from ludolog.games.rune.rules.zones import score
@@ -14,7 +14,7 @@ def board_after(view: RuneView, seat: int, move: Lay | PutMaster | UseToken) -> 
     masters = tuple([player.masters for player in view.players])
     board = _board(view.rows, (view.top, view.left), masters)
     if isinstance(move, Lay):
-        return board.with_card(stamps_of(view.faces[move.card])[move.rotation], move.at)
+        return board.with_card(view.faces[move.card], move.rotation, move.at)
     if isinstance(move, PutMaster):
         return with_master(board, seat, move.at)
     return with_token(board, seat, move)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from ludolog.games.rune.board import ACROSS, DOWN, EVERYWHERE, Board, Cells, Stamp, leading_to
+from ludolog.games.rune.board import ACROSS, EVERYWHERE, Board, Cells, Stamp, leading_to
 from ludolog.games.rune.components import LETTERS, LONGEST_SOLO_LINE
 
 #: A colour, a direction and a length.
@@ -16,9 +16,10 @@ class Lines:
     """Where a table's runs begin, and so where new runes would make one too long."""
 
     def __init__(self, board: Board) -> None:
+        self._down = board.down
         self._starts: dict[Run, Cells] = {}
         for colour, runes in enumerate(board.colours):
-            for step in (ACROSS, DOWN):
+            for step in (ACROSS, board.down):
                 starts, length = runes, 1
                 while starts:
                     self._starts[colour, step, length] = starts
@@ -34,7 +35,7 @@ class Lines:
         """The positions at which a stamp would take a line past its limit."""
         starts = self._starts
         positions = 0
-        for longest, runs in _overruns(stamp):
+        for longest, runs in _overruns(stamp, self._down):
             if longest in starts:
                 found = EVERYWHERE
                 for run, offset in runs:
@@ -48,11 +49,11 @@ class Lines:
 
 
 @cache
-def _overruns(stamp: Stamp) -> tuple[tuple[Run, list[Nearby]], ...]:
+def _overruns(stamp: Stamp, down: int) -> tuple[tuple[Run, list[Nearby]], ...]:
     """Each way for a stamp to make too long a line: the runs that it takes, led by the longest."""
     columns = ["".join(column) for column in zip(*stamp.rows, strict=True)]
-    lines = [(row, number * DOWN, ACROSS) for number, row in enumerate(stamp.rows)]
-    lines += [(column, number, DOWN) for number, column in enumerate(columns)]
+    lines = [(row, number * down, ACROSS) for number, row in enumerate(stamp.rows)]
+    lines += [(column, number, down) for number, column in enumerate(columns)]
     return tuple((max(runs)[0], runs) for line in lines for runs in _line_overruns(*line))
 
 

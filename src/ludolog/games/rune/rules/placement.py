@@ -8,8 +8,6 @@ from ludolog.games.rune.board import (
     ByShape,
     Cells,
     Stamp,
-    beside,
-    covering,
     listed,
     matching,
     placed,
@@ -26,8 +24,8 @@ def placements(board: Board, seat: int, hand: tuple[int, ...], faces: tuple[str,
     cards: list[Stamp] = []
     lays: list[ByCell[Lay]] = []
     for card in dict.fromkeys(hand):
-        cards += stamps_of(faces[card])
-        lays += _lays(card)
+        cards += stamps_of(faces[card], board.down)
+        lays += _lays(card, board.down)
     # match: a card agrees with all the runes under it, or with all those beside it.
     positions = matching(board, cards, among=_room(board))
     # no-joining: it links no rival's zone to another Master.
@@ -48,25 +46,25 @@ def first_placements(board: Board, faces: tuple[str, ...]) -> dict[int, list[Lay
 def _room(board: Board) -> ByShape:
     """The positions that the rules allow whatever a card's colours are."""
     # overlap: a card covers at least one rune.
-    wide, tall = covering(board.runes)
+    wide, tall = board.covering(board.runes)
     # not-exact: it does not lie on the same six cells as an earlier card.
     wide_used, tall_used = board.footprints
     # no-piece: it covers no Master and no token.
-    wide_blocked, tall_blocked = covering(board.pieces)
+    wide_blocked, tall_blocked = board.covering(board.pieces)
     return wide & ~(wide_used | wide_blocked), tall & ~(tall_used | tall_blocked)
 
 
 def clashes(board: Board, card: Stamp, position: Cells) -> tuple[list[Cells], list[Cells]]:
     """By the colour of a card's runes: the other colours' runes under them, and beside them."""
     area, under, next_to = placed(card.area, position), [], []
-    for shape, same in zip(card.colours, board.colours, strict=True):
-        new, others = placed(shape, position), board.runes & ~same
+    for part, same in zip(card.colours, board.colours, strict=True):
+        new, others = placed(part, position), board.runes & ~same
         under.append(new & others)
-        next_to.append(beside(new) & ~area & others)
+        next_to.append(board.beside(new) & ~area & others)
     return under, next_to
 
 
 @cache
-def _lays(card: int) -> tuple[ByCell[Lay], ...]:
+def _lays(card: int, down: int) -> tuple[ByCell[Lay], ...]:
     """The moves that lay a card, by rotation."""
-    return tuple(ByCell(partial(Lay, card, rotation)) for rotation in ROTATIONS)
+    return tuple(ByCell(partial(Lay, card, rotation), down) for rotation in ROTATIONS)

@@ -5,7 +5,6 @@ from ludolog.games.rune.board import (
     Board,
     Cells,
     Stamp,
-    around,
     combined,
     placed,
     stamps_of,
@@ -64,7 +63,7 @@ def _not_in_hand(state: State, card: int) -> Refusal | None:
 
 def _lay(state: State, move: Lay) -> Refusal | None:
     board, at = state.board, written(move.at)
-    stamp = stamps_of(state.faces[move.card])[move.rotation]
+    stamp = stamps_of(state.faces[move.card], board.down)[move.rotation]
     position = board.set_of(move.at)
     area = placed(stamp.area, position)
     if not area & board.runes:
@@ -153,7 +152,7 @@ def _token(state: State, move: UseToken) -> Refusal | None:
     board, at = state.board, written(move.at)
     cell, token = board.set_of(move.at), TOKENS[move.colour]
     assert state.new_master
-    if not cell & around(board.set_of(state.new_master)):
+    if not cell & board.around(board.set_of(state.new_master)):
         message = (
             f"The token goes on one of the 8 cells round your new Master at "
             f"{written(state.new_master)}, and {at} is not one of them."

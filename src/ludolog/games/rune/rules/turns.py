@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ludolog.games.rune.board import stamps_of
 from ludolog.games.rune.components import HAND_SIZE
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
 from ludolog.games.rune.rules.masters import (
@@ -50,7 +49,7 @@ def apply(state: State, event: Played | Dealt) -> State:
 
 
 def _lay(state: State, move: Lay) -> State:
-    board = state.board.with_card(stamps_of(state.faces[move.card])[move.rotation], move.at)
+    board = state.board.with_card(state.faces[move.card], move.rotation, move.at)
     hands = _hands_without(state, move.card)
     return _follow(
         replace(state, board=board, hands=hands, laid=(*state.laid, move), step="follow")
@@ -113,7 +112,8 @@ def _deal(state: State, piece: str) -> State:
     hand = tuple(sorted((*state.hands[seat], int(piece))))
     hands, undealt = _with(state.hands, seat, hand), state.undealt.without(piece)
     if state.step == "draw":
-        return _end_turn(replace(state, hands=hands, undealt=undealt))
+        turn, step = _next_turn(hands, seat)
+        return replace(state, hands=hands, undealt=undealt, turn=turn, step=step)
     if len(hand) < HAND_SIZE:
         return replace(state, hands=hands, undealt=undealt)
     if seat + 1 < len(hands):

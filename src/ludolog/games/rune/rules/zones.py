@@ -6,14 +6,10 @@ from ludolog.games.rune.board import (
     Board,
     Cells,
     Stamp,
-    beside,
     combined,
-    covering,
     each,
-    linked,
     placed,
     size,
-    zones_at,
 )
 from ludolog.games.rune.components import POINTS
 
@@ -23,7 +19,7 @@ def masters_of(board: Board, side: int) -> Cells:
 
 
 def zone_of(board: Board, rune: Cells) -> Cells:
-    return linked(rune, board.colours[board.colour_of(rune)])
+    return board.linked(rune, board.colours[board.colour_of(rune)])
 
 
 def controlled(board: Board, side: int) -> Cells:
@@ -32,7 +28,7 @@ def controlled(board: Board, side: int) -> Cells:
     cells = 0
     for runes in board.colours:
         if held := masters & runes:
-            cells |= linked(held, runes)
+            cells |= board.linked(held, runes)
     return cells
 
 
@@ -48,17 +44,16 @@ def score(board: Board, side: int) -> int:
 class Border:
     """A rival's zone, and the other Masters on its colour, whom nothing may bring into it."""
 
-    __slots__ = ("_bridges", "_far_edge", "_near_edge", "_runes", "colour", "inside", "outside")
+    __slots__ = ("_board", "_bridges", "_far_edge", "_near_edge", "colour", "inside", "outside")
 
     def __init__(
         self, board: Board, colour: int, zone: Cells, others: Cells, masters: Cells
     ) -> None:
-        self.colour = colour
+        self._board, self.colour = board, colour
         self.inside, self.outside = masters & zone, masters & others
-        self._runes = board.colours[colour]
         # A link needs a new rune of this colour beside the zone, and one beside the other zones.
-        self._near_edge, self._far_edge = beside(zone) & ~zone, beside(others) & ~others
-        near, far = covering(self._near_edge), covering(self._far_edge)
+        self._near_edge, self._far_edge = board.beside(zone) & ~zone, board.beside(others) & ~others
+        near, far = board.covering(self._near_edge), board.covering(self._far_edge)
         self._bridges = near[0] & far[0], near[1] & far[1]
 
     def joined(self, stamp: Stamp, position: Cells) -> Cells:
@@ -66,8 +61,8 @@ class Border:
         new = placed(stamp.colours[self.colour], position)
         if not (new & self._near_edge and new & self._far_edge):
             return 0
-        runes = self._runes & ~placed(stamp.area, position) | new
-        return linked(self.inside, runes) & self.outside
+        runes = self._board.colours[self.colour] & ~placed(stamp.area, position) | new
+        return self._board.linked(self.inside, runes) & self.outside
 
     def uncrossed(self, stamps: Sequence[Stamp], positions: Sequence[Cells]) -> list[Cells]:
         """Each stamp's positions, less those at which it would join an outside Master."""
@@ -76,22 +71,20 @@ class Border:
             if bridges := positions[number] & self._bridges[stamp.is_tall]:
                 for position in each(bridges):
                     if self.joined(stamp, position):
-                        allowed[number] &= ~position
+                        allowed[number] ^= position
         return allowed
 
 
 def borders(board: Board, side: int) -> list[Border]:
     """All that the no-joining rule protects from a side's moves. Often there is nothing."""
     found: list[Border] = []
-    rivals, everyone = masters_of(board, 1 - side), combined(board.masters)
+    ours, rivals = masters_of(board, side), masters_of(board, 1 - side)
     for colour, runes in enumerate(board.colours):
-        masters = everyone & runes
+        masters = (ours | rivals) & runes
         if size(masters) > 1 and masters & rivals:
-            zones = zones_at(masters, runes)
-            held = combined(zones)
-            for zone in zones:
-                if zone & rivals and zone != held:
-                    found.append(Border(board, colour, zone, held & ~zone, masters))
-                    if len(zones) == 2:  # the other zone has the same border
-                        break
+            zones, own = board.zones_at(rivals, runes), board.linked(ours & runes, runes)
+            held = combined(zones) | own
+            # A zone alone on its colour has no border, and two alone have the same one.
+            for zone in zones if own or len(zones) > 2 else zones[:-1]:
+                found.append(Border(board, colour, zone, held ^ zone, masters))
     return found
