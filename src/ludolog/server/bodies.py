@@ -82,7 +82,7 @@ class TakebackAnswer(Body):
 
 
 class Amendment(Body):
-    moves: list[str | dict[str, Any]] = Field(description="Moves or deals. None removes.")
+    moves: list[str | dict[str, Any]] = Field(description="Moves or deals. An empty list removes.")
     ply: int | None = Field(default=None, description="The number of the first move to replace.")
     event: int | None = Field(default=None, description="The first event, in place of a ply.")
     count: int = Field(default=1, description="How many steps to replace. 0 inserts.")

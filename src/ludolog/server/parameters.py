@@ -23,7 +23,9 @@ class _Bearer(HTTPBearer):
         return request.headers.get("authorization")
 
 
-_bearer = _Bearer(scheme_name="token", description="The host's or a seat's. A spectator has none.")
+_bearer = _Bearer(
+    scheme_name="token", description="The host's or a seat's. A spectator needs none."
+)
 
 Authorization = Annotated[str | None, Depends(_bearer)]
 Name = Annotated[str, Path(description="The game's name.")]

@@ -23,16 +23,16 @@ from ludolog.projections.labels import legal_moves
 #: Each command, which the Session's method `_NAME` runs: what may follow it, and what it does.
 COMMANDS = {
     "moves": ("[WORDS]", "List the legal moves, or those with these words."),
-    "hint": ("[PLY]", "Rank your moves now, or at a past ply, from what you knew."),
+    "hint": ("[PLY]", "Rank your moves, now or at a past ply."),
     "note": ("[@PLY] TEXT", "Add a note to the latest move, or to a past one."),
-    "undo": ("[N] [anyway]", "Take back a move; 'anyway', even after a draw or a reply."),
+    "undo": ("[N] [anyway]", "Take back a move; 'anyway' crosses draws too."),
     "redo": ("[N]", "Restore what was undone."),
-    "branch": ("[NAME [PLY]]", "List the branches, go to one, or start one here or at a ply."),
+    "branch": ("[NAME [PLY]]", "List the branches, go to one, or start one."),
     "resign": ("", "Give up the game."),
     "show": ("", "Draw the table again."),
     "log": ("", "List the moves so far."),
     "help": ("", "Show this."),
-    "quit": ("", "Leave, as Ctrl-C and Ctrl-D do. Every move is saved."),
+    "quit": ("", "Leave, as Ctrl-D does. Every move is saved."),
 }
 _HINTS = 3
 _ALIASES = {"?": "help", "exit": "quit"}
@@ -254,13 +254,8 @@ class Session:
         # The note that is there may be another person's, so it is neither shown nor replaced.
         old = [note.text for note in self.game.notes() if note.event == event]
         self.game.set_note("\n".join([*old, " ".join(words)]), event=event, expect=self._revision)
-        say(
-            "Noted. ",
-            (
-                f"To read the notes: ludolog note {Point(self.game.name, self.game.branch_name)}",
-                "dim",
-            ),
-        )
+        here = Point(self.game.name, self.game.branch_name)
+        say("Noted. ", (f"To read the notes: ludolog note {here}", "dim"))
 
     def _resign(self) -> None:
         seat = self._actor if isinstance(self._actor, int) else self._screen.viewer
