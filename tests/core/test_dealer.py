@@ -65,3 +65,10 @@ def test_only_the_dealer_deals_and_only_what_is_in_the_pile(move, seat, code):
 def test_a_pile_refuses_pieces_that_a_deal_could_not_name(pieces):
     with pytest.raises(ValueError, match="A piece is one word"):
         Pile.of("deck", pieces)
+
+
+def test_taking_a_piece_that_a_pile_lacks_names_both():
+    with pytest.raises(ValueError, match="'3' is not in the pile 'deck'"):
+        Pile.of("deck", [1, 2]).without("3")
+    with pytest.raises(ValueError, match="A piece is text"):
+        Pile.of("deck", [1, 2]).without(1)

@@ -213,3 +213,8 @@ def test_the_fuzzer_passes_dice_and_finds_one_that_is_never_rolled_on():
     check_rules(Racing, games=3, skip=["hash-seed"])
     with pytest.raises(AssertionError, match=r"die\.rolled\(\)"):
         check_rules(ForgetsToRoll, games=3, skip=["hash-seed"])
+
+
+def test_a_number_of_faces_is_not_taken_for_the_faces():
+    with pytest.raises(ValueError, match=r"range\(1, 7\)"):
+        Die.of("d6", 6)

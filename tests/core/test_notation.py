@@ -108,3 +108,19 @@ def test_an_author_is_told_of_reserved_words_clashing_kinds_and_unwritten_fields
         Notation((Dig, move("dig deep {n}")))
     with pytest.raises(TypeError, match="must name each of its fields"):
         form_of(move("odd"))
+    with pytest.raises(TypeError, match="notation of Odd is blank"):
+        move(" ")
+    with pytest.raises(TypeError, match="Bare needs the decorator @frozen, and a `notation`"):
+        Notation((type("Bare", (Move,), {"notation": "bare"}),))
+    with pytest.raises(TypeError, match="Mute needs the decorator @frozen, and a `notation`"):
+        Notation((frozen(type("Mute", (Move,), {})),))
+
+
+@pytest.mark.parametrize(
+    "template", ["go {x}, {y}", "go  {x} {y}", "{x} , {y}", "go, {x} {y}", "go {x}\u2013{y}"]
+)
+def test_a_move_is_read_back_however_its_notation_is_spaced_and_dashed(template):
+    go = frozen(
+        type("Go", (Move,), {"notation": template, "__annotations__": {"x": int, "y": int}})
+    )
+    assert Notation((go,)).parse(template.format(x=1, y=2)) == go(1, 2)

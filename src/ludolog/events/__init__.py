@@ -1,1 +1,1 @@
-"""What is recorded: event types, their notation, their bytes and the text of records."""
+"""What is recorded: event types, their notation, their bytes, and text as it is typed."""

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal, get_type_hints
 
 from ludolog.errors import BadNotation, quote
 from ludolog.events.fields import Field, Word, field_for
+from ludolog.events.text import spaced
 from ludolog.events.values import frozen, remembered
 
 #: Who acts when a draw waits for the manual dealer.
@@ -39,6 +40,8 @@ class Move:
     kind: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
+        if "notation" in vars(cls) and not cls.notation.strip():
+            raise TypeError(f"The notation of {cls.__name__} is blank.")
         if "notation" in vars(cls) and "kind" not in vars(cls):
             first = cls.notation.split()[0]
             cls.kind = "-".join(re.findall(r"{(\w+)", first)) if first[0] == "{" else first
@@ -57,7 +60,10 @@ class Move:
 
 def verb_of(move_type: type[Move]) -> str | None:
     """The fixed word that begins a notation, in lower case. None if that word holds a field."""
-    first = move_type.notation.split()[0]
+    if not hasattr(move_type, "notation") or not dataclasses.is_dataclass(move_type):
+        name = move_type.__name__
+        raise TypeError(f"The move {name} needs the decorator @frozen, and a `notation`.")
+    first = spaced(move_type.notation).split()[0]
     return None if "{" in first else first.lower()
 
 
@@ -66,7 +72,8 @@ class Form:
 
     def __init__(self, move_type: type[Move]) -> None:
         self.move_type = move_type
-        self._parts = [(text, name) for text, name, _, _ in Formatter().parse(move_type.notation)]
+        as_typed = spaced(move_type.notation)
+        self._parts = [(text, name) for text, name, _, _ in Formatter().parse(as_typed)]
         hints = get_type_hints(move_type, include_extras=True)
         names = [name for _, name in self._parts if name]
         own = dataclasses.fields(move_type)  # type: ignore[arg-type]

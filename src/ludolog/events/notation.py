@@ -127,10 +127,10 @@ def _keep_case(forms: tuple[Form, ...]) -> bool:
 
 def _meant(typed: str, moves: list[Move]) -> Move:
     """The move that is written just so, or else the first, unless it has a twin in other case."""
-    by_text = {str(move): move for move in reversed(moves)}
+    by_text = {spaced(str(move)): move for move in reversed(moves)}
     if typed in by_text:
         return by_text[typed]
-    twins = sorted(text for text in by_text if text.lower() == str(moves[0]).lower())
+    twins = sorted(text for text in by_text if text.lower() == spaced(str(moves[0])).lower())
     if len(twins) > 1:
         raise BadNotation(f"Letter case matters here: write {' or '.join(map(quote, twins))}.")
     return moves[0]

@@ -47,7 +47,11 @@ class Pile:
     def without(self, piece: str) -> "Pile":
         """The pile after one copy of a piece has been dealt."""
         pieces = list(self.pieces)
-        pieces.remove(piece)
+        try:
+            pieces.remove(piece)
+        except ValueError:
+            hint = "" if isinstance(piece, str) else " A piece is text."
+            raise ValueError(f"{piece!r} is not in the pile '{self.name}'.{hint}") from None
         return replace(self, pieces=tuple(pieces))
 
     def __len__(self) -> int:
@@ -73,6 +77,8 @@ class Die:
         A face is one word. One that is listed twice is twice as likely, and one of weight 0 is
         left out. Raises ValueError.
         """
+        if isinstance(faces, int):
+            raise ValueError(f"Give the faces of the die '{name}': range(1, {faces + 1}), say.")
         given = faces.items() if isinstance(faces, Mapping) else ((face, 1) for face in faces)
         shares: dict[str, int | Fraction] = {}
         for face, weight in given:
