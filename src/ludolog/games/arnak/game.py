@@ -101,19 +101,19 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
         return resample(state, seat, random)
 
     def invariants(self) -> Mapping[str, Callable[[State], bool]]:
-        from ludolog.games.arnak.checks.invariants import INVARIANTS
+        from ludolog.games.arnak.checks.invariants import OF_STATES
 
-        return INVARIANTS
+        return OF_STATES
 
     def transition_invariants(self) -> Mapping[str, Callable[[State, Played | Dealt, State], bool]]:
-        from ludolog.games.arnak.checks.invariants import TRANSITION_INVARIANTS
+        from ludolog.games.arnak.checks.invariants import OF_TRANSITIONS
 
-        return TRANSITION_INVARIANTS
+        return OF_TRANSITIONS
 
     def landmarks(self) -> Sequence[str]:
-        from ludolog.games.arnak.checks.landmarks import LANDMARKS
+        from ludolog.games.arnak.checks.landmarks import NAMES
 
-        return LANDMARKS
+        return NAMES
 
     def landmarks_reached(self, before: State, event: Played | Dealt, after: State) -> list[str]:
         from ludolog.games.arnak.checks.landmarks import reached

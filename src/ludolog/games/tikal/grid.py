@@ -31,6 +31,6 @@ def opposite(side: int) -> int:
     return (side + 3) % 6
 
 
-def label(cell: Cell) -> str:
+def written(cell: Cell) -> str:
     """A cell as moves write it."""
     return f"{cell[0]},{cell[1]}"

@@ -146,7 +146,7 @@ def _public_knowledge(state: State) -> bool:
     )
 
 
-INVARIANTS: dict[str, Callable[[State], bool]] = {
+OF_STATES: dict[str, Callable[[State], bool]] = {
     "every card is in one place": _cards,
     "every idol is in one place": _idols,
     "every guardian is in one place": _guardians,
@@ -194,7 +194,7 @@ def _question_returns(before: State, event: Played | Dealt, after: State) -> boo
     return after.stack[-len(before.stack) :] == before.stack
 
 
-TRANSITION_INVARIANTS: dict[str, Callable[[State, Played | Dealt, State], bool]] = {
+OF_TRANSITIONS: dict[str, Callable[[State, Played | Dealt, State], bool]] = {
     "research tokens climb one edge at a time": _climbs,
     "no effect touches another player's belongings": _hands_off,
     "a site tile stays where it is laid": _tiles_stay,

@@ -31,7 +31,7 @@ def _research(side: str, token: str, space: str) -> str:
     return f"{side} Lost Temple" if space == LOST_TEMPLE else f"{side} {token} {space}"
 
 
-LANDMARKS = (
+NAMES = (
     *(f"card {card}" for card in (*ITEMS, *ARTIFACTS)),
     *dict.fromkeys(
         _research(side, token, space)

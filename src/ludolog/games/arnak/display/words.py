@@ -51,12 +51,12 @@ _COUNTED = {
     "idol": "idol that you own",
     "archaeologist": "archaeologist that you have placed",
 }
-_FLAGS = {
+_FLAG_EFFECTS = {
     "fearless": "guardians give you no Fear this round",
     "all-planes": "all your travel icons are planes this round",
 }
 _DESTINATIONS = {"top": "on top of your deck", "bottom": "under your deck", "hand": "in your hand"}
-_LEVELS = {"low": "bottom", "mid": "middle"}
+_TEMPLE_ROWS = {"low": "bottom", "mid": "middle"}
 _SUM = re.compile(r"\d+ \w+(?: \+ \d+ \w+)+")
 
 
@@ -131,7 +131,7 @@ def text(effect: Effect) -> str:
         case fx.Per(amount, counter, most):
             return f"gain {amount_text(amount)} for each {_COUNTED[counter]} (at most {most})"
         case fx.Flag(name):
-            return _FLAGS[name]
+            return _FLAG_EFFECTS[name]
         case fx.Research(discount, notebook_only):
             return "research" + " with the notebook" * notebook_only + _discounted(discount)
         case fx.Borrow(gold):
@@ -239,7 +239,7 @@ def space_name(name: str) -> str:
 
 def temple_tile_name(stack: str) -> str:
     level, _, place = stack.partition("-")
-    return f"{_LEVELS[level]} {place} temple tile" if place else "top temple tile"
+    return f"{_TEMPLE_ROWS[level]} {place} temple tile" if place else "top temple tile"
 
 
 def rival_tile_name(name: str) -> str:

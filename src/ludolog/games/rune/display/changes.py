@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ludolog.games.rune.components import COLOUR_OF
 from ludolog.games.rune.display import words
-from ludolog.games.rune.display.words import count, listed
+from ludolog.games.rune.display.words import counted, joined
 from ludolog.games.rune.moves import written
 from ludolog.games.rune.views import LaidCard, RunePlayer, RuneView
 
@@ -52,7 +52,7 @@ def _runes(before: RuneView, after: RuneView) -> Iterator[str]:
         if len(cells) == 1:
             yield f"The rune at {written(cells[0])} turns {colour}."
         elif cells:
-            yield f"The runes at {listed(map(written, cells))} turn {colour}."
+            yield f"The runes at {joined(map(written, cells))} turn {colour}."
 
 
 def _pieces(name: str, old: RunePlayer, new: RunePlayer, after: RuneView) -> Iterator[str]:
@@ -60,10 +60,10 @@ def _pieces(name: str, old: RunePlayer, new: RunePlayer, after: RuneView) -> Ite
         yield f"{name} no longer has a Master at {written(at)}."
     for at in _extra(new.masters, old.masters):
         zone = next(zone for zone in after.zones if at in zone.cells)
-        worth = count(zone.points, "point")
+        worth = counted(zone.points, "point")
         yield f"{name} puts a Master at {written(at)}, in a {zone.colour} zone worth {worth}."
     if old.masters_lost != new.masters_lost:
-        yield f"{name} has lost {count(new.masters_lost, 'Master')}, not {old.masters_lost}."
+        yield f"{name} has lost {counted(new.masters_lost, 'Master')}, not {old.masters_lost}."
     if old.token != new.token:
         if old.token:
             yield f"{name} no longer has the token at {written(old.token)}."
@@ -73,14 +73,14 @@ def _pieces(name: str, old: RunePlayer, new: RunePlayer, after: RuneView) -> Ite
 
 def _hand(name: str, old: RunePlayer, new: RunePlayer) -> Iterator[str]:
     if new.hand and old.hand != new.hand:
-        yield f"{name} now holds {'card' if len(new.hand) == 1 else 'cards'} {listed(new.hand)}."
+        yield f"{name} now holds {'card' if len(new.hand) == 1 else 'cards'} {joined(new.hand)}."
     elif old.hand_size != new.hand_size:
-        yield f"{name} now holds {count(new.hand_size, 'card') if new.hand_size else 'no card'}."
+        yield f"{name} now holds {counted(new.hand_size, 'card') if new.hand_size else 'no card'}."
 
 
 def _deck(before: RuneView, after: RuneView) -> Iterator[str]:
     if before.deck != after.deck:
-        yield f"The deck goes from {before.deck} to {count(after.deck, 'card')}."
+        yield f"The deck goes from {before.deck} to {counted(after.deck, 'card')}."
     if before.drawing_open != after.drawing_open:
         yield f"Drawing is {'open' if after.drawing_open else 'closed'}."
 
@@ -88,5 +88,5 @@ def _deck(before: RuneView, after: RuneView) -> Iterator[str]:
 def _scores(before: RuneView, after: RuneView, names: Sequence[str]) -> Iterator[str]:
     for side, (old, new) in enumerate(zip(before.players[:2], after.players[:2], strict=True)):
         if old.score != new.score:
-            change = f"from {old.score} to {count(new.score, 'point')}."
+            change = f"from {old.score} to {counted(new.score, 'point')}."
             yield words.side_does(names, side, "go", change)

@@ -13,7 +13,7 @@ from ludolog.games.rune.components import (
 )
 from ludolog.games.rune.display import words
 from ludolog.games.rune.display.outcomes import board_after, score_changes
-from ludolog.games.rune.display.words import count, place
+from ludolog.games.rune.display.words import counted, place
 from ludolog.games.rune.moves import (
     TOKEN_COLOURS,
     Decline,
@@ -56,7 +56,9 @@ def _points(view: RuneView, seat: int, after: Board, names: Sequence[str]) -> st
     """The end of a label: how the scores change, those of the mover's side first."""
     changes, own = score_changes(view, after), side_of(seat)
     told = [
-        words.side_does(names, side, "gain" if change > 0 else "lose", count(abs(change), "point"))
+        words.side_does(
+            names, side, "gain" if change > 0 else "lose", counted(abs(change), "point")
+        )
         for side in (own, 1 - own)[: len(changes)]
         if (change := changes[side])
     ]
@@ -66,7 +68,7 @@ def _points(view: RuneView, seat: int, after: Board, names: Sequence[str]) -> st
 def _master(view: RuneView, seat: int, move: PutMaster, names: Sequence[str]) -> str:
     after = board_after(view, seat, move)
     zone = zone_of(after, after.set_of(move.at))
-    runes = count(size(zone), f"{COLOURS[after.colour_of(zone)]} rune")
+    runes = counted(size(zone), f"{COLOURS[after.colour_of(zone)]} rune")
     points = _points(view, seat, after, names)
     warnings = [] if points else ["that zone is already claimed, and scores only once"]
     side = view.players[side_of(seat) :: 2]
@@ -93,7 +95,7 @@ def components(faces: Sequence[str], grand_master: bool) -> dict[str, dict[str, 
         "rune": {
             colour: Component(
                 name=f"{colour.title()} rune",
-                text=f"{count(points, 'point')} in a Master's zone",
+                text=f"{counted(points, 'point')} in a Master's zone",
                 figures={"points": points, "longest_solo_line": longest},
             )
             for colour, points, longest in zip(COLOURS, POINTS, LONGEST_SOLO_LINE, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ludolog.games.rune.components import COLOURS, LETTERS, POINTS, turned
 from ludolog.games.rune.display import spots, svg_art, svg_table, words
-from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, PAPER, SEATS, box, label
+from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, PAPER, SEATS, box, write
 from ludolog.games.rune.moves import ROTATIONS, TOKEN_COLOURS
 from ludolog.games.rune.views import RuneView
 from ludolog.rules import Svg
@@ -20,8 +20,8 @@ def draw(view: RuneView, names: Sequence[str]) -> Svg:
     short = [words.shortened(name, 16) for name in names]
     question = page.add("g", data_question="")
     question.add("title", words.situation(view, names))
-    label(question, words.situation(view, short), 18, 37, 21, bold=True)
-    label(page, words.title(view), _WIDTH - 16, 36, 15, FAINT, anchor="end")
+    write(question, words.situation(view, short), 18, 37, 21, bold=True)
+    write(page, words.title(view), _WIDTH - 16, 36, 15, FAINT, anchor="end")
     svg_table.draw(page, view, names)
     y = svg_table.TOP
     for seat in range(len(names)):
@@ -39,15 +39,15 @@ def _player(page: Svg, view: RuneView, seat: int, names: Sequence[str], y: float
     edge, thickness = (SEATS[seat], 2.5) if in_front else (LINE, 1)
     panel = page.add("g")
     who = ", ".join(filter(None, [name, words.team(view, seat, names)]))
-    panel.add("title", f"{who}: {words.count(player.score, 'point')}, {words.holdings(player)}")
+    panel.add("title", f"{who}: {words.counted(player.score, 'point')}, {words.holdings(player)}")
     box(panel, _X, y, _PANEL_WIDTH, _PLAYER, 10, fill=PANEL, stroke=edge, stroke_width=thickness)
-    label(panel, str(seat), _X + 12, y + 22, 15, SEATS[seat], bold=True)
-    label(panel, words.shortened(name, 16), _X + 28, y + 22, 15, bold=True)
+    write(panel, str(seat), _X + 12, y + 22, 15, SEATS[seat], bold=True)
+    write(panel, words.shortened(name, 16), _X + 28, y + 22, 15, bold=True)
     right = _X + _PANEL_WIDTH - 12
-    label(panel, str(player.score), right, y + 28, 24, anchor="end", bold=True)
+    write(panel, str(player.score), right, y + 28, 24, anchor="end", bold=True)
     svg_art.zone_line(panel, f"M{right - 76} {y + 23}h28", player.side, 4)
     if view.mode == "teams":
-        label(panel, f"Team {player.side + 1}", right - 62, y + 15, 12, FAINT, anchor="middle")
+        write(panel, f"Team {player.side + 1}", right - 62, y + 15, 12, FAINT, anchor="middle")
     for number in range(player.masters_left):
         svg_art.master(panel, seat, _X + 7 + 22 * number, y + 31, 28)
     if player.holds_token:
@@ -70,8 +70,8 @@ def _supply(page: Svg, view: RuneView, y: float) -> None:
     pile = deck.add("g", opacity=None if view.drawing_open else 0.35)
     for number in range(min(view.deck, 3)):
         svg_art.card_back(pile, _X + 12 + 2 * number, y + 17 - 2 * number, 16)
-    label(deck, words.count(view.deck, "card"), _X + 74, y + 28, 15, bold=True)
-    label(deck, "to draw" if view.drawing_open else "closed", _X + 74, y + 46, 12, FAINT)
+    write(deck, words.counted(view.deck, "card"), _X + 74, y + 28, 15, bold=True)
+    write(deck, "to draw" if view.drawing_open else "closed", _X + 74, y + 46, 12, FAINT)
     if view.step == "token":
         for number, colour in enumerate(TOKEN_COLOURS):
             x = _X + width + 6 + 64 * number
@@ -79,10 +79,10 @@ def _supply(page: Svg, view: RuneView, y: float) -> None:
             side.add("title", f"The token's {colour} side")
             box(side, x, y, 58, _SUPPLY, 10, fill=PANEL, stroke=LINE)
             svg_art.token(side, LETTERS[number], x + 9, y + 4, 40)
-            label(side, colour, x + 29, y + 56, 13, FAINT, anchor="middle")
+            write(side, colour, x + 29, y + 56, 13, FAINT, anchor="middle")
     elif view.discarded:
-        discards = label(deck, f"{len(view.discarded)} discarded", _X + 186, y + 36, 12, FAINT)
-        discards.add("title", words.listed(view.discarded))
+        discards = write(deck, f"{len(view.discarded)} discarded", _X + 186, y + 36, 12, FAINT)
+        discards.add("title", words.joined(view.discarded))
 
 
 def _hand(page: Svg, view: RuneView, y: float) -> None:
@@ -94,8 +94,8 @@ def _hand(page: Svg, view: RuneView, y: float) -> None:
         row = page.add("g", spot=spots.card(card))
         row.add("title", f"Card {card}: {words.face(turned(view.faces[card], 0))}")
         box(row, _X, y, _PANEL_WIDTH, _HAND_ROW - 6, 10, fill=PANEL, stroke=LINE)
-        label(row, "card", _X + 22, y + 36, 11, FAINT, anchor="middle")
-        label(row, str(card), _X + 22, y + 56, 19, anchor="middle", bold=True)
+        write(row, "card", _X + 22, y + 36, 11, FAINT, anchor="middle")
+        write(row, str(card), _X + 22, y + 56, 19, anchor="middle", bold=True)
         x = _X + 46
         for rotation in ROTATIONS:
             rows = turned(view.faces[card], rotation)
@@ -105,7 +105,7 @@ def _hand(page: Svg, view: RuneView, y: float) -> None:
             choice.add("title", f"{name}: {words.face(rows)}. Its marked corner goes on the cell.")
             svg_art.card(choice, rows, x, top, size)
             choice.add("circle", cx=x, cy=top, r=3.5, fill=INK, stroke=PANEL)
-            label(page, f"r{rotation}", x + width / 2, y + 85, 11, FAINT, anchor="middle")
+            write(page, f"r{rotation}", x + width / 2, y + 85, 11, FAINT, anchor="middle")
             x += width + 11
         y += _HAND_ROW
 
@@ -119,8 +119,8 @@ def draw_card(face: str, title: str) -> Svg:
 def _key(page: Svg, view: RuneView) -> None:
     for number, (letter, colour, worth) in enumerate(zip(LETTERS, COLOURS, POINTS, strict=True)):
         svg_art.rune(page, letter, 16 + 88 * number, 715, 26)
-        label(page, f"{colour} {worth}", 46 + 88 * number, 733, 13, FAINT)
+        write(page, f"{colour} {worth}", 46 + 88 * number, 733, 13, FAINT)
     if view.step == "lay" and view.turn is not None and view.players[view.turn].hand:
-        label(page, "Pick a turned card, then the cell for its top-left corner.", 290, 733)
+        write(page, "Pick a turned card, then the cell for its top-left corner.", 290, 733)
     if view.stand_in:
-        label(page, words.STAND_IN_NOTE, _WIDTH - 14, 733, 11, FAINT, anchor="end")
+        write(page, words.STAND_IN_NOTE, _WIDTH - 14, 733, 11, FAINT, anchor="end")

@@ -16,7 +16,7 @@ _RUNES = {
 }
 
 
-def label(
+def write(
     parent: Svg,
     text: str,
     x: float,
@@ -76,7 +76,7 @@ def master(parent: Svg, seat: int, x: float, y: float, size: float) -> None:
         stroke_linejoin="round",
     )
     square.add("ellipse", cy=-4.2, rx=1.5, ry=1.7, fill=INK, opacity=0.55)
-    label(square, str(seat), 0, 6, 8.4, "#fff", anchor="middle", bold=True)
+    write(square, str(seat), 0, 6, 8.4, "#fff", anchor="middle", bold=True)
 
 
 def blank_card(parent: Svg, x: float, y: float, width: float, height: float, size: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from ludolog.games.rune.components import COLOUR_OF, REACH, side_of, turned
 from ludolog.games.rune.display import spots, svg_art, words
 from ludolog.games.rune.display.outcomes import board_after, score_changes
-from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, SEATS, box, label
+from ludolog.games.rune.display.svg_art import FAINT, INK, LINE, PANEL, SEATS, box, write
 from ludolog.games.rune.moves import Lay, PutMaster, UseToken
 from ludolog.games.rune.rules.masters import TOKENS
 from ludolog.games.rune.rules.zones import zone_of
@@ -76,10 +76,10 @@ def _rulers(page: Svg, grid: Grid) -> None:
     size = min(13.0, grid.size * 0.55)
     for row in grid.rows:
         x, y = grid.point(row + 0.5, grid.cols[0])
-        label(page, str(row), x - 4, y + size / 3, size, FAINT, anchor="end")
+        write(page, str(row), x - 4, y + size / 3, size, FAINT, anchor="end")
     for col in grid.cols:
         x, y = grid.point(grid.rows[0], col + 0.5)
-        label(page, str(col), x, y - 6, size, FAINT, anchor="middle")
+        write(page, str(col), x, y - 6, size, FAINT, anchor="middle")
 
 
 def _rune(
@@ -99,7 +99,7 @@ def _rune(
             facts.append(f"Master of {names[seat]}")
     for zone in view.zones:
         if cell in zone.cells:
-            owners = words.listed(names[zone.side :: 2])
+            owners = words.joined(names[zone.side :: 2])
             facts.append(f"in a zone worth {zone.points} to {owners}")
     group.add("title", ", ".join(facts))
 
@@ -140,4 +140,4 @@ def _gains(
         width = 8 * len(text) + 16
         x, y = max(frame[0] + frame[2] / 2, width / 2), frame[1] - 28
         box(group, x - width / 2, y, width, 22, 11, fill=INK, stroke=PANEL)
-        label(group, text, x, y + 15.5, 13, PANEL, anchor="middle", bold=True)
+        write(group, text, x, y + 15.5, 13, PANEL, anchor="middle", bold=True)

@@ -27,7 +27,7 @@ def draw(view: RuneView, names: Sequence[str]) -> Sheet:
     sheet.line()
     _players(sheet, view, names)
     if view.discarded:
-        sheet.line(f"Discarded: {words.listed(view.discarded)}")
+        sheet.line(f"Discarded: {words.joined(view.discarded)}")
     for seat, player in enumerate(view.players):
         if player.hand:
             sheet.line()
@@ -80,7 +80,7 @@ def _players(sheet: Sheet, view: RuneView, names: Sequence[str]) -> None:
         )
     if view.mode == "teams":
         for side, marks in enumerate(_ZONE_MARKS):
-            sheet.line((f"Team {''.join(marks)}: {words.listed(names[side::2])}", "dim"))
+            sheet.line((f"Team {''.join(marks)}: {words.joined(names[side::2])}", "dim"))
 
 
 def _hand(sheet: Sheet, view: RuneView, hand: tuple[int, ...]) -> None:

@@ -15,11 +15,11 @@ def title(view: RuneView) -> str:
     return f"Rune, {view.mode}" + (" with Grand Master" if view.grand_master else "")
 
 
-def count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
 
 
-def listed(things: Iterable[object]) -> str:
+def joined(things: Iterable[object]) -> str:
     *most, last = map(str, things)
     return f"{', '.join(most)} and {last}" if most else last
 
@@ -44,7 +44,7 @@ def side_does(names: Sequence[str], side: int, verb: str, rest: str) -> str:
     """A sentence about one player or two partners: "Ann gains 3", "Ann and Cy gain 3"."""
     team = names[side::2]
     ending = "" if len(team) > 1 else "es" if verb == "go" else "s"
-    return f"{listed(team)} {verb}{ending} {rest}"
+    return f"{joined(team)} {verb}{ending} {rest}"
 
 
 def team(view: RuneView, seat: int, names: Sequence[str]) -> str:
@@ -53,7 +53,7 @@ def team(view: RuneView, seat: int, names: Sequence[str]) -> str:
 
 
 def holdings(player: RunePlayer) -> str:
-    facts = [count(player.hand_size, "card"), f"{count(player.masters_left, 'Master')} left"]
+    facts = [counted(player.hand_size, "card"), f"{counted(player.masters_left, 'Master')} left"]
     if player.masters_lost:
         facts.append(f"{player.masters_lost} lost")
     if player.holds_token:
@@ -63,7 +63,7 @@ def holdings(player: RunePlayer) -> str:
 
 def deck(view: RuneView) -> str:
     closed = "" if view.drawing_open else ", drawing closed"
-    return f"Deck: {count(view.deck, 'card')}{closed}"
+    return f"Deck: {counted(view.deck, 'card')}{closed}"
 
 
 def situation(view: RuneView, names: Sequence[str]) -> str:
@@ -82,7 +82,7 @@ def situation(view: RuneView, names: Sequence[str]) -> str:
 def _result(view: RuneView, names: Sequence[str]) -> str:
     scores = [player.score for player in view.players]
     if view.mode == "solo":
-        return f"Game over: {count(scores[0], 'point')}"
+        return f"Game over: {counted(scores[0], 'point')}"
     if len(view.winners) == len(scores):
         return f"Game over: a draw at {scores[0]}"
     margin = f"{max(scores)} to {min(scores)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ludolog.games.tikal.components import TILES
 from ludolog.games.tikal.display import words
 from ludolog.games.tikal.display.words import joined, place_words
-from ludolog.games.tikal.grid import label
+from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView
 from ludolog.rules import Cell
@@ -80,9 +80,9 @@ def _loose_tiles(before: TikalView, after: TikalView, names: Sequence[str]) -> I
 def _hex(was: HexView | None, now: HexView | None, names: Sequence[str]) -> Iterator[str]:
     if now is None:
         assert was is not None
-        yield f"The {words.tile_words(was.tile)} no longer lies at {label(was.at)}"
+        yield f"The {words.tile_words(was.tile)} no longer lies at {written(was.at)}"
         return
-    at = label(now.at)
+    at = written(now.at)
     if was is not None and was.tile == now.tile and was.rotation != now.rotation:
         yield f"The tile at {at} is turned to have {words.stone_words(now.stones)}"
     if was is None or was.tile != now.tile:

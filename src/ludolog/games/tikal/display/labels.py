@@ -26,7 +26,7 @@ from ludolog.games.tikal.display.outcomes import (
     swap_gain,
 )
 from ludolog.games.tikal.display.words import place_words
-from ludolog.games.tikal.grid import label as written
+from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.moves import (
     Bid,
     Camp,

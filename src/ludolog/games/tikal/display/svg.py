@@ -8,7 +8,7 @@ from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import svg_art, words
 from ludolog.games.tikal.display.spots import cell_spot
 from ludolog.games.tikal.display.svg_art import FAINT, INK, SEAT_COLOURS, Point, group, write
-from ludolog.games.tikal.grid import CELLS, SIDES, label
+from ludolog.games.tikal.grid import CELLS, SIDES, written
 from ludolog.games.tikal.moves import Figure
 from ludolog.games.tikal.rules.placement import rotations_of
 from ludolog.games.tikal.rules.refusals import counted
@@ -72,13 +72,13 @@ def _map(page: Svg, view: TikalView, names: Sequence[str]) -> None:
     open_spaces = {space.at for space in view.open_spaces}
     for cell in CELLS:
         if cell not in explored:
-            tip = f"Unexplored space at {label(cell)}"
+            tip = f"Unexplored space at {written(cell)}"
             node = group(page, svg_art.centre(cell), spot=cell_spot("hex", cell), tip=tip)
             if cell in open_spaces:
                 svg_art.hexagon(node, svg_art.CARD, "#8b8468", dash="5 4")
             else:
                 svg_art.hexagon(node, "#e6e5cd", svg_art.PAPER, 2)
-            write(node, label(cell), (0, 0), 13, FAINT if cell in open_spaces else "#96937b")
+            write(node, written(cell), (0, 0), 13, FAINT if cell in open_spaces else "#96937b")
     for place in view.hexes:
         _hex(page, place, names)
     paths = page.add("g", pointer_events="none", data_front="")
@@ -92,7 +92,7 @@ def _map(page: Svg, view: TikalView, names: Sequence[str]) -> None:
 
 
 def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
-    notes = [f"{words.hex_words(place).capitalize()} at {label(place.at)}"]
+    notes = [f"{words.hex_words(place).capitalize()} at {written(place.at)}"]
     for phrase, seat in (("camp of", place.camp), ("guarded by", place.guard)):
         if seat is not None:
             notes.append(f"{phrase} {names[seat]}")
@@ -110,7 +110,7 @@ def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
     loose = [0 if cost else n for n, cost in zip(place.stones, place.crossings, strict=True)]
     plate = INK if place.holder is None else SEAT_COLOURS[place.holder]
     svg_art.tile(node, place.terrain, place.value or place.wafers, loose, plate)
-    write(node, label(place.at), (-41, 1), 10, "#e8ddd6" if place.terrain == "volcano" else INK)
+    write(node, written(place.at), (-41, 1), 10, "#e8ddd6" if place.terrain == "volcano" else INK)
     if place.camp is not None:
         svg_art.camp(group(node, CAMP_AT, 1.5), place.camp)
     if place.guard is not None:
@@ -141,7 +141,7 @@ def _figures(page: Svg, place: HexView, active: int | None, names: Sequence[str]
         # A click on a rival's figure is a click on its hex.
         spot = cell_spot(figure if seat == active else "hex", place.at)
         what = "leader" if figure == "leader" else counted(place.explorers[seat], "explorer")
-        node = group(page, at, scale, spot, f"{names[seat]}'s {what} at {label(place.at)}")
+        node = group(page, at, scale, spot, f"{names[seat]}'s {what} at {written(place.at)}")
         if figure == "leader":
             svg_art.leader(node, seat)
         else:

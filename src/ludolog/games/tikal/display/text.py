@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import words
-from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SIDES, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, NEIGHBOURS, SIDES, SPACE_AT, written
 from ludolog.games.tikal.rules.placement import rotations_of
 from ludolog.games.tikal.views import HexView, TikalView, TileView
 from ludolog.rules import Cell, Sheet, Span, seat_style
@@ -89,7 +89,7 @@ def _map(sheet: Sheet, view: TikalView) -> None:
     rotations = {space.at: space.rotations for space in view.open_spaces}
     for at in beside:
         _outline(sheet, corners[at], _OUTLINE, "dim", ".")
-        _centred(sheet, corners[at], 1, [(label(at), "bold" if at in rotations else "dim")])
+        _centred(sheet, corners[at], 1, [(written(at), "bold" if at in rotations else "dim")])
         turns = [f"r{rotation}" for rotation in rotations.get(at, ())]
         for line, some in enumerate((turns[:3], turns[3:]), start=3):
             _centred(sheet, corners[at], line, [(" ".join(some), "green")])
@@ -127,7 +127,7 @@ def _contents(sheet: Sheet, corner: Cell, place: HexView) -> None:
         kind = f"temple{place.value:2}"
     elif place.terrain == "treasure":
         kind = f"wafers {place.wafers}"
-    _centred(sheet, corner, 1, [(label(place.at), "")])
+    _centred(sheet, corner, 1, [(written(place.at), "")])
     _centred(sheet, corner, 2, [(kind, _STYLES[place.terrain])])
     figures = [
         (f"{seat}:{count or ''}{'L' if seat in place.leaders else ''}", seat_style(seat))

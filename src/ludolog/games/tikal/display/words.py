@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ludolog.games.tikal.components import SCORING_ROUNDS, TILES
-from ludolog.games.tikal.grid import label
+from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView
 
@@ -52,7 +52,7 @@ def place_words(place: HexView) -> str:
     if place.terrain == "base":
         return "the base camp"
     kind = "treasure site" if place.terrain == "treasure" else place.terrain
-    return f"the {kind if place.camp is None else 'camp'} at {label(place.at)}"
+    return f"the {kind if place.camp is None else 'camp'} at {written(place.at)}"
 
 
 def hex_words(place: HexView) -> str:
@@ -71,9 +71,9 @@ def figure_words(explorers: int, leader: bool) -> str:
 def majority_words(place: HexView, was: int | None, now: int | None, names: Sequence[str]) -> str:
     """How a temple changes hands."""
     if now is not None:
-        return f"{names[now]} takes the majority at {label(place.at)}"
+        return f"{names[now]} takes the majority at {written(place.at)}"
     assert was is not None
-    return f"{names[was]} loses the majority at {label(place.at)}"
+    return f"{names[was]} loses the majority at {written(place.at)}"
 
 
 def treasure_words(own: ExpeditionView) -> str:

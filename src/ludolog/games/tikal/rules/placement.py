@@ -4,7 +4,7 @@ from functools import cache
 
 from ludolog.games.tikal.board import STONES, VOLCANOES, Board
 from ludolog.games.tikal.components import ACTION_POINTS
-from ludolog.games.tikal.grid import CELLS, SIDES, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, SIDES, SPACE_AT, written
 from ludolog.games.tikal.moves import Lay
 from ludolog.games.tikal.rules.refusals import off_board
 from ludolog.games.tikal.state import State
@@ -47,9 +47,9 @@ def why_not_lay(state: State, move: Lay) -> Refusal | None:
     board, tile, space, rotation = state.board, state.tile, SPACE_AT[move.at], move.rotation
     assert tile is not None
     if board.tiles[space]:
-        return Refusal("space-taken", f"{label(move.at)} is already explored.")
+        return Refusal("space-taken", f"{written(move.at)} is already explored.")
     if (sides := board.links[space]) is None:
-        return Refusal("not-touching", f"{label(move.at)} touches no explored hex.")
+        return Refusal("not-touching", f"{written(move.at)} touches no explored hex.")
     if rotation not in SIDES:
         return Refusal("bad-rotation", f"A rotation is r0 to r5, not r{rotation}.")
     if rotation not in rotations_of(tile):
@@ -62,7 +62,7 @@ def why_not_lay(state: State, move: Lay) -> Refusal | None:
     others = ", ".join(f"r{other}" for other in linked)
     return Refusal(
         "no-link",
-        f"No stone would link {tile} at r{rotation} on {label(move.at)} to an explored hex: "
+        f"No stone would link {tile} at r{rotation} on {written(move.at)} to an explored hex: "
         + (f"try {others}." if linked else "that space touches only volcanoes."),
     )
 

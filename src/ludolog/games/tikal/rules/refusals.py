@@ -1,7 +1,7 @@
 """The names of the rules that a move can break, and the checks that several actions share."""
 
 from ludolog.games.tikal.components import WORK_LIMIT
-from ludolog.games.tikal.grid import CELLS, COLUMNS, ROWS, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, COLUMNS, ROWS, SPACE_AT, written
 from ludolog.games.tikal.state import State
 from ludolog.rules import Cell, Refusal
 
@@ -52,12 +52,12 @@ def off_board(cell: Cell) -> Refusal | None:
     if cell in SPACE_AT:
         return None
     limits = f"columns run from 0 to {COLUMNS - 1}, and rows from 0 to {ROWS - 1}"
-    return Refusal("off-board", f"{label(cell)} is off the board: {limits}.")
+    return Refusal("off-board", f"{written(cell)} is off the board: {limits}.")
 
 
 def unexplored(state: State, cell: Cell) -> Refusal | None:
     if cell in SPACE_AT and not state.board.tiles[SPACE_AT[cell]]:
-        return Refusal("unexplored", f"No tile has been laid on {label(cell)}.")
+        return Refusal("unexplored", f"No tile has been laid on {written(cell)}.")
     return off_board(cell)
 
 
@@ -74,7 +74,7 @@ def overworked(state: State, space: int, work: str) -> Refusal | None:
         return None
     done = state.worked.count(space)
     figures = state.expeditions[state.seat].figures(space)
-    where = label(CELLS[space])
+    where = written(CELLS[space])
     if done >= WORK_LIMIT:
         message = f"A hex allows {WORK_LIMIT} {work}s a turn, and you have made {done} on {where}."
         return Refusal("work-limit", message)

@@ -2,7 +2,7 @@
 
 from ludolog.games.tikal.board import put
 from ludolog.games.tikal.components import GUARD_COST, GUARDS, LEVELS, TOP_LEVEL, UNCOVER_COST
-from ludolog.games.tikal.grid import CELLS, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, SPACE_AT, written
 from ludolog.games.tikal.moves import Guard, Uncover
 from ludolog.games.tikal.rules.refusals import overworked, too_dear, unexplored
 from ludolog.games.tikal.state import GUARDING, REMOVED, Expedition, State, adding
@@ -51,9 +51,9 @@ def _no_open_temple(state: State, cell: Cell) -> Refusal | None:
     if refusal := unexplored(state, cell):
         return refusal
     if not state.board.values[SPACE_AT[cell]]:
-        return Refusal("not-temple", f"There is no temple on {label(cell)}.")
+        return Refusal("not-temple", f"There is no temple on {written(cell)}.")
     if (owner := guard_owner(state, SPACE_AT[cell])) is not None:
-        return Refusal("guarded", f"Seat {owner} already guards the temple on {label(cell)}.")
+        return Refusal("guarded", f"Seat {owner} already guards the temple on {written(cell)}.")
     return None
 
 
@@ -63,12 +63,12 @@ def why_not_uncover(state: State, move: Uncover) -> Refusal | None:
     space = SPACE_AT[move.at]
     level = state.board.values[space] + 1
     if level > TOP_LEVEL:
-        message = f"The temple on {label(move.at)} is at {TOP_LEVEL}, the highest level."
+        message = f"The temple on {written(move.at)} is at {TOP_LEVEL}, the highest level."
         return Refusal("top-level", message)
     if not state.board.stock[level]:
         return Refusal(
             "out-of-stock",
-            f"The temple on {label(move.at)} needs a level {level}, "
+            f"The temple on {written(move.at)} needs a level {level}, "
             f"and the stock has 0 of {LEVELS[level]} left.",
         )
     return overworked(state, space, "uncover") or too_dear(state, "uncovering", UNCOVER_COST)
@@ -85,7 +85,7 @@ def why_not_guard(state: State, move: Guard) -> Refusal | None:
         own = forces.pop(state.seat)
         return Refusal(
             "no-majority",
-            f"A guard needs the majority on {label(move.at)}: "
+            f"A guard needs the majority on {written(move.at)}: "
             f"your force there is {own}, and the strongest rival's is {max(forces)}.",
         )
     return too_dear(state, "guard", GUARD_COST)

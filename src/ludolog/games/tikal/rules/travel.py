@@ -9,7 +9,7 @@ from ludolog.games.tikal.components import (
     TILES,
     TRANSFER_COST,
 )
-from ludolog.games.tikal.grid import BASE_CAMP, CELLS, NEIGHBOURS, SPACE_AT, label
+from ludolog.games.tikal.grid import BASE_CAMP, CELLS, NEIGHBOURS, SPACE_AT, written
 from ludolog.games.tikal.moves import Camp, Enter, Figure, Transfer, Walk
 from ludolog.games.tikal.rules.refusals import counted, too_dear, unexplored
 from ludolog.games.tikal.state import IN_RESERVE, Expedition, State, adding
@@ -86,15 +86,15 @@ def camp_owner(state: State, space: int) -> int | None:
 def _no_entry_point(own: Expedition, cell: Cell) -> Refusal | None:
     if SPACE_AT.get(cell) in own.entry_points:
         return None
-    yours = " or ".join(label(CELLS[space]) for space in own.entry_points)
-    message = f"{label(cell)} is neither the base camp nor a camp of yours: use {yours}."
+    yours = " or ".join(written(CELLS[space]) for space in own.entry_points)
+    message = f"{written(cell)} is neither the base camp nor a camp of yours: use {yours}."
     return Refusal("not-entry-point", message)
 
 
 def _no_figure(own: Expedition, figure: Figure, cell: Cell) -> Refusal | None:
     if cell in SPACE_AT and own.has(figure, SPACE_AT[cell]):
         return None
-    return Refusal("no-figure", f"You have no {figure} on {label(cell)}.")
+    return Refusal("no-figure", f"You have no {figure} on {written(cell)}.")
 
 
 def why_not_enter(state: State, move: Enter) -> Refusal | None:
@@ -107,7 +107,7 @@ def why_not_enter(state: State, move: Enter) -> Refusal | None:
 def why_not_transfer(state: State, move: Transfer) -> Refusal | None:
     own = state.expeditions[state.seat]
     if move.source == move.target:
-        message = f"A transfer is between two different camps, and both are {label(move.source)}."
+        message = f"A transfer is between two different camps, and both are {written(move.source)}."
         return Refusal("same-hex", message)
     return (
         _no_entry_point(own, move.source)
@@ -124,7 +124,7 @@ def why_not_walk(state: State, move: Walk) -> Refusal | None:
     side = NEIGHBOURS[source].get(target)
     if side is not None and (cost := board.crossings[source][side]):
         return too_dear(state, "crossing", cost)
-    here, there = label(move.source), label(move.target)
+    here, there = written(move.source), written(move.target)
     if side is None:
         return Refusal("not-adjacent", f"A figure moves one hex, and {there} is not beside {here}.")
     if board.terrain(target) == "volcano":
@@ -142,10 +142,10 @@ def why_not_camp(state: State, move: Camp) -> Refusal | None:
         what = "is the base camp" if space == BASE_CAMP else f"is a {board.terrain(space)}"
         if board.wafers[space]:
             what = f"still has {counted(board.wafers[space], 'wafer')}"
-        message = f"A camp needs jungle or an emptied treasure hex, and {label(move.at)} {what}."
+        message = f"A camp needs jungle or an emptied treasure hex, and {written(move.at)} {what}."
         return Refusal("not-clearing", message)
     if (owner := camp_owner(state, space)) is not None:
-        return Refusal("camp-taken", f"Seat {owner} already has a camp on {label(move.at)}.")
+        return Refusal("camp-taken", f"Seat {owner} already has a camp on {written(move.at)}.")
     return too_dear(state, "camp", CAMP_COST)
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from ludolog.games.tikal.board import put
 from ludolog.games.tikal.components import DIG_COST, SWAP_COST, TREASURE_KINDS
-from ludolog.games.tikal.grid import CELLS, SPACE_AT, label
+from ludolog.games.tikal.grid import CELLS, SPACE_AT, written
 from ludolog.games.tikal.moves import Dig, Swap
 from ludolog.games.tikal.rules.refusals import overworked, too_dear, unexplored
 from ludolog.games.tikal.state import Expedition, State, adding
@@ -39,7 +39,7 @@ def why_not_dig(state: State, move: Dig) -> Refusal | None:
         return refusal
     space = SPACE_AT[move.at]
     if not state.board.wafers[space]:
-        return Refusal("no-wafer", f"There is no wafer on {label(move.at)}.")
+        return Refusal("no-wafer", f"There is no wafer on {written(move.at)}.")
     return overworked(state, space, "dig") or too_dear(state, "dig", DIG_COST)
 
 
