@@ -1,10 +1,10 @@
 """How soon the fuzzer finds each planted bug, beside uniform random play with the same checks.
 
-    python -m benchmarks.planted_bugs [--seconds 30] [--seeds 5] [--uniform-seconds N] [WORD ...]
+    python -m benchmarks.planted_bugs [--seconds 30] [--uniform-seconds N]
+                                      [--seeds 5] [--first-seed 0] [WORD ...]
 
-Words pick the bugs whose names hold them. Each bug is hunted under the seeds from 0. Times are CPU
-seconds, those of the fuzzer's second process included. Failures are shrunk only with --shrink, and
-that time is not counted.
+Words pick the bugs whose names hold them. Times are CPU seconds, those of the fuzzer's second
+process included. Failures are shrunk only with --shrink, and that time is not counted.
 """
 
 import argparse
@@ -61,12 +61,13 @@ def main():
     parser.add_argument("words", nargs="*")
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--uniform-seconds", type=float, help="its own limit; 0 leaves it out")
     parser.add_argument("--shrink", action="store_true", help="and give the records' lengths")
     given = parser.parse_args()
     uniform_limit = given.seconds if given.uniform_seconds is None else given.uniform_seconds
     names = [name for name in BUGS if not given.words or any(map(name.__contains__, given.words))]
-    seeds, ours, theirs = range(given.seeds), {}, {}
+    seeds, ours, theirs = range(given.first_seed, given.first_seed + given.seeds), {}, {}
     print("| Bug | Found by | Fuzzer by seed, s | Uniform by seed, s | Events |")
     print("|---|---|---|---|--:|")
     for base in dict.fromkeys(BUGS[name].__base__ for name in names):
@@ -90,9 +91,20 @@ def main():
     summarise("The fuzzer", ours, given.seconds)
     if theirs:
         summarise("Uniform play", theirs, uniform_limit)
-        quicker = sum(median(theirs[name]) < median(ours[name]) for name in names)
-        print(f"By the median of the seeds, uniform play was quicker on {quicker} of {len(names)}.")
+        # Both are held to the lower limit, since a miss says only that it would take longer.
+        limit = min(given.seconds, uniform_limit)
+        ours_capped, theirs_capped = (
+            [min(limit, median(times[name])) for name in names] for times in (ours, theirs)
+        )
+        compare("the fuzzer", ours_capped, theirs_capped)
+        compare("uniform play", theirs_capped, ours_capped)
     raise SystemExit(any(math.inf in times for times in ours.values()))
+
+
+def compare(who, times, other_times):
+    leads = [other - own for own, other in zip(times, other_times, strict=True) if own < other]
+    told = f"{len(leads)} of {len(times)}, and by over a second on {sum(one > 1 for one in leads)}"
+    print(f"By the median of the seeds, {who} was quicker on {told}.")
 
 
 def summarise(who, times, limit):
