@@ -7,7 +7,7 @@ import pytest
 from pydantic import Field
 
 from ludolog import BadOptions, UnknownRules
-from ludolog.rules import Options, replace
+from ludolog.rules import Options, Refusal, replace
 from ludolog.testing import check_rules, fuzz
 from tests.fuzzing.games import Race
 from tests.toys import Add, Secrets
@@ -117,6 +117,27 @@ def test_steering_prefers_a_piece_that_an_unreached_landmark_names():
 
     # One first deal in forty is that card.
     assert "opening with card-37" in fuzz(Seeks, games=6).coverage["landmarks"].reached
+
+
+def test_looking_ahead_is_rationed_in_a_game_with_many_moves():
+    class Wide(Race):
+        player_counts = (1,)
+        tried = 0
+
+        def legal_moves(self, state, seat):
+            return [Add(amount) for amount in range(1, 41)]
+
+        def why_illegal(self, state, seat, move):
+            return None if 1 <= move.amount <= 40 else Refusal("too-much", "Add from 1 to 40.")
+
+        def evaluate(self, state, seat):
+            self.tried += 1
+            return 0
+
+    rules = Wide()
+    report = fuzz(rules, games=300, options={"goal": 400}, skip=["bad-result"])
+    assert report.failure is None
+    assert 0 < rules.tried < 2 * report.steps
 
 
 def test_a_seed_decides_a_campaign():

@@ -1,5 +1,6 @@
 """Leaks and forgotten `reveals` are found, and games that only look like them pass."""
 
+from itertools import count
 from typing import Literal
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from ludolog.rules import Dealt, Draw, Move, Pile, Played, Rules, View, frozen, replace
 from ludolog.testing import check_rules, fuzz
 from tests.fuzzing.games import event_lines
+from tests.toys import Act, Hide, Secrets
 
 pytestmark = pytest.mark.usefixtures("brief_shrinking", "no_second_process")
 
@@ -194,3 +196,29 @@ def test_a_move_that_shows_a_secret_and_can_be_undone_is_found():
 @pytest.mark.parametrize("rules", [SpyingForGood, SpyingBeforeADeal])
 def test_a_move_that_no_seat_can_undo_may_show_a_secret(rules):
     assert check_rules(rules).failure is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_only_move_of_a_rare_kind_is_checked_for_leaks(seed):
+    class OwnCards(View):
+        hand: tuple[str, ...] = ()
+        hidden: tuple[str, ...] = ()
+
+    class NamesWhatItHides(Secrets):
+        view_type = OwnCards
+
+        def view(self, state, viewer):
+            if viewer.seat is None:
+                return OwnCards()
+            return OwnCards(hand=state.hands[viewer.seat], hidden=state.hidden[viewer.seat])
+
+        def redact(self, move):
+            return None
+
+    def hides_once_in_ten_games(position, moves, random):
+        hides = [move for move in moves if isinstance(move, Hide)]
+        return hides[0] if position.ply == 50 and next(games) % 10 == 0 else Act("wait")
+
+    games = count(1)
+    failure = fuzz(NamesWhatItHides, games=10, seed=seed, policy=hides_once_in_ten_games).failure
+    assert (failure.check, failure.game) == ("leak", 10)

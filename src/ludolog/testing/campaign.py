@@ -25,8 +25,8 @@ from ludolog.testing.checker import (
     named_invariants,
     names_to_skip,
 )
-from ludolog.testing.explorer import Explorer, GameResult, Policy
-from ludolog.testing.planner import Planner, StartingPoint
+from ludolog.testing.explorer import Explorer, Policy
+from ludolog.testing.planner import GameResult, Planner, StartingPoint
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
 from ludolog.testing.second_process import PlayedGame, SecondProcess
 from ludolog.testing.setups import name_of, setups_for
@@ -260,11 +260,11 @@ class Campaign:
         self._failure = batch.failure
         self._began += batch.seconds_shrinking
         for result in batch.games:
-            is_novel = self._planner.learn(result.start, result.events, result.arrivals)
+            is_novel = self._planner.learn(result)
             game = PlayedGame(self._games, result.start.setup, result.events)
             self._second_process.add(game, is_novel)
             self._games += 1
-            self._events += max(0, len(result.events) - len(result.start.events))
+            self._events += result.new_events
             self._seen.update(result.reached)
             for (group, name), count in result.reached.items():
                 if group in self._covered:

@@ -35,24 +35,34 @@ class _Sampled:
     names: tuple[str, ...]
     #: It runs only for rules with this base.
     base: type = Rules
+    #: It looks at the last event, so a rare kind of move gives it few chances.
+    of_last_event: bool = False
+    #: It runs at this share of events at least, however long the campaign.
+    least_share: float = 0.0
 
 
-_LEGALITY = ("listed-move-refused", "unlisted-move-accepted", "undeclared-refusal")
+_LEGALITY = (
+    "listed-move-refused",
+    "unlisted-move-accepted",
+    "undeclared-refusal",
+    "duplicate-move",
+)
 _SAMPLED = (
-    _Sampled(legality.list_and_refusals_agree, 3, (*_LEGALITY, "duplicate-move")),
+    # One rule's refusal may show in only one near miss of thousands.
+    _Sampled(legality.list_and_refusals_agree, 3, _LEGALITY, least_share=0.1),
     _Sampled(round_trips.events_round_trip, 10, ("round-trip",)),
     _Sampled(round_trips.snapshot_plays_the_same, 20, ("snapshot", "nondeterminism")),
     _Sampled(service.view_can_be_sent, 15, ("bad-view",)),
     _Sampled(service.view_arrives_whole, 150, ("bad-view", "round-trip")),
     _Sampled(protocol.results_are_well_formed, 10, ("bad-result",)),
-    _Sampled(leaks.undoable_move_shows_nothing_new, 20, ("missing-reveals",)),
-    _Sampled(leaks.last_event_keeps_secrets, 10, ("leak",)),
+    _Sampled(leaks.undoable_move_shows_nothing_new, 20, ("missing-reveals",), of_last_event=True),
+    _Sampled(leaks.last_event_keeps_secrets, 10, ("leak",), of_last_event=True),
     _Sampled(leaks.resampling_changes_nothing, 15, ("leak",)),
     _Sampled(leaks.resampled_state_is_plausible, 15, ("bad-resample",)),
     _Sampled(purity.answers_repeat, 60, ("nondeterminism",)),
     _Sampled(service.patch_leads_to_the_view, 200, ("bad-patch",)),
     _Sampled(labels.choices_have_distinct_labels, 15, ("bad-label",), Labels),
-    _Sampled(labels.last_event_has_a_label, 30, ("bad-label",), Labels),
+    _Sampled(labels.last_event_has_a_label, 30, ("bad-label",), Labels, of_last_event=True),
     _Sampled(labels.score_sheet_adds_up, 15, ("bad-score-sheet",), Labels),
     _Sampled(labels.labels_keep_secrets, 100, ("leak",), Labels),
     _Sampled(protocol.position_can_be_drawn, 250, ("missing-spot",)),
@@ -60,7 +70,6 @@ _SAMPLED = (
 )
 #: What each may cost on average for every event played, so costly checks run less often.
 _SPENT_ON_EACH = 0.3
-_STORED_SHARE = 0.1
 #: These compare two answers, so impure rules fail them too.
 _COMPARISONS = ("leak", "missing-reveals", "bad-resample", "bad-patch", "stored-replay")
 _PURITY_TRIES = 20
@@ -270,10 +279,13 @@ class Checker:
         for check in self._always:
             self.run(check, trace)
 
-    def check_sometimes(self, trace: Trace, random: Random, boost: float) -> None:
+    def check_sometimes(
+        self, trace: Trace, random: Random, boost: float, *, is_rare_move: bool = False
+    ) -> None:
         """Run each costly check by chance, `boost` times as often as usual."""
         for sampled in self._sampled:
-            if random.random() * sampled.cost < _SPENT_ON_EACH * boost:
+            share = max(_SPENT_ON_EACH * boost / sampled.cost, sampled.least_share)
+            if random.random() < share or (is_rare_move and sampled.of_last_event):
                 check = partial(_seeded, sampled.check, random.getrandbits(32))
                 self.run(check, trace, sampled.cost)
 
@@ -285,8 +297,8 @@ class Checker:
         if isinstance(trace.rules, Teams):
             self.run(labels.sides_win_together, trace)
 
-    def check_stored_game(self, trace: Trace, random: Random, surely: bool) -> None:
-        if (surely or random.random() < _STORED_SHARE) and "stored-replay" not in self._skip:
+    def check_stored_game(self, trace: Trace) -> None:
+        if "stored-replay" not in self._skip:
             self.run(round_trips.stored_replay_equals_live_play, trace, cost=1000)
 
 

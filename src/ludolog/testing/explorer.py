@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from random import Random
 
 from ludolog.errors import BadOptions
@@ -15,36 +14,28 @@ from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Dealer, Draw
 from ludolog.testing.checker import Checker, Counterexample, OutOfTime
 from ludolog.testing.checks.protocol import MAX_EVENTS
-from ludolog.testing.planner import StartingPoint, words_of
+from ludolog.testing.planner import GameResult, StartingPoint, words_of
 from ludolog.testing.setups import name_of
 from ludolog.testing.trace import Feature, MoveOrDeal, Trace, random_event
 
 #: Chooses one of the legal moves, in place of the fuzzer's own steering.
 Policy = Callable[[Position, list[Move], Random], Move]
 
-#: A campaign begins with events that get all the cheaper checks, so that none of a small
-#: game's common states goes unchecked.
-_FIRST_EVENTS, _FIRST_BOOST = 200, 50
+#: A campaign begins with events that get all the cheaper checks, so that none of a short game's
+#: common states goes unchecked. A long game has no common states, and gets this only as it opens.
+_FIRST_EVENTS, _FIRST_BOOST, _SHORT_GAME = 200, 50, 30
+#: The checks of the last event run on the first moves of each kind, and on all of a kind that
+#: makes up less than this share of events.
+_FIRST_OF_A_KIND, _RARE_KIND_SHARE = 8, 0.001
+#: The share of events that are also stored and replayed.
+_STORED_SHARE = 0.1
 #: In points: what it is worth to reach a landmark that shares one word with the goal.
-_GOAL_BONUS = 1.5
+_GOAL_BONUS = 3.0
 #: How often a move or deal that names an unreached landmark is looked for, and among how many.
 _WANTED_SHARE, _WANTED_TRIED = 0.5, 30
 _EVENTS = ("totals", "events")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
-
-
-@dataclass
-class GameResult:
-    """What one game played and reached."""
-
-    start: StartingPoint
-    events: tuple[MoveOrDeal, ...] = ()
-    reached: Counter[Feature] = field(default_factory=Counter)
-    #: How many events it took to reach each feature.
-    arrivals: dict[Feature, int] = field(default_factory=dict)
-    #: Every piece in the piles that were drawn from.
-    pieces: set[str] = field(default_factory=set)
 
 
 class Explorer:
@@ -102,7 +93,9 @@ class Explorer:
         checker.check_whole_game(trace)
         if self.result.start.is_new_setup:
             checker.check_setup(trace)
-        checker.check_stored_game(trace, self._checking, thoroughly)
+        new_share = 1 - len(self.result.start.events) / max(1, len(trace.events))
+        if thoroughly or self._checking.random() < _STORED_SHARE * new_share:
+            checker.check_stored_game(trace)
         if thoroughly:
             checker.check_sometimes(trace, self._checking, math.inf)
 
@@ -126,7 +119,8 @@ class Explorer:
     def _sample_checks(self, features: list[Feature]) -> None:
         """Costly checks run oftenest early in a campaign, and where play has seldom been."""
         events = self._count(_EVENTS)
-        young = _FIRST_BOOST if events < _FIRST_EVENTS else 2000 / (400 + events)
+        is_first = events < _FIRST_EVENTS and len(self._trace.events) < _SHORT_GAME
+        young = _FIRST_BOOST if is_first else 2000 / (400 + events)
         # A game may have hundreds of landmarks, so each of those is rare for less long.
         counts = [(group, 1 + self._count((group, name))) for group, name in features]
         rare = max(12 / n**2 if group == "landmarks" else 20 / n for group, n in counts)
@@ -134,7 +128,10 @@ class Explorer:
         self._rarity = max(rare, 0.6 * self._rarity)
         for feature in (_EVENTS, *features):
             self._trace.reached[feature] += 1
-        self._checker.check_sometimes(self._trace, self._checking, max(young, self._rarity, 0.25))
+        boost = max(young, self._rarity, 0.25)
+        few = _FIRST_OF_A_KIND + _RARE_KIND_SHARE * events
+        is_rare_move = any(group == "moves" and n <= few for group, n in counts)
+        self._checker.check_sometimes(self._trace, self._checking, boost, is_rare_move=is_rare_move)
 
     def _landmarks(self) -> list[str]:
         trace = self._trace
@@ -199,9 +196,11 @@ class Explorer:
         """How good the position after a move is for its player, how new, and how near the goal."""
         trace = self._trace
         self._checker.tick()
+        self.result.tries += 1
         trace.push(event)
         landmarks, style = self._landmarks(), self._style
-        new = sum(1 / (1 + self._count(("landmarks", name))) for name in landmarks)
+        # Squared, or the many common landmarks would together outweigh good play.
+        new = sum(1 / (1 + self._count(("landmarks", name))) ** 2 for name in landmarks)
         near = sum(len(self.result.start.goal & words_of(name)) ** 2 for name in landmarks)
         worth = trace.rules.evaluate(trace.position.state, event.seat)
         trace.pop()
