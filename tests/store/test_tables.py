@@ -171,12 +171,13 @@ def test_with_writers_and_the_reader_killed_at_random_nothing_is_missed_or_doubl
             process.kill()
             process.join()
     with open_store(path) as store:
+        store.create("counting", "last").play("add 1")  # the writers may have deleted every game
         sql(seen, "CREATE TABLE IF NOT EXISTS seen (cursor, game, revision)")
         while note_changes(store, seen):
             pass
         tables.update(store, out, reveal=True)
         tables.update(store, afresh := tmp_path / "afresh.db", reveal=True)
-        assert contents(out) == contents(afresh) and store.games() and store.verify().ok
+        assert contents(out) == contents(afresh) and store.verify().ok
         for info in store.games():
             heard = sql(seen, "SELECT revision FROM seen WHERE game = ? ORDER BY rowid", info.id)
             assert heard == [(change.revision,) for change in store.game(info.id).changes()]
