@@ -165,7 +165,7 @@ def test_an_ending_may_name_a_player_whose_name_holds_a_comma(store, ending, win
     assert game.position.winners == winners
 
 
-@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("gap", ["", "\n", "---\n", "\n=====\n\n"])
 def test_a_file_of_several_records_gives_each_its_own_title(store, gap):
     games = [
         store.import_record(KEPT),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import pairwise
 
 from ludolog.errors import BadRecord, LudologError, at_line
 from ludolog.events.moves import verb_of
@@ -16,6 +17,7 @@ from ludolog.rules.registry import find_rules
 MAX_RECORDS = 10_000
 
 _NOT_A_TITLE = re.compile(r"!|branch \S+ from |(option|tag) \S+ ?[:=]", re.IGNORECASE)
+_DIVIDER = re.compile(r"\s*[-=_*]{3,}\s*")
 _ONCE = ("format", "rules", "players")
 
 
@@ -25,7 +27,8 @@ def split(lines: list[Typed], own: tuple[AnyRules, ...]) -> list[list[Typed]]:
     if len(starts) > MAX_RECORDS:
         refusal = BadRecord(f"A file holds at most {MAX_RECORDS:,} records.", code="limit")
         raise at_line(refusal, lines[starts[MAX_RECORDS]].line)
-    return [lines[a:b] for a, b in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    first, *later = (lines[a:b] for a, b in pairwise([*starts, len(lines)]))
+    return [first, *(part[1:] if _DIVIDER.fullmatch(part[0].text) else part for part in later)]
 
 
 def _starts(lines: list[Typed], own: tuple[AnyRules, ...]) -> Iterator[int]:
