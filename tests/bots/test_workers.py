@@ -104,7 +104,8 @@ try:
         pool.submit({job})
         time.sleep(0.05)
         os.write(1, b"!")
-        time.sleep(600)
+        while True:  # a signal that comes just before a sleep does not end it
+            time.sleep(0.05)
 except KeyboardInterrupt:
     pass
 """
@@ -172,6 +173,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, address):
 
 def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
     distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 60)
     command = "simulate rune --bots greedy,random --games 4 --seed 1"
     with distributed.LocalCluster(
         n_workers=0,
@@ -185,7 +187,10 @@ def test_dask_plays_the_same_games_once_it_has_a_worker(monkeypatch):
     ) as cluster:
         remote = f"{command} --scheduler {cluster.scheduler_address}"
         with monkeypatch.context() as patch:
-            patch.setattr(workers, "_CONNECT_SECONDS", 2)
+            wait = distributed.Client.wait_for_workers
+            patch.setattr(
+                distributed.Client, "wait_for_workers", lambda self, n, timeout: wait(self, n, 0.1)
+            )
             assert "has no workers" in run(remote, status=1)
         cluster.scale(1)
         assert data(remote) == data(command)

@@ -15,6 +15,8 @@ def small_pot(position):
 
 NUMBER = 3
 """
+#: With a time limit, a slow machine would play other games.
+FIXED = " --seed 0 --games 100"
 
 
 @pytest.fixture
@@ -33,15 +35,15 @@ def test_a_sound_game_exits_0_with_its_coverage_and_writes_nothing(tmp_path):
 
 
 def test_a_failure_exits_1_and_its_record_imports_to_the_broken_position(folder):
-    words = "fuzz haggle:Haggle --invariant mine:small_pot --seed 0 --out bug.txt --workers 2"
-    assert "the pot is large" in ludolog(folder, words, status=1).stdout
+    words = "fuzz haggle:Haggle --invariant mine:small_pot --out bug.txt --workers 2"
+    assert "the pot is large" in ludolog(folder, words + FIXED, status=1).stdout
     status = json.loads(ludolog(folder, "import bug.txt --rules haggle:Haggle --json").stdout)
     assert (status["ply"], status["view"]["pot"]) == (0, 5)
 
 
 def test_json_is_the_whole_report_and_the_record_has_a_default_name(folder):
     words = "fuzz haggle:Haggle --invariant mine:small_pot --players 3 --option rounds=4 --json"
-    report = json.loads(ludolog(folder, words + " --seed 0", status=1).stdout)
+    report = json.loads(ludolog(folder, words + FIXED, status=1).stdout)
     assert list(report["coverage"]["setups"]["reached"]) == ["players=3 rounds=4"]
     assert report["failure"]["check"] == "small_pot"
     assert (folder / "haggle-failure.txt").read_text() == report["failure"]["record"]
@@ -54,13 +56,13 @@ def test_a_skipped_check_is_named_in_the_report(folder):
 
 def test_two_invariants_of_one_name_are_both_checked(folder):
     (folder / "other.py").write_text("def small_pot(position): pass")
-    words = "fuzz haggle:Haggle --invariant mine:small_pot --invariant other:small_pot --seed 0"
-    assert "'mine:small_pot' is broken" in ludolog(folder, words, status=1).stdout
+    words = "fuzz haggle:Haggle --invariant mine:small_pot --invariant other:small_pot"
+    assert "'mine:small_pot' is broken" in ludolog(folder, words + FIXED, status=1).stdout
 
 
 def test_the_record_is_still_shown_when_its_file_cannot_be_written(folder):
-    words = "fuzz haggle:Haggle --invariant mine:small_pot --seed 0 --out nowhere/bug.txt"
-    done = ludolog(folder, words, status=1)
+    words = "fuzz haggle:Haggle --invariant mine:small_pot --out nowhere/bug.txt"
+    done = ludolog(folder, words + FIXED, status=1)
     assert "deal 5" in done.stdout
     assert "Cannot write 'nowhere/bug.txt'" in done.stderr
 

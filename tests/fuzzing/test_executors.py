@@ -54,6 +54,8 @@ def test_what_cannot_be_sent_to_a_process_is_refused_by_name():
 @pytest.fixture
 def scheduler(tmp_path_factory):
     """A Dask scheduler and two workers, each a process, that know nothing of the test's folder."""
+    import distributed
+
     folder = tmp_path_factory.mktemp("cluster")
     file = folder / "scheduler.json"
     common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
@@ -72,7 +74,10 @@ def scheduler(tmp_path_factory):
         while not (file.exists() and file.read_text().endswith("}")):
             assert time.monotonic() < deadline, "The scheduler did not start."
             time.sleep(0.1)
-        yield json.loads(file.read_text())["address"]
+        address = json.loads(file.read_text())["address"]
+        with distributed.Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address
 
 
 def test_a_dask_cluster_finds_what_one_process_finds(scheduler, tmp_path):

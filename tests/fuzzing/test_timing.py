@@ -1,5 +1,6 @@
 """Slow rules are not taken to hang, and neither play nor shrinking outlasts its time."""
 
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,6 +21,8 @@ def work(seconds):
 @pytest.mark.parametrize("has_thread_clocks", [True, False])
 def test_a_call_is_not_charged_for_the_work_of_other_threads(has_thread_clocks, monkeypatch):
     monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.5)
+    # On a loaded machine the calls would also be charged for waiting.
+    monkeypatch.setattr(watchdog, "_WAITING", math.inf)
     if not has_thread_clocks:
         monkeypatch.delattr(time, "pthread_getcpuclockid", raising=False)
 
