@@ -21,7 +21,7 @@ from typing import IO, Any, TypeVar
 
 from ludolog.errors import BadOptions, LudologError, UnknownRules, quote
 
-__all__ = ["WorkerFailed", "WorkerPool", "open_executor"]
+__all__ = ["WorkerFailed", "WorkerPool", "check_executor", "open_executor"]
 
 T = TypeVar("T")
 
@@ -57,6 +57,12 @@ def open_executor(
     if scheduler is not None:
         return _cluster(scheduler)
     return _InProcess() if workers == 1 else WorkerPool(workers)
+
+
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        message = f"An executor is a `concurrent.futures.Executor`, not {quote(executor)}."
+        raise BadOptions(message, code="bad-workers")
 
 
 class _InProcess(Executor):

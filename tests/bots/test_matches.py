@@ -1,4 +1,5 @@
 import pytest
+from pydantic import computed_field
 
 from ludolog import BadOptions, bots
 from tests.cli.terminal import data
@@ -60,3 +61,24 @@ def test_different_bots_are_never_added_up_under_one_name(entrants, names):
 def test_a_bad_simulation_is_refused(entrants, games, cause):
     with pytest.raises(BadOptions, match=cause):
         race(entrants, games=games)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [({"store": "club.db"}, "a Store"), ({"executor": 2}, "An executor is")]
+)
+def test_a_path_is_no_store_and_a_number_no_executor(arguments, cause):
+    with pytest.raises(BadOptions, match=cause):
+        race(["random"], games=1, **arguments)
+
+
+def test_a_simulations_options_can_be_passed_again():
+    class WithHalfway(Counting.options_type):
+        @computed_field
+        def halfway(self) -> int:
+            return self.goal // 2
+
+    class Halved(Counting):
+        options_type = WithHalfway
+
+    played = bots.simulate(Halved, ["random"], games=1, seed=1, options={"goal": 9})
+    assert played.options == {"goal": 9}

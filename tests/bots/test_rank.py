@@ -75,3 +75,8 @@ def test_a_ranking_needs_an_awaited_seat_and_a_budget():
         bots.rank(ludolog.start(Maze((1, 0))), 0)
     with pytest.raises(BadOptions, match="Iterations"):
         bots.rank(position, iterations=0)
+
+
+def test_a_game_in_place_of_its_position_is_refused_by_name(store):
+    with pytest.raises(BadOptions, match=r"game\.position"):
+        bots.rank(store.create("rune"), 0)

@@ -75,6 +75,8 @@ def rank(
 
 
 def _awaited_seat(position: Position, seat: int | None) -> int:
+    if not isinstance(position, Position):
+        raise BadOptions(f"A bot needs a Position, such as `game.position`, not {quote(position)}.")
     if position.is_over:
         raise IllegalMove("The game is over.", code="game-over")
     actor = actor_of(position, seat)

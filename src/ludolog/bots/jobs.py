@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from typing import TypeVar
 
+from ludolog.workers import check_executor
+
 A = TypeVar("A")
 T = TypeVar("T")
 
@@ -18,6 +20,7 @@ def in_order(
     job: Callable[[A], T], arguments: Iterable[A], executor: Executor | None
 ) -> Generator[T, None, None]:
     """Like `Executor.map`, but it submits only a little ahead, so results come from the start."""
+    check_executor(executor)
     if executor is None:
         yield from map(job, arguments)
         return

@@ -67,6 +67,8 @@ def simulate(
     Each of `bots` is a built-in bot's name, a bot, or `(name, bot)`. A `store` keeps the games.
     With an `executor`, the rules and bots must be picklable. `progress` is given (done, total).
     """
+    if store is not None and not hasattr(store, "import_record"):
+        raise BadOptions(f"Games are kept in a Store, as `ludolog.open` gives, not {quote(store)}.")
     found, entrants = find_rules(rules), _entrants(bots)
     if players is None and (count := len(entrants)) > 1:
         players = min((seats for seats in found.player_counts if seats >= count), default=count)
@@ -86,7 +88,7 @@ def simulate(
         rules=found.name,
         version=found.version,
         players=len(setup.players),
-        options=setup.options.model_dump(mode="json"),
+        options=options_data(setup.options),
         seed=seed,
         by_bot=summary.by_player,
         games=summary.games,

@@ -24,6 +24,7 @@ from ludolog.testing.checker import (
     Invariant,
     named_invariants,
     names_to_skip,
+    takes,
 )
 from ludolog.testing.explorer import Explorer, Policy
 from ludolog.testing.planner import GameResult, Planner, StartingPoint
@@ -33,6 +34,7 @@ from ludolog.testing.setups import name_of, setups_for
 from ludolog.testing.shrinker import shrink
 from ludolog.testing.trace import Feature, Trace
 from ludolog.testing.watchdog import Watchdog
+from ludolog.workers import check_executor
 
 _BATCH_GAMES = 4
 _MAX_IN_FLIGHT = 128
@@ -101,6 +103,11 @@ def fuzz(
         raise BadOptions(f"The number of games is a whole number from 1, not {quote(games)}.")
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise BadOptions(f"The time limit is a number of seconds above 0, not {quote(seconds)}.")
+    if policy is not None and not (callable(policy) and takes(policy, 3)):
+        raise BadOptions(
+            f"A policy is a function of (position, moves, random), not {quote(policy)}."
+        )
+    check_executor(executor)
     found, named = find_rules(rules), named_invariants(invariants)
     skipped = names_to_skip(skip, found, named)
     setups = setups_for(found, players, options, watched="hang" not in skipped)

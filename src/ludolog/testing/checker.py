@@ -118,7 +118,7 @@ def named_invariants(
     for name, function in named:
         if not callable(function):
             raise BadOptions(f"An invariant is a function, not {quote(function)}.")
-        if not (_takes(function, 1) or _takes(function, 3)):
+        if not (takes(function, 1) or takes(function, 3)):
             raise BadOptions(
                 f"The invariant {name} must take (position) or (before, event, after)."
             )
@@ -151,11 +151,14 @@ def _named(method: Callable[[], Mapping[str, Invariant]]) -> Iterable[tuple[str,
     return given.items()
 
 
-def _takes(function: Invariant, count: int) -> bool:
+def takes(function: Callable[..., object], count: int) -> bool:
+    """Can it be called with that many arguments?"""
     try:
         inspect.signature(function).bind(*[None] * count)
     except TypeError:
         return False
+    except ValueError:  # a function written in C may have no signature
+        pass
     return True
 
 
@@ -177,7 +180,7 @@ class Checker:
             *((_state_invariant, *pair) for pair in _named(rules.invariants)),
             *((_transition_invariant, *pair) for pair in _named(rules.transition_invariants)),
             *(
-                (_users_invariant if _takes(holds, 1) else _users_transition, name, holds)
+                (_users_invariant if takes(holds, 1) else _users_transition, name, holds)
                 for name, holds in invariants
             ),
         ]

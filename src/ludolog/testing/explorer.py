@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from ludolog.errors import BadOptions
+from ludolog.errors import BadOptions, quote
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.values import replace
 from ludolog.projections.position import Position, awaited_by
@@ -149,7 +149,9 @@ class Explorer:
         with self._checker.watchdog.armed(False):
             move = policy(position, position.legal_moves(seat), random)
         if move not in position.legal_moves(seat):
-            self._misuse = BadOptions(f"The policy chose '{move}', which is not a legal move.")
+            told = f"'{move}'" if isinstance(move, Move) else quote(move)
+            message = f"The policy chose {told}, which is not one of the legal Move objects."
+            self._misuse = BadOptions(message)
             raise self._misuse
         return Played(seat, move)
 
