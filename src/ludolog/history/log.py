@@ -179,10 +179,15 @@ class Log:
 
     def line(self, after: Row, upto: Row) -> Iterator[Row]:
         """The events that lead from an ancestor to a row, read in ranges."""
+        stops = [upto]
         while after.depth < upto.depth:
-            stop = self.at_depth(upto, after.depth + _CHUNK)
-            yield from self._stretch(after, stop)
-            after = stop
+            stop = stops[-1]
+            if stop.depth - after.depth > _CHUNK:  # each jump about halves what is left
+                can_jump = jump_depth(stop.depth) > after.depth
+                stops.append(self.row(stop.jump if can_jump else stop.parent))
+            else:
+                yield from self._stretch(after, stop)
+                after = stops.pop()
 
     def _stretch(self, after: Row, upto: Row) -> list[Row]:
         rows: list[Row] = []
