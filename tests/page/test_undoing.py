@@ -76,6 +76,18 @@ def test_a_take_back_is_made_once_the_rival_accepts(visit, club, store):
     assert game.position.ply == 0
 
 
+def test_the_table_of_a_resigned_game_asks_for_no_move(visit, club, store):
+    game = store.create("rune", "duel", ["Ann", "Bo"])
+    ann, _ = both_seats(visit, club, game)
+    question = ann.page.locator("#board [data-question]")
+    question.wait_for(state="visible")
+    game.seat(1).resign()
+    ann.wait_for(".turn h2", "Ann wins")
+    assert not question.is_visible()
+    game.undo()
+    question.wait_for(state="visible")
+
+
 def test_a_seat_resigns_out_of_turn_and_the_other_side_wins(visit, club, store):
     game = store.create("counting", "sums", ["Ann", "Bo"])
     ann, bo = both_seats(visit, club, game)

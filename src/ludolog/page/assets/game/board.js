@@ -56,6 +56,7 @@ export class Board extends Watched {
       showSelected(selection.selected?.text);
       this.pane.dataset.ply = frame.ply;
       this.pane.classList.toggle("loading", frame.ply !== playback.ply);
+      this.pane.classList.toggle("ended", Boolean(frame.ending));
     };
     playback.watch(show);
     selection.watch(show);
