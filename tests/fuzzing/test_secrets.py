@@ -222,3 +222,19 @@ def test_the_only_move_of_a_rare_kind_is_checked_for_leaks(seed):
     games = count(1)
     failure = fuzz(NamesWhatItHides, games=10, seed=seed, policy=hides_once_in_ten_games).failure
     assert (failure.check, failure.game) == ("leak", 10)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_deal_that_seldom_follows_a_common_move_is_checked_for_leaks(seed):
+    class ShowsTheRivalItsDraws(Secrets):
+        def awaited(self, state):
+            if state.owed and state.moves:
+                return Draw(state.deck, seen_by=(0, 1))
+            return super().awaited(state)
+
+    def draws_once_in_ten_games(position, moves, random):
+        return Act("draw" if position.ply == 50 and next(games) % 10 == 0 else "wait")
+
+    games = count(1)
+    report = fuzz(ShowsTheRivalItsDraws, games=10, seed=seed, policy=draws_once_in_ten_games)
+    assert (report.failure.check, report.failure.game) == ("leak", 10)

@@ -35,7 +35,7 @@ class _Sampled:
     names: tuple[str, ...]
     #: It runs only for rules with this base.
     base: type = Rules
-    #: It looks at the last event, so a rare kind of move gives it few chances.
+    #: It looks at the last event, so a rare kind of event gives it few chances.
     of_last_event: bool = False
     #: It runs at this share of events at least, however long the campaign.
     least_share: float = 0.0
@@ -283,12 +283,12 @@ class Checker:
             self.run(check, trace)
 
     def check_sometimes(
-        self, trace: Trace, random: Random, boost: float, *, is_rare_move: bool = False
+        self, trace: Trace, random: Random, boost: float, *, is_rare_kind: bool = False
     ) -> None:
         """Run each costly check by chance, `boost` times as often as usual."""
         for sampled in self._sampled:
             share = max(_SPENT_ON_EACH * boost / sampled.cost, sampled.least_share)
-            if random.random() < share or (is_rare_move and sampled.of_last_event):
+            if random.random() < share or (is_rare_kind and sampled.of_last_event):
                 check = partial(_seeded, sampled.check, random.getrandbits(32))
                 self.run(check, trace, sampled.cost)
 

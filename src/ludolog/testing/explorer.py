@@ -1,6 +1,7 @@
 """Plays games in ways that reach what uniform random play seldom does."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,8 +25,8 @@ Policy = Callable[[Position, list[Move], Random], Move]
 #: A campaign begins with events that get all the cheaper checks, so that none of a short game's
 #: common states goes unchecked. A long game has no common states, and gets this only as it opens.
 _FIRST_EVENTS, _FIRST_BOOST, _SHORT_GAME = 200, 50, 30
-#: The checks of the last event run on the first moves of each kind, and on all of a kind that
-#: makes up less than this share of events.
+#: The checks of the last event run on the first events of each kind, and on all of a kind that
+#: makes up less than this share of them.
 _FIRST_OF_A_KIND, _RARE_KIND_SHARE = 8, 0.001
 #: The share of events that are also stored and replayed.
 _STORED_SHARE = 0.1
@@ -34,6 +35,7 @@ _GOAL_BONUS = 3.0
 #: How often a move or deal that names an unreached landmark is looked for, and among how many.
 _WANTED_SHARE, _WANTED_TRIED = 0.5, 30
 _EVENTS = ("totals", "events")
+_NUMBERS = re.compile("[0-9]+")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
 _STEERED_EVENTS = MAX_EVENTS // 4
 
@@ -89,7 +91,8 @@ class Explorer:
         while not trace.position.is_over and len(trace.events) < MAX_EVENTS:
             event = self._choose() if policy is None else self._ask(policy)
             checker.play(trace, event)
-            self._sample_checks(self._note(event))
+            is_rare_kind = self._note_kind(event)
+            self._sample_checks(self._note(event), is_rare_kind=is_rare_kind)
         checker.check_whole_game(trace)
         if self.result.start.is_new_setup:
             checker.check_setup(trace)
@@ -116,7 +119,18 @@ class Explorer:
             features.append(("totals", "public deals" if event.seen_by is None else "secret deals"))
         return [*features, ("totals", "endings")] if trace.position.is_over else features
 
-    def _sample_checks(self, features: list[Feature]) -> None:
+    def _note_kind(self, event: MoveOrDeal) -> bool:
+        """Count the last event's kind, and say whether it is rare."""
+        moves = (one.move for one in reversed(self._trace.events) if isinstance(one, Played))
+        name = next((move.kind for move in moves), "")
+        # A deal's kind is the move that led to it, with its pile. `deck-1` is like `deck-2`.
+        if isinstance(event, Dealt):
+            name += f" {_NUMBERS.sub('', event.pile)}"
+        self._trace.reached["kinds", name] += 1
+        few = _FIRST_OF_A_KIND + _RARE_KIND_SHARE * self._count(_EVENTS)
+        return self._count(("kinds", name)) <= few
+
+    def _sample_checks(self, features: list[Feature], *, is_rare_kind: bool = False) -> None:
         """Costly checks run oftenest early in a campaign, and where play has seldom been."""
         events = self._count(_EVENTS)
         is_first = events < _FIRST_EVENTS and len(self._trace.events) < _SHORT_GAME
@@ -129,9 +143,7 @@ class Explorer:
         for feature in (_EVENTS, *features):
             self._trace.reached[feature] += 1
         boost = max(young, self._rarity, 0.25)
-        few = _FIRST_OF_A_KIND + _RARE_KIND_SHARE * events
-        is_rare_move = any(group == "moves" and n <= few for group, n in counts)
-        self._checker.check_sometimes(self._trace, self._checking, boost, is_rare_move=is_rare_move)
+        self._checker.check_sometimes(self._trace, self._checking, boost, is_rare_kind=is_rare_kind)
 
     def _landmarks(self) -> list[str]:
         trace = self._trace
