@@ -57,8 +57,7 @@ def view_can_be_sent(trace: Trace, random: Random) -> None:
 def view_arrives_whole(trace: Trace, random: Random) -> None:
     view_type = trace.rules.view_type
     view = _view(trace.position, *_any_viewer(trace, random))
-    for path, loss in _losses("", view, _as_sent(view)):
-        raise CheckFailed("bad-view", f"The view does not survive as JSON: at {path}, {loss}.")
+    _require_nothing_lost(view)
     text = view.model_dump_json(by_alias=False, round_trip=True, warnings=False)
     try:
         copy = view_type.model_validate_json(text, by_alias=False, by_name=True)
@@ -86,6 +85,11 @@ def _as_sent(view: BaseModel, *, strict: bool = False) -> Any:
     except PydanticSerializationError as error:
         reason = " ".join(str(error).split())[:300]
         raise CheckFailed("bad-view", f"The view cannot be sent as JSON: {reason}") from None
+
+
+def _require_nothing_lost(view: BaseModel) -> None:
+    for path, loss in _losses("", view, _as_sent(view)):
+        raise CheckFailed("bad-view", f"The view does not survive as JSON: at {path}, {loss}.")
 
 
 def _losses(path: str, value: object, sent: Any) -> Iterator[tuple[str, str]]:
@@ -116,7 +120,8 @@ def patch_leads_to_the_view(trace: Trace, random: Random) -> None:
     seat, reveal = _any_viewer(trace, random)
     pair = [trace.position, random.choice(random.choice([trace.positions, trace.positions[-2:]]))]
     random.shuffle(pair)
-    old, new = (_as_sent(_view(position, seat, reveal)) for position in pair)
+    views = [_view(position, seat, reveal) for position in pair]
+    old, new = map(_as_sent, views)
     patch = diff(pair[0], pair[1], seat, reveal=reveal, by_alias=True)
     told = f"The JSON Patch from ply {pair[0].ply} to ply {pair[1].ply}"
     for operation in json.loads(json.dumps(patch)):
@@ -127,6 +132,8 @@ def patch_leads_to_the_view(trace: Trace, random: Random) -> None:
             raise CheckFailed("bad-patch", message) from None
     # As text, since Python takes False to equal 0.
     if json.dumps(old, sort_keys=True) != json.dumps(new, sort_keys=True):
+        for view in views:  # the patch is not to blame for a view that JSON cannot hold
+            _require_nothing_lost(view)
         raise CheckFailed("bad-patch", f"{told} does not turn the one view into the other.")
 
 
