@@ -6,7 +6,7 @@ from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
 from ludolog.rules.encoding import Encoding
-from ludolog.rules.hooks import Component, Labels, ScoreColumn, Spellings, Teams
+from ludolog.rules.hooks import Component, Happening, Labels, ScoreColumn, Spellings, Teams
 from ludolog.rules.piles import Die, Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
 from ludolog.rules.sheet import Sheet, Span, seat_style
@@ -20,6 +20,7 @@ __all__ = [
     "Die",
     "Draw",
     "Encoding",
+    "Happening",
     "Labels",
     "Move",
     "OneOf",

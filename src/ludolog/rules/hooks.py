@@ -4,12 +4,13 @@ They are opt-in, and never found by name: a plug-in may have a `sides` or `compo
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
-from ludolog.events.moves import Move
+from ludolog.events.moves import Dealt, Move, Played
+from ludolog.events.values import frozen
 from ludolog.rules.protocol import ViewT
 from ludolog.rules.svg import Svg
 
@@ -58,10 +59,24 @@ class ScoreColumn(BaseModel):
         return sum(self.points.values())
 
 
+@frozen
+class Happening:
+    """Something that an event caused, beyond what its label says."""
+
+    #: A stable name for programs, such as `scoring`.
+    kind: str
+    #: A sentence for players.
+    text: str
+    #: Anything that JSON can hold, for a frontend to animate.
+    data: Any = None
+    #: The seats that may know of it, or None for everyone.
+    seen_by: tuple[int, ...] | None = None
+
+
 class Labels(Generic[ViewT]):
     """For a game that puts its moves, pieces and scores in the players' words.
 
-    Each method is given the reader's view and never a state, so it cannot tell a secret.
+    A label is made from the reader's view and never from a state, so it cannot tell a secret.
     Where one gives None, a plain default is used. `names` are the players', by seat.
     """
 
@@ -79,6 +94,15 @@ class Labels(Generic[ViewT]):
     def label_draw(self, view: ViewT, pile: str, names: Sequence[str]) -> str | None:
         """What a waiting draw deals, and to whom: "Ann's hand, card 2 of 5"."""
         return None
+
+    def happenings(
+        self, before: Any, event: Played | Dealt, after: Any, names: Sequence[str]
+    ) -> Iterable[Happening]:
+        """What an event caused: a scoring round, cards turned up, the solo rival's turn.
+
+        This is given the states before and after, so set `seen_by` on whatever is secret.
+        """
+        return ()
 
     def components(self, options: Any) -> Mapping[str, Mapping[str, Component]]:
         """Every piece that a view or a move can name: by kind, then by its id in the notation."""

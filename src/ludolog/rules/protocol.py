@@ -112,6 +112,13 @@ class Rules(ABC, Generic[StateT, ViewT]):
             return None
         return Refusal("illegal-move", f"'{move}' is not one of the legal moves here.")
 
+    def idle_move(self, state: StateT, seat: int) -> Move | None:
+        """The legal move to make for an awaited seat that has left the game.
+
+        Choose the most passive one, from what the seat knows. None leaves the choice to the seed.
+        """
+        return None
+
     # Secrets
 
     def redact(self, move: Move) -> str | None:
