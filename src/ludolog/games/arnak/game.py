@@ -17,6 +17,7 @@ from ludolog.rules import (
     Dealt,
     Draw,
     Encoding,
+    Happening,
     Labels,
     Move,
     Options,
@@ -92,6 +93,12 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
 
         return explain(state, move)
 
+    def idle_move(self, state: State, seat: int) -> Move:
+        """Pass or decline. A compulsory step gets its first answer."""
+        legal = stack.legal_moves(state)
+        passive = moves.PASS, moves.END, moves.DONE, moves.SKIP
+        return next((move for move in passive if move in legal), legal[0])
+
     def redact(self, move: Move) -> str | None:
         return f"{move.kind} ?" if isinstance(move, moves.Keep | moves.Top) else None
 
@@ -137,6 +144,13 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
 
     def label_draw(self, view: ArnakView, pile: str, names: Sequence[str]) -> str | None:
         return reading.dealing(view.question, names) if view.question else None
+
+    def happenings(
+        self, before: State, event: Played | Dealt, after: State, names: Sequence[str]
+    ) -> Iterable[Happening]:
+        from ludolog.games.arnak.display import happenings
+
+        return list(happenings.of(before, event, names))
 
     def components(self, options: ArnakOptions) -> Mapping[str, Mapping[str, Component]]:
         from ludolog.games.arnak.display.printed import components

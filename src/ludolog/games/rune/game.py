@@ -17,6 +17,7 @@ from ludolog.rules import (
     Dealt,
     Draw,
     Encoding,
+    Happening,
     Labels,
     Move,
     Options,
@@ -90,6 +91,18 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
 
     def why_illegal(self, state: State, seat: int, move: Move) -> Refusal | None:
         return refusals.why_illegal(state, move)
+
+    def idle_move(self, state: State, seat: int) -> Move:
+        """Keep the token, draw if that is open, and otherwise change the scores least."""
+        if state.step == "token":
+            return Decline()
+        before = self.scores(state)
+
+        def upset(move: Move) -> int:
+            after = self.scores(turns.apply(state, Played(seat, move)))
+            return sum(abs(new - old) for old, new in zip(before, after, strict=True))
+
+        return min(turns.legal_moves(state), key=upset)
 
     def apply(self, state: State, event: Played | Dealt) -> State:
         return turns.apply(state, event)
@@ -169,6 +182,13 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
 
     def label_draw(self, view: RuneView, pile: str, names: Sequence[str]) -> str | None:
         return labels.label_draw(view, names)
+
+    def happenings(
+        self, before: State, event: Played | Dealt, after: State, names: Sequence[str]
+    ) -> Iterable[Happening]:
+        from ludolog.games.rune.display import happenings
+
+        return list(happenings.final_count(after, names)) if after.step == "over" else []
 
     def components(self, options: RuneOptions) -> Mapping[str, Mapping[str, Component]]:
         return labels.components(_faces(options), options.grand_master)

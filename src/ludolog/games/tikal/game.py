@@ -5,7 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
+from ludolog.games.tikal.board import VOLCANOES
 from ludolog.games.tikal.display import labels
+from ludolog.games.tikal.moves import Choose, End, Pass
 from ludolog.games.tikal.rules import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
@@ -14,6 +16,7 @@ from ludolog.rules import (
     Dealt,
     Draw,
     Encoding,
+    Happening,
     Labels,
     Move,
     Options,
@@ -64,6 +67,13 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
 
     def why_illegal(self, state: State, seat: int, move: Move) -> Refusal | None:
         return play.why_illegal(state, move)
+
+    def idle_move(self, state: State, seat: int) -> Move:
+        """Spend nothing, bid nothing, and choose a volcano only if there is no other tile."""
+        if state.phase in ("act", "bid"):
+            return End() if state.phase == "act" else Pass()
+        legal = play.legal_moves(state)
+        return min(legal, key=lambda move: isinstance(move, Choose) and move.tile in VOLCANOES)
 
     def apply(self, state: State, event: Played | Dealt) -> State:
         return play.apply(state, event)
@@ -133,6 +143,13 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
 
     def label_draw(self, view: TikalView, pile: str, names: Sequence[str]) -> str | None:
         return labels.label_draw(view, names)
+
+    def happenings(
+        self, before: State, event: Played | Dealt, after: State, names: Sequence[str]
+    ) -> Iterable[Happening]:
+        from ludolog.games.tikal.display import happenings
+
+        return list(happenings.between(before, after, names))
 
     def components(self, options: TikalOptions) -> Mapping[str, Mapping[str, Component]]:
         return labels.components()

@@ -42,7 +42,7 @@ _STEPS: Steps = {
     **assistants.STEPS,
     **rival.STEPS,
 }
-_AUTOMATIC = {step: how.resolve for step, how in _STEPS.items() if isinstance(how, Automatic)}
+AUTOMATIC = {step: how.resolve for step, how in _STEPS.items() if isinstance(how, Automatic)}
 QUESTIONS = {step: how for step, how in _STEPS.items() if isinstance(how, Question)}
 CHANCES = {step: how for step, how in _STEPS.items() if isinstance(how, Chance)}
 
@@ -70,7 +70,7 @@ def legal_moves(state: State) -> list[Move]:
 def apply(state: State, event: Played | Dealt) -> State:
     """Answer the waiting step, then go on to the next question, draw or the end of the game."""
     state = answer(state, event)
-    while (stack := state.stack) and (resolve := _AUTOMATIC.get(type(stack[0]))):
+    while (stack := state.stack) and (resolve := AUTOMATIC.get(type(stack[0]))):
         state = resolve(replace(state, stack=stack[1:]), stack[0])
     return state
 
