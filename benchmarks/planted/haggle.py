@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from examples.haggle.haggle import Haggle, HaggleOptions, put
+from examples.haggle.by_hand import Haggle, HaggleOptions, put
 from ludolog.rules import Draw, Refusal, replace
 
 

@@ -1,6 +1,6 @@
 """Games whose right move can be worked out on paper."""
 
-from examples.haggle.haggle import Haggle
+from examples.haggle.by_hand import Haggle
 from ludolog.rules import Dealt, Draw, Move, Pile, Rules, View, frozen, replace
 
 __all__ = ["Haggle", "Maze", "Noughts"]

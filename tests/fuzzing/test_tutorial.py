@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 import ludolog as library
-from examples.haggle.haggle import Haggle
+from examples.haggle.by_hand import Haggle
 from ludolog.testing import check_rules
 from tests.cli.terminal import ROOT
 from tests.fuzzing.shell import HAGGLE, ludolog

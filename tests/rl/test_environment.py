@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, seed_test
 
 import ludolog
 import ludolog.rl
-from examples.haggle.haggle import Haggle
+from examples.haggle.by_hand import Haggle
 from ludolog.rules import Encoding, Teams
 from tests.rl.episodes import decisions, finish, open_actions, play
 
