@@ -19,6 +19,23 @@ POINT_ON_SPOT = """spot => {
 }"""
 
 
+IS_INSIDE = """([inner, outer]) => {
+  const box = spot => document.querySelector(`#board [data-spot="${CSS.escape(spot)}"]`)
+    .getBoundingClientRect();
+  const [a, b] = [box(inner), box(outer)];
+  return a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+}"""
+
+COUNT_MOVES = """
+  window.movesSent = 0;
+  const plainFetch = window.fetch;
+  window.fetch = (request, ...rest) => {
+    window.movesSent += request.method === "POST" && /\\/moves(\\?|$)/.test(request.url);
+    return plainFetch(request, ...rest);
+  };
+"""
+
+
 class Tab:
     def __init__(self, context, url, script=None):
         self.page = page = context.new_page()
@@ -29,8 +46,7 @@ class Tab:
         page.on("pageerror", lambda error: self.faults.append(error.message))
         page.on("console", self._hear)
         page.on("request", lambda request: self.requests.append(request))
-        if script:
-            page.add_init_script(script)
+        page.add_init_script(COUNT_MOVES + (script or ""))
         page.goto(url)
 
     def _hear(self, message):
@@ -114,22 +130,47 @@ class Tab:
         self.wait_for("#notice", button.replace("Copy", "Copied"))
         return self.page.evaluate("navigator.clipboard.readText()")
 
+    def moves_sent(self):
+        return self.page.evaluate("window.movesSent")
+
+    def pick(self, text, spots):
+        """Click a move's spots, or else its button, until it is selected or sent. Counts clicks."""
+        clicks, before, spots = 0, self.moves_sent(), list(dict.fromkeys(spots))
+        if len(spots) > 1 and self.page.evaluate(IS_INSIDE, [spots[1], spots[0]]):
+            del spots[0]  # a click on a part of a piece is a click on the piece too
+
+        def is_picked():
+            return self.moves_sent() > before or self.selected() == text
+
+        for spot in spots:
+            if not is_picked():
+                self.click_spot(spot)
+                clicks += 1
+        if not is_picked() and self.page.locator(".amount").is_visible() and text[-1].isdigit():
+            self.page.locator(".amount input").fill(text.split()[1])
+            clicks += 1
+        if not is_picked() and not self.choice(text).count():
+            self.button("List all").click()
+            clicks += 1
+        if not is_picked():
+            self.choice(text).click()
+            clicks += 1
+        return clicks
+
     def choose(self, position, move):
-        """Click a move's spots, and then its button if they have not singled it out."""
+        """Pick a move. One that can be undone is thereby played."""
         self.wait_for_ply(position.ply)
         self.page.locator("#confirm").wait_for()
-        for spot in dict.fromkeys(spots(position, move)):
-            if self.selected() != str(move):
-                self.click_spot(spot)
-        if self.selected() != str(move):
-            self.choice(move).click()
+        self.pick(str(move), spots(position, move))
 
     def play(self, game, move):
-        """Choose a move and confirm it, and see that the game has it."""
-        position = game.position
+        """Pick a move, confirm it if the page asks, and see that the game has it."""
+        position, before = game.position, self.moves_sent()
         self.choose(position, move)
-        self.confirm()
-        self.wait_for_ply(position.ply + 1)
+        if self.moves_sent() == before:
+            self.confirm()
+        self.wait_until_sent()
+        self.wait_for_ply(game.position.ply)
         assert game.at(position.ply + 1) == position.play(move)
 
     def copied_link(self, name="the link to this move"):

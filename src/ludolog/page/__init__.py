@@ -1,5 +1,6 @@
 """The browser page, live or as one file. Internal: the server and the command line build on it."""
 
+from ludolog.page.choices import WhyNot, why_not
 from ludolog.page.document import live_html, live_policy
 from ludolog.page.frames import Frame, frame
 from ludolog.page.reader import Ply, Reader
@@ -12,10 +13,12 @@ __all__ = [
     "Reader",
     "ScoredLine",
     "Timeline",
+    "WhyNot",
     "frame",
     "live_html",
     "live_policy",
     "replay_html",
     "scored_lines",
     "timeline",
+    "why_not",
 ]

@@ -2,20 +2,11 @@
 
 from pydantic import BaseModel, Field
 
-from ludolog import DEALER, Ending, Position, Status, Takeback, diff
+from ludolog import Ending, Position, Takeback, diff
 from ludolog.events.moves import Actor
+from ludolog.page.choices import Choice, choices
 from ludolog.page.reader import Reader
-from ludolog.rules import Labels, ScoreColumn, Svg
-
-
-class Choice(BaseModel):
-    """A legal move, and how to pick it on the drawing."""
-
-    text: str
-    spots: list[str] = Field(description="The `data-spot`s that a player clicks, in order.")
-    preview: str | None = Field(description="An SVG group to lay over the drawing.")
-    label: str = Field(description="In the players' words, with what it costs and gives.")
-    picture: str | None = Field(description="For a deal, an SVG document of the piece.")
+from ludolog.rules import ScoreColumn
 
 
 class Frame(BaseModel):
@@ -46,12 +37,12 @@ def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Fr
         reader, reader.before(status.ply, status.event), position, status.event, status.revision
     )
     is_head = at is None and event is None
-    choices = _choices(reader, status, position) if is_head and not status.is_over else []
+    offered = choices(reader, position, status.view) if is_head and not status.is_over else []
     # An ending belongs to the branch, and the position at an event never has one.
     outcome = {name: getattr(status, name) for name in ("to_act", "is_over", "winners", "ending")}
     if status.ending:
         outcome["svg"] = reader.seat.svg()
-    return drawn.model_copy(update={**outcome, "choices": choices, "takeback": status.takeback})
+    return drawn.model_copy(update={**outcome, "choices": offered, "takeback": status.takeback})
 
 
 def draw(
@@ -74,41 +65,3 @@ def draw(
         dealing=position.dealing(seat, reveal=reveal),
         score_sheet=position.score_sheet(seat, reveal=reveal),
     )
-
-
-def _choices(reader: Reader, status: Status, position: Position) -> list[Choice]:
-    seat, rules, view = reader.seat.number, position.rules, status.view
-    if position.draw and reader.is_host:
-        return _deals(position, position.draw.pile.name)
-    if seat is None:
-        return []
-    return [
-        Choice(
-            text=str(move),
-            spots=list(rules.spots(view, move)),
-            preview=_text(rules.preview(view, move)),
-            label=listed.label or listed.text,
-            picture=None,
-        )
-        for move, listed in zip(
-            position.legal_moves(seat), position.labelled_moves(seat), strict=True
-        )
-    ]
-
-
-def _deals(position: Position, pile: str) -> list[Choice]:
-    hooks = position.rules if isinstance(position.rules, Labels) else Labels[object]()
-    return [
-        Choice(
-            text=deal.text,
-            spots=[],
-            preview=None,
-            label=deal.label or deal.text,
-            picture=_text(hooks.draw_piece(position.options, pile, deal.move["piece"])),
-        )
-        for deal in position.labelled_moves(DEALER)
-    ]
-
-
-def _text(svg: Svg | None) -> str | None:
-    return None if svg is None else str(svg)

@@ -5,6 +5,7 @@ from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.text import typed_lines
 from ludolog.events.values import frozen, replace
+from ludolog.rules.clicks import Clicks, Shortcut
 from ludolog.rules.encoding import Encoding
 from ludolog.rules.hooks import Component, Happening, Labels, ScoreColumn, Spellings, Teams
 from ludolog.rules.piles import Die, Draw, Pile
@@ -15,6 +16,7 @@ from ludolog.rules.svg import Svg
 __all__ = [
     "BadOptions",
     "Cell",
+    "Clicks",
     "Component",
     "Dealt",
     "Die",
@@ -31,6 +33,7 @@ __all__ = [
     "Rules",
     "ScoreColumn",
     "Sheet",
+    "Shortcut",
     "Span",
     "Spellings",
     "Svg",

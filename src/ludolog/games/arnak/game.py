@@ -13,6 +13,7 @@ from ludolog.games.arnak.state import State
 from ludolog.games.arnak.views import ArnakView
 from ludolog.rules import (
     BadOptions,
+    Clicks,
     Component,
     Dealt,
     Draw,
@@ -40,7 +41,9 @@ class ArnakOptions(Options):
     )
 
 
-class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
+class Arnak(
+    Rules[State, ArnakView], Labels[ArnakView], Clicks[State, ArnakView], Encoding[ArnakView]
+):
     """The base game. Methods import what play does not need, which would slow every start-up."""
 
     name = "arnak"
@@ -186,6 +189,11 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
         from ludolog.games.arnak.display.spots import spots
 
         return spots(view, move)
+
+    def why_not(self, state: State, seat: int, spots: Sequence[str]) -> str | None:
+        from ludolog.games.arnak.display import clicks
+
+        return clicks.why_not(state, seat, spots)
 
     def preview(self, view: ArnakView, move: Move) -> Svg | None:
         from ludolog.games.arnak.display.spots import preview

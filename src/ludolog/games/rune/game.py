@@ -13,6 +13,7 @@ from ludolog.games.rune.rules import refusals, turns, zones
 from ludolog.games.rune.state import State, set_up
 from ludolog.games.rune.views import RuneView, view_of
 from ludolog.rules import (
+    Clicks,
     Component,
     Dealt,
     Draw,
@@ -63,7 +64,9 @@ def _faces(options: RuneOptions) -> tuple[str, ...]:
     return options.cards or STAND_IN_FACES
 
 
-class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
+class Rune(
+    Rules[State, RuneView], Labels[RuneView], Clicks[State, RuneView], Teams, Encoding[RuneView]
+):
     name = "rune"
     title = "Rune"
     summary = (
@@ -166,6 +169,11 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
         from ludolog.games.rune.display import spots
 
         return spots.of(move)
+
+    def why_not(self, state: State, seat: int, spots: Sequence[str]) -> str | None:
+        from ludolog.games.rune.display import clicks
+
+        return clicks.why_not(state, seat, spots)
 
     def preview(self, view: RuneView, move: Move) -> Svg | None:
         from ludolog.games.rune.display import svg_table

@@ -12,6 +12,7 @@ from ludolog.games.tikal.rules import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
 from ludolog.rules import (
+    Clicks,
     Component,
     Dealt,
     Draw,
@@ -25,6 +26,7 @@ from ludolog.rules import (
     Rules,
     ScoreColumn,
     Sheet,
+    Shortcut,
     Svg,
     Viewer,
 )
@@ -37,7 +39,9 @@ class TikalOptions(Options):
     )
 
 
-class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
+class Tikal(
+    Rules[State, TikalView], Labels[TikalView], Clicks[State, TikalView], Encoding[TikalView]
+):
     name = "tikal"
     title = "Tikal"
     summary = (
@@ -127,6 +131,16 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
         from ludolog.games.tikal.display import spots
 
         return spots.of(view, move)
+
+    def shortcuts(self, view: TikalView, seat: int, names: Sequence[str]) -> Iterable[Shortcut]:
+        from ludolog.games.tikal.display import clicks
+
+        return clicks.walks(view, seat, names)
+
+    def why_not(self, state: State, seat: int, spots: Sequence[str]) -> str | None:
+        from ludolog.games.tikal.display import clicks
+
+        return clicks.why_not(state, seat, spots)
 
     def preview(self, view: TikalView, move: Move) -> Svg | None:
         from ludolog.games.tikal.display import svg_preview

@@ -24,6 +24,17 @@ def get_frame(access: AtBranch, at: Ply = None, event: EventId = None) -> page.F
     return page.frame(access, at, event)
 
 
+@router.get("/games/{name}/refusal", openapi_extra=PUBLIC)
+def get_refusal(
+    access: AtBranch,
+    spots: Annotated[
+        list[str], Query(max_length=32, description="Those clicked, the latest first.")
+    ],
+) -> page.WhyNot:
+    """Why clicks on these spots of the drawing pick no legal move."""
+    return page.why_not(access, spots)
+
+
 @router.get("/games/{name}/timeline", openapi_extra=PUBLIC)
 @long_read
 def get_timeline(

@@ -102,15 +102,13 @@ def _belonging(state: State, move: Move) -> Refusal:
         if refusal := _helper_missing(state, name):
             return refusal
         icons = amount_text(BOON_ICONS[name])
-        return Refusal(
-            "travel-only", f"{name}'s boon is {icons}: 'pay {name}' when travel is owed."
-        )
+        return Refusal("travel-only", f"{name}'s boon is {icons}. Pay with it when travel is owed.")
     assert isinstance(move, moves.Slot)
     if not me.idols:
         return Refusal("no-idol", "Your crates hold no idol.")
     if me.slotted == len(SLOT_POINTS):
         return Refusal("slots-full", f"All {len(SLOT_POINTS)} of your idol slots are filled.")
-    return _unpaid(me, f"'{move}'", SLOT_OPTIONS[move.option][0])
+    return _unpaid(me, "That idol effect", SLOT_OPTIONS[move.option][0])
 
 
 def _action(state: State, step: Effect, move: Move) -> Refusal | None:
@@ -154,7 +152,7 @@ def _placement(state: State, step: fx.Place, move: moves.Dig | moves.Discover) -
     if space in sites.occupants(state):
         return Refusal("occupied", f"An archaeologist already stands on {space}.")
     cost = TRAVEL[state.side][space] + (0 if digging else DISCOVERY_COST[site.level])
-    return _unpaid(me, f"'{move}'", cost, step.discount)
+    return _unpaid(me, f"Going to {space}", cost, step.discount)
 
 
 def _research(state: State, step: fx.Research, move: moves.Research | moves.Temple) -> Refusal:
@@ -167,7 +165,7 @@ def _research(state: State, step: fx.Research, move: moves.Research | moves.Temp
             return Refusal("not-in-temple", "Temple tiles need your magnifier in the Lost Temple.")
         if move.stack not in state.temple.tiles:
             return Refusal("stack-empty", f"The {move.stack} temple tiles are all taken.")
-        return _unpaid(me, f"'{move}'", track.temple_costs[move.stack], step.discount)
+        return _unpaid(me, "That temple tile", track.temple_costs[move.stack], step.discount)
     origin = me.notebook if notebook else me.magnifier
     if move.space not in track.above[origin]:
         onward = listing(track.above[origin] or ["no other space"], "or")
@@ -204,7 +202,7 @@ def _answer(state: State, step: Effect, move: Move) -> Refusal | None:
         case fx.Activate(), moves.Activate(name) if SITES[name] in sites.activation_targets(
             state, step
         ):
-            return _unpaid(me, f"'{move}'", sites.activation_cost(step, SITES[name]))
+            return _unpaid(me, f"Activating {name}", sites.activation_cost(step, SITES[name]))
         case fx.DrawCards() | fx.Sift(), _ if not deck_size(me):
             return Refusal("stack-empty", "Your deck is empty.")
     return None

@@ -41,10 +41,10 @@ def why_illegal(state: State, move: Move) -> Refusal | None:
             return _token(state, token)
         case "token", Decline():
             return None
-    return Refusal("wrong-step", f"'{move}' is not for this step of the turn: {_due(state)}.")
+    return Refusal("wrong-step", f"'{move}' is not for this step of the turn: {due(state)}.")
 
 
-def _due(state: State) -> str:
+def due(state: State) -> str:
     if state.step == "lay":
         return "first lay a card"
     if state.step == "token":

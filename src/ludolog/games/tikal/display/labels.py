@@ -109,20 +109,44 @@ def _lay(view: TikalView, tile: TileView, move: Lay) -> str:
     return f"{deed}: {'a path' if len(paths) == 1 else 'paths'} of {words.joined(paths)}"
 
 
+def journey(
+    view: TikalView,
+    seat: int,
+    steps: Sequence[Enter | Transfer | Walk],
+    cost: int,
+    names: Sequence[str],
+) -> str:
+    """A figure's steps from its hex, or from the reserve, as one move."""
+    first, last = steps[0], steps[-1]
+    if len(steps) == 1 or isinstance(last, Enter):
+        return label(view, seat, first, names) or str(first)
+    start = None if isinstance(first, Enter) else hex_at(view, first.source)
+    end, who = hex_at(view, last.target), _FIGURES[first.figure]
+    deed = f"Move {who} from {place_words(start)}" if start else f"Bring {who} in and move it"
+    gains = _majorities(seat, first.figure, start, end, names)
+    return _action(view, f"{deed} to {place_words(end)}", cost, gains)
+
+
+def _majorities(
+    seat: int, figure: str, start: HexView | None, end: HexView, names: Sequence[str]
+) -> list[str]:
+    force = LEADER_FORCE if figure == "leader" else 1
+    return [
+        words.majority_words(place, place.holder, holder, names)
+        for place, change in ((end, force), (start, -force))
+        if place and (holder := holder_after(place, seat, change)) != place.holder
+    ]
+
+
 def _walk(view: TikalView, seat: int, move: Walk, names: Sequence[str]) -> str:
     start, end = hex_at(view, move.source), hex_at(view, move.target)
-    force = LEADER_FORCE if move.figure == "leader" else 1
-    gains = []
-    for place, change in ((end, force), (start, -force)):
-        if (holder := holder_after(place, seat, change)) != place.holder:
-            gains.append(words.majority_words(place, place.holder, holder, names))
     cost = crossing_cost(start, end)
     is_dearer = cost > TRANSFER_COST and could_transfer(view, seat, move)
     return _action(
         view,
         f"Move {_FIGURES[move.figure]} from {place_words(start)} to {place_words(end)}",
         cost,
-        gains,
+        _majorities(seat, move.figure, start, end, names),
         f"a transfer gets there for {TRANSFER_COST}" if is_dearer else "",
     )
 

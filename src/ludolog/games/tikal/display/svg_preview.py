@@ -58,6 +58,22 @@ def preview(view: TikalView, move: Move) -> Svg | None:
     return layer
 
 
+def journey(view: TikalView, seat: int, steps: Sequence[Enter | Transfer | Walk]) -> Svg | None:
+    """A figure's steps, each as an arrow, with a ring round the hex where it stops."""
+    first, last = steps[0], steps[-1]
+    if len(steps) == 1 or isinstance(last, Enter):
+        return preview(view, first)
+    layer, hexes = Svg(pointer_events="none"), {place.at: place for place in view.hexes}
+    for step in steps:
+        if not isinstance(step, Enter):
+            start = svg_art.centre(step.source)
+            if step is first:
+                start, _ = svg.figure_places(hexes[step.source])[seat, step.figure]
+            _arrow(layer, start, svg_art.centre(step.target), dashed=isinstance(step, Transfer))
+    _ring(layer, last.target, hexes[last.target].crossings)
+    return layer
+
+
 def _laid(layer: Svg, view: TikalView, tile: TileView, move: Lay) -> None:
     """The tile in its place, with the cost of each path that it would make."""
     stones = STONES[tile.name][move.rotation]

@@ -34,7 +34,7 @@ RULES: dict[type[Move], Rule] = {
 }
 
 _END = moves.End()
-_EXPECTED = {
+EXPECTED = {
     "place": "first lay your tile",
     "act": "spend your action points, or end your turn",
     "bid": "bid or pass",
@@ -74,7 +74,7 @@ def why_illegal(state: State, move: Move) -> Refusal | None:
         return why_not(state, move) if why_not else None
     if phase in ("bid", "choose") and not state.auction:
         return Refusal("wrong-phase", f"'{move.kind}' is a move of the auction game only.")
-    return Refusal("wrong-phase", f"You cannot {move.kind} now: {_EXPECTED[state.phase]}.")
+    return Refusal("wrong-phase", f"You cannot {move.kind} now: {EXPECTED[state.phase]}.")
 
 
 def apply(state: State, event: Played | Dealt) -> State:

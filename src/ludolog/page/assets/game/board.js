@@ -2,6 +2,7 @@
 
 import { Watched, fill, html, parseDrawing, svg, whenChanged } from "../ui/dom.js";
 import { iconButton } from "../ui/widgets.js";
+import { spotBadges } from "./badges.js";
 import { inertCopy, outline, outlineFilters } from "./outlines.js";
 import { spotName, titleOf } from "./pieces.js";
 
@@ -20,6 +21,7 @@ export class Board extends Watched {
     pointer: svg("g"),
     front: svg("g"),
     preview: svg("g", { class: "preview" }),
+    badges: svg("g"),
     focus: svg("g"),
   };
   #overlay = svg(
@@ -91,8 +93,7 @@ export class Board extends Watched {
         const under = this.#nodesAt(event);
         const ofSpot = spot && under.find((node) => node.dataset.spot === spot && titleOf(node));
         this.#tap(ofSpot || under.find(titleOf));
-        const wouldDrop = event.detail > 1 && selection.picked.includes(spot);
-        if (spot && !wouldDrop) selection.pick(spot);
+        selection.click(this.#spotsAt(event), event.detail > 1);
       },
       pointermove: (event) => this.#point(event.pointerType === "mouse" && this.#spotAt(event)),
       pointerleave: () => this.#point(null),
@@ -106,7 +107,7 @@ export class Board extends Watched {
         const isNew = event.key === "Enter" && !selection.picked.includes(spot);
         if (!spot || !(isNew || event.key === " ")) return;
         event.preventDefault();
-        selection.pick(spot);
+        if (!event.repeat) selection.click([spot]);
       },
     };
   }
@@ -122,9 +123,12 @@ export class Board extends Watched {
     return nodes;
   }
 
+  #spotsAt(event) {
+    return [...new Set(this.#nodesAt(event).flatMap((node) => node.dataset.spot ?? []))];
+  }
+
   #spotAt(event) {
-    const spots = this.#nodesAt(event).flatMap((node) => node.dataset.spot ?? []);
-    return this.#selection.clickedSpot(spots);
+    return this.#selection.clickedSpot(this.#spotsAt(event));
   }
 
   #tap(node) {
@@ -163,6 +167,7 @@ export class Board extends Watched {
       front,
       inFront.map((node) => inertCopy(node, this.drawing)),
     );
+    fill(this.#layers.badges, spotBadges(this.#selection.badges, this.drawing));
     const usable = new Set(choices.flatMap((choice) => choice.spots));
     const stops = new Set([...next, ...picked]);
     const nodes = this.#spotNodes();

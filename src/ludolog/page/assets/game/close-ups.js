@@ -25,7 +25,7 @@ function markPieces(node, selection) {
 
 function pieceButton(piece, content, selection) {
   const { spot } = piece.dataset;
-  const pick = (event) => event.detail < 2 && selection.isUsable(spot) && selection.pick(spot);
+  const pick = (event) => spot && selection.click([spot], event.detail > 1);
   return button(content, pick, { "data-piece": spot, title: spotName(piece) });
 }
 

@@ -1,9 +1,15 @@
 // Narrowing the legal moves by the spots that a player clicks.
 
 import { Watched } from "../ui/dom.js";
+import { splitLabel } from "./steps.js";
 
 /** With this few moves left the first is selected, so that its preview shows at once. */
 const FEW_MOVES = 8;
+
+/** A move is played at once unless it cannot be undone, or has a warning to read first. */
+export function needsConfirming(choice) {
+  return choice.is_final || splitLabel(choice.label)[1] !== null;
+}
 
 export class MoveSelection extends Watched {
   choices = [];
@@ -16,6 +22,10 @@ export class MoveSelection extends Watched {
   hovered = null;
   /** The moves that the panel lists, which `step` goes through. */
   listed = [];
+  /** Whoever can act on clicks: {isBusy(), play(choice), explain(spots)}. A replay has nobody. */
+  player = null;
+  /** Whether the picked spots include the piece that a move begins with. */
+  #hasBegun = false;
 
   get candidates() {
     return this.#matching(this.picked);
@@ -37,6 +47,13 @@ export class MoveSelection extends Watched {
     return new Set([...this.picked, ...(this.selected?.spots ?? [])]);
   }
 
+  /** What to write on each spot that would complete a move, such as the cost of a walk. */
+  get badges() {
+    const isOneAway = ({ spots, badge }) =>
+      badge && this.picked.length > 0 && spots.slice(0, -1).every((s) => this.picked.includes(s));
+    return new Map(this.candidates.filter(isOneAway).map((one) => [one.spots.at(-1), one.badge]));
+  }
+
   /** Offer these moves. Unless `afresh`, a half-made choice survives if they are the same. */
   offer(choices, afresh) {
     const texts = (moves) => moves.map((move) => move.text).join("\n");
@@ -48,13 +65,21 @@ export class MoveSelection extends Watched {
     else this.clear();
   }
 
+  /** The only move there is, or else `end`, waits beside Confirm until another is chosen. */
   clear() {
+    const { choices } = this;
+    const end = choices.find((one) => one.text === "end" && !splitLabel(one.label)[1]);
     this.picked = [];
-    this.#show(this.choices.length === 1 ? this.choices[0] : null);
+    this.#hasBegun = false;
+    this.#show(choices.length === 1 ? choices[0] : (end ?? null));
   }
 
-  /** Of the spots under the pointer, the one that a click means: if possible, one that narrows. */
+  /**
+   * Of the spots under the pointer, topmost first, the one that a click means: if possible, one
+   * that narrows. But a piece that begins a move of its own is not taken for the space under it.
+   */
   clickedSpot(spots) {
+    if (this.picked.length && this.#begins(spots[0])) return spots[0];
     const open = new Set(this.candidates.flatMap(this.#unsettled(this.picked)));
     return spots.find((spot) => open.has(spot)) ?? spots.find((spot) => this.isUsable(spot));
   }
@@ -63,8 +88,41 @@ export class MoveSelection extends Watched {
     return this.choices.some((choice) => choice.spots.includes(spot));
   }
 
-  pick(spot) {
+  /**
+   * A click on the spots under the pointer. If they are outlined and leave one move, it is played.
+   * The second click of a double click never plays, and never drops what the first one picked.
+   */
+  click(spots, isRepeat = false) {
+    if (!spots.length || !this.choices.length || this.player?.isBusy()) return;
+    const spot = this.clickedSpot(spots);
+    const begins = spots.some((one) => this.#begins(one));
+    const fits = spot && this.#matching([...this.picked, spot]).length > 0;
+    if (isRepeat && (!spot || this.picked.includes(spot))) return;
+    if (!spot || (!fits && this.#hasBegun && !begins)) return this.#refuse(spots);
+    const isOutlined = fits && spots.some((one) => this.next.has(one));
+    const isDropped = this.picked.includes(spot);
+    this.#hasBegun = !isDropped && (begins || (fits && this.#hasBegun));
     this.#pickAll(this.#after(spot));
+    if (isOutlined && !isDropped && !isRepeat && this.candidates.length === 1)
+      this.take(this.selected);
+  }
+
+  /** Select a move, and play it if it needs no confirming. */
+  take(choice) {
+    this.select(choice);
+    if (!needsConfirming(choice)) this.player?.play(choice);
+  }
+
+  /** Nothing stays selected, so that Confirm cannot play what was chosen before. */
+  #refuse(spots) {
+    const clicked = [...spots, ...this.picked.toReversed()];
+    if (this.candidates.length === 1) [this.picked, this.#hasBegun] = [[], false];
+    this.select(null);
+    this.player?.explain(clicked);
+  }
+
+  #begins(spot) {
+    return this.choices.some((choice) => spot && choice.spots[0] === spot);
   }
 
   /** The move that a click on a spot would select. */

@@ -58,7 +58,8 @@ export class Api {
 
   /** The answer to a request, with its body unread. Throws a RequestError unless it is a success. */
   async open(path, query = {}, { headers, ...init }) {
-    const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
+    const pairs = ([name, value]) => [value ?? []].flat().map((one) => [name, one]);
+    const given = new URLSearchParams(Object.entries(query).flatMap(pairs));
     headers = { ...headers, ...(this.#token && { Authorization: `Bearer ${this.#token}` }) };
     const request = new Request(given.size ? `${path}?${given}` : path, { ...init, headers });
     const answer = await fetch(request, { cache: "no-store" }).catch(() => this.#unreachable());

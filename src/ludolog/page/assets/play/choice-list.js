@@ -4,11 +4,13 @@ import { splitLabel } from "../game/steps.js";
 import { fill, html, parseDrawing, whenChanged } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { plural } from "../ui/words.js";
+import { amountView, countedChoices } from "./amounts.js";
 import { searchChoices } from "./search.js";
 
 /** More moves than this are folded away if the drawing offers them, and can be searched. */
 const SHORT_LIST = 12;
 const MOST_PINNED = 4;
+const NARROW_SCREEN = matchMedia("(max-width: 820px)");
 
 /** A label, with its warning set apart. */
 export function labelNodes(label) {
@@ -32,13 +34,17 @@ export function choiceListView(selection, search, confirm) {
   const buttons = new Map();
   const summary = html("p", { class: "hint summary row ends" });
   const pinned = html("div", { class: "choices pinned" });
-  const list = html("div", { class: "choices listed", role: "group", "aria-label": "Legal moves" });
+  const list = html("div", {
+    class: "choices listed",
+    role: "group",
+    "aria-label": "Moves to choose from",
+  });
 
   function choiceButton(choice) {
     const picture = choice.picture && parseDrawing(choice.picture);
     picture?.setAttribute("aria-hidden", true);
     const content = [picture, html("span", {}, labelNodes(choice.label))];
-    const node = button(content, () => selection.select(choice), {
+    const node = button(content, () => selection.player.isBusy() || selection.take(choice), {
       class: "choice",
       title: choice.text,
       "data-move": choice.text,
@@ -57,22 +63,25 @@ export function choiceListView(selection, search, confirm) {
   function unfold() {
     isUnfolded = true;
     show();
-    search.focus();
+    if (!search.hidden) search.focus();
   }
 
   const foldAgain = whenChanged(() => (isUnfolded = false));
 
   const showList = whenChanged((choices, picked, typed) => {
-    const { candidates, complete } = selection;
+    const counted = new Set(countedChoices(choices).values());
+    const [candidates, complete] = [selection.candidates, selection.complete].map((some) =>
+      some.filter((one) => !counted.has(one)),
+    );
     const canClick = complete.length < candidates.length;
     const isLong = candidates.length > SHORT_LIST;
-    const isFolded = canClick && isLong && !isUnfolded && !typed;
+    const isFolded = canClick && (isLong || NARROW_SCREEN.matches) && !isUnfolded && !typed;
     const always = pinnedChoices(choices);
-    selection.listed = searchChoices(candidates, typed).found;
+    selection.listed = searchChoices(selection.candidates, typed).found;
     // A move that clicks have singled out already stands beside Confirm.
     const isSingledOut = picked.length > 0 && candidates.length === 1;
     const offered = isSingledOut ? [] : isFolded ? complete : selection.listed;
-    const shown = offered.filter((one) => !always.includes(one));
+    const shown = offered.filter((one) => !always.includes(one) && !counted.has(one));
     buttons.clear();
     fill(pinned, always.map(choiceButton));
     fill(list, shown.map(choiceButton)).classList.toggle("pieces", isDeal(choices[0]));
@@ -103,11 +112,11 @@ export function choiceListView(selection, search, confirm) {
     showSelected(selected, choices, picked, search.value, isUnfolded);
   }
   selection.watch(show);
-  return [pinned, summary, search, list];
+  return [amountView(selection, confirm), pinned, summary, search, list];
 }
 
 function summaryText({ choices, listed: shown }, canClick) {
   const part = shown.length < choices.length ? `${shown.length} of ` : "";
-  const all = plural(choices.length, isDeal(choices[0]) ? "piece" : "legal move");
+  const all = plural(choices.length, isDeal(choices[0]) ? "piece" : "move");
   return `${part}${all}.${canClick ? " Pick something with an orange outline." : ""}`;
 }

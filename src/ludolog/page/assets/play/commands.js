@@ -1,6 +1,7 @@
 // Writes to a live game. One is sent at a time, and it is done once its result is on the screen.
 
 import { Watched } from "../ui/dom.js";
+import { inWords } from "./refusals.js";
 
 export class Commands extends Watched {
   /** The route of the write that is on its way, or null. */
@@ -26,21 +27,38 @@ export class Commands extends Watched {
     return this.send("POST", route, { ...body, expect: head.revision }, { seat });
   }
 
-  /** `seat` is the one that the host acts for. A seat's token needs none. */
-  async send(method, route, body, { seat } = {}) {
+  /** `seat` is the one to act for. */
+  send(method, route, body, { seat } = {}) {
+    return this.#sending(route, () => this.#request(method, route, body, seat));
+  }
+
+  /** Play moves one after another, each on the position that the one before led to. */
+  play(moves, seat) {
+    return this.#sending("moves", async () => {
+      let status = this.#playback.head;
+      for (const move of moves) {
+        status = await this.#request("POST", "moves", { move, expect: status.revision }, seat);
+      }
+      return status;
+    });
+  }
+
+  #request(method, route, body, seat) {
+    const { api, path, address, me } = this.#remote;
+    const query = { branch: address.branch, seat: seat === me.seat ? null : seat };
+    return api.send(method, `${path}/${route}`, { body, query });
+  }
+
+  async #sending(route, requests) {
     if (this.isSending) throw new Error("Something else is still being sent.");
-    const { api, path, address, isHost } = this.#remote;
     this.#setRoute(route);
     try {
-      const request = { body, query: { branch: address.branch, seat: isHost ? seat : null } };
-      const status = await api.send(method, `${path}/${route}`, request);
+      const status = await requests();
       await this.#playback.refresh(status?.revision);
+      return status;
     } catch (error) {
       await this.#playback.refresh();
-      if (error.code !== "stale-revision") throw error;
-      throw new Error("The game moved on before this arrived, so nothing was done.", {
-        cause: error,
-      });
+      throw inWords(error, this.#playback.timeline);
     } finally {
       this.#setRoute(null);
     }

@@ -17,6 +17,7 @@ import { movePanel } from "./move-panel.js";
 import { newsView } from "./news.js";
 import { noteAction } from "./notes.js";
 import { RemoteGame } from "./remote-game.js";
+import { Runs } from "./runs.js";
 import { takebackView, undoActions } from "./undo.js";
 import { roleView, seatOffersView, viewerAction } from "./viewer.js";
 
@@ -25,7 +26,8 @@ export async function liveGameScreen(api, address, me) {
   const { read, at } = await remote.open();
   const playback = await new Playback(remote, read, api.signal).startAt(at);
   const commands = new Commands(playback);
-  const screen = { ...screenState(playback, remote.address, api.signal), remote, commands };
+  const runs = new Runs();
+  const screen = { ...screenState(playback, remote.address, api.signal), remote, commands, runs };
   keepCurrent(playback);
 
   const panel = movePanel(screen);

@@ -5,13 +5,17 @@ import { fill, html, whenChanged } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { choiceListView, isDeal, labelNodes } from "./choice-list.js";
+import { withNames } from "./refusals.js";
 import { byLabel, searchChoices } from "./search.js";
 
-export function movePanel({ playback, selection, board, commands, remote }) {
+export function movePanel({ playback, selection, board, commands, remote, runs }) {
   /** Names of pieces that were typed and entered while an earlier deal was being sent. */
   let typedAhead = [];
   /** The move last sent. While it is on its way it stays beside the button, whatever is clicked. */
   let sent = null;
+  /** Why the last click did nothing, until the next one. */
+  const why = html("p", { class: "why refusal", role: "alert" });
+  let latestQuestion = null;
   const chosen = html("p", { id: "chosen", "aria-live": "polite" });
   const send = button("", confirm, {
     id: "confirm",
@@ -33,9 +37,12 @@ export function movePanel({ playback, selection, board, commands, remote }) {
     "div",
     { class: "confirm-bar" },
     html("div", { class: "row" }, send, steppers, clearButton),
+    why,
     chosen,
   );
-  const node = html("div", { class: "chooser" }, bar, choiceListView(selection, search, confirm));
+  const done = html("p", { class: "done hint" });
+  const list = choiceListView(selection, search, confirm);
+  const node = html("div", { class: "chooser" }, bar, list, done);
 
   function clear() {
     search.value = "";
@@ -62,23 +69,41 @@ export function movePanel({ playback, selection, board, commands, remote }) {
 
   function confirm() {
     if (!selection.selected || commands.isSending || isHeld(send)) return;
-    const choice = selection.selected;
-    search.value = "";
-    if (document.activeElement !== search) board.pane.focus({ preventScroll: true });
-    play(choice);
+    play(selection.selected);
   }
 
+  /** Play a move, and then each step that has one answer and can be undone. */
   async function play(choice) {
     const seat = playback.head.pile === null ? remote.seat : null;
-    sent = choice;
+    search.value = "";
+    if (document.activeElement !== search) board.pane.focus({ preventScroll: true });
     try {
-      await commands.write("moves", { move: choice.text }, { seat });
+      for (let isForced = false; choice; isForced = true) {
+        sent = choice;
+        const before = playback.head;
+        const after = await commands.play(choice.moves, seat);
+        runs.add(choice, before, after, isForced);
+        const [only, other] = playback.head.revision === after.revision ? selection.choices : [];
+        choice = only && !other && !only.is_final && remote.seat === seat ? only : null;
+      }
     } catch (error) {
       typedAhead = [];
       report(error);
     }
+    show();
     if (typedAhead.length) dealTypedAhead();
   }
+
+  async function explain(spots) {
+    const question = (latestQuestion = remote.get("refusal", { spots }));
+    const answer = await question.catch((error) => error);
+    if (latestQuestion === question) fill(why, withNames(answer.message, playback.timeline));
+  }
+  const forgetWhy = whenChanged(() => {
+    latestQuestion = null;
+    fill(why);
+  });
+  selection.player = { isBusy: () => commands.isSending, play, explain };
 
   function dealTypedAhead() {
     const name = typedAhead.shift();
@@ -101,20 +126,28 @@ export function movePanel({ playback, selection, board, commands, remote }) {
 
   const showChosen = whenChanged((selected, isSending, isDealing) => {
     const noun = isDealing ? "piece" : "move";
-    fill(send, isSending ? "Sending…" : selected ? "Confirm" : `Choose a ${noun}`);
-    fill(chosen, selected && labelNodes(selected.label));
+    const verb = selected?.text === "end" ? "End the turn" : "Confirm";
+    fill(send, isSending ? "Sending…" : selected ? verb : `Choose a ${noun}`);
     send.dataset.move = selected?.text ?? "";
     send.disabled = !selected || isSending;
     search.placeholder = search.ariaLabel = `Find a ${noun}`;
     const isFixed = !bar.offsetParent; // as on a phone
-    if (selected && !isFixed) bar.scrollIntoView({ block: "nearest" });
+    if (selected && selection.isTouched && !isFixed) bar.scrollIntoView({ block: "nearest" });
   });
+  const showLabel = whenChanged((choice) => fill(chosen, choice && labelNodes(choice.label)));
+  const showDone = whenChanged((labels) =>
+    fill(done, labels && `Played: ${labels.join(". Then: ")}`),
+  );
   function show() {
-    const { choices, picked, selected } = selection;
+    const { choices, picked, selected, hovered, isTouched } = selection;
     bar.hidden = !choices.length;
     const { isSending, route } = commands;
-    showChosen(route === "moves" ? sent : selected, isSending, isDeal(choices[0]));
-    clearButton.disabled = isSending || (!picked.length && !selected);
+    const current = route === "moves" ? sent : selected;
+    forgetWhy(choices, picked, selected);
+    showChosen(current, isSending, isDeal(choices[0]));
+    showLabel(isSending ? current : (hovered ?? current));
+    showDone(choices.length > 0 && runs.labelsAt(playback.head));
+    clearButton.disabled = isSending || (!picked.length && !(selected && isTouched));
     for (const stepper of steppers) stepper.disabled = isSending || selection.listed.length < 2;
   }
   selection.watch(show);

@@ -10,7 +10,7 @@ import { isolated, moveRange, seatNames } from "../ui/words.js";
 const REVEALS = "Pieces or secrets have been shown since then, and cannot be unseen.";
 
 /** The actions {undo, redo, takeback}. */
-export function undoActions({ playback, commands, remote, address, seek }) {
+export function undoActions({ playback, commands, remote, address, seek, runs }) {
   const mayWrite = () => remote.me.role !== "spectator" && !address.event;
   const mayAsk = () => mayWrite() && remote.isSeated && !playback.head.is_over && playback.last > 0;
 
@@ -60,7 +60,7 @@ export function undoActions({ playback, commands, remote, address, seek }) {
   function undo() {
     const { can_undo: isAllowed, undo_refusal: reason } = playback.timeline;
     if (playback.at !== null) undoFromThePast();
-    else if (isAllowed) travel("undo");
+    else if (isAllowed) travel("undo", { steps: runs.stepsBefore(playback.head) });
     else openMenu("You cannot undo", takeback.isOffered() ? [takeback] : [], paragraph(reason));
   }
 
@@ -68,7 +68,7 @@ export function undoActions({ playback, commands, remote, address, seek }) {
     const reason = remote.isHost
       ? "Nothing has been undone since the last move."
       : "You can redo only what you undid yourself, and only until another move is made.";
-    if (playback.timeline.can_redo) travel("redo");
+    if (playback.timeline.can_redo) travel("redo", { steps: runs.stepsAfter(playback.head) });
     else openMenu("You cannot redo", [], paragraph(reason));
   }
 
