@@ -33,19 +33,24 @@ def count_turns(positions, moves):
 
 
 def longest_choice(game, moves):
-    """The choice on the page that plays the most of the next moves."""
+    """The choice on the page that plays the most of the next moves, and the spots to click."""
     seat = game.seat(game.position.to_act[0])
     offered = page.frame(page.Reader(game, seat, reveal=False, is_host=False)).choices
     fitting = [one for one in offered if one.moves == moves[: len(one.moves)]]
-    return max(fitting, key=lambda one: len(one.moves))
+    choice = max(fitting, key=lambda one: len(one.moves))
+    # Pointing at a hex shows the cheapest walk to it. If that is the one, no figure is picked.
+    shown = next(
+        (one for one in offered if one.badge and one.spots[-1:] == choice.spots[-1:]), None
+    )
+    return choice.text, choice.spots[-1:] if shown is choice else choice.spots
 
 
 def count_clicks(tab, game, moves):
     clicks = 0
     while (ply := game.position.ply) < len(moves):
         tab.wait_for_ply(ply)
-        choice, sent = longest_choice(game, moves[ply:]), tab.moves_sent()
-        clicks += tab.pick(choice.text, choice.spots)
+        sent = tab.moves_sent()
+        clicks += tab.pick(*longest_choice(game, moves[ply:]))
         if tab.moves_sent() == sent:
             tab.confirm()
             clicks += 1

@@ -92,7 +92,7 @@ def _is_final(rules: Rules[Any, Any], state: Any, seat: int, moves: Sequence[Mov
 
 
 def _deals(position: Position, pile: str) -> list[Choice]:
-    hooks = position.rules if isinstance(position.rules, Labels) else Labels[object]()
+    hooks = position.rules if isinstance(position.rules, Labels) else Labels[Any]()
     return [
         Choice(
             text=deal.text,

@@ -28,7 +28,10 @@ class Clicks(Generic[StateT, ViewT]):
     """For a game whose drawing has spots."""
 
     def shortcuts(self, view: ViewT, seat: int, names: Sequence[str]) -> Iterable[Shortcut]:
-        """The shortcuts that an awaited seat is offered beside its legal moves."""
+        """The shortcuts that an awaited seat is offered beside its legal moves.
+
+        Of those with a badge that end on one spot, a click on that spot alone picks the first.
+        """
         return ()
 
     def why_not(self, state: StateT, seat: int, spots: Sequence[str]) -> str | None:

@@ -28,18 +28,24 @@ _NEEDS = {
 }
 
 
-def walks(view: TikalView, seat: int, names: Sequence[str]) -> Iterator[Shortcut]:
-    """For each of a seat's figures, the cheapest way to every hex that it can afford."""
-    for spot, (figure, start) in _figures(view, seat).items():
-        for end, (cost, steps) in _routes(view, seat, figure, start).items():
-            if cost <= view.action_points:
-                yield Shortcut(
-                    steps,
-                    labels.journey(view, seat, steps, cost, names),
-                    (spot, cell_spot("hex", end)),
-                    badge=str(cost),
-                    preview=svg_preview.journey(view, seat, steps),
-                )
+def walks(view: TikalView, seat: int, names: Sequence[str]) -> list[Shortcut]:
+    """Each figure's best way to every hex in reach, cheapest first and the leader's last."""
+    found = [
+        (cost, figure, steps, (spot, cell_spot("hex", end)))
+        for spot, (figure, start) in _figures(view, seat).items()
+        for end, (cost, steps) in _routes(view, seat, figure, start).items()
+        if cost <= view.action_points
+    ]
+    return [
+        Shortcut(
+            steps,
+            labels.journey(view, seat, steps, cost, names),
+            spots,
+            badge=str(cost),
+            preview=svg_preview.journey(view, seat, steps),
+        )
+        for cost, _, steps, spots in sorted(found, key=lambda walk: walk[:2])
+    ]
 
 
 def _figures(view: TikalView, seat: int) -> dict[str, tuple[Figure, Cell | None]]:

@@ -95,8 +95,9 @@ export class Board extends Watched {
         this.#tap(ofSpot || under.find(titleOf));
         selection.click(this.#spotsAt(event), event.detail > 1);
       },
-      pointermove: (event) => this.#point(event.pointerType === "mouse" && this.#spotAt(event)),
-      pointerleave: () => this.#point(null),
+      pointermove: (event) =>
+        this.#point(event.pointerType === "mouse" ? this.#spotsAt(event) : []),
+      pointerleave: () => this.#point([]),
       focusin: ({ target }) => {
         fill(this.#layers.focus, this.#outlines("focused", new Set([target.dataset.spot])));
         if (target.dataset.spot) this.#tap(target);
@@ -136,9 +137,9 @@ export class Board extends Watched {
     this.changed();
   }
 
-  #point(spot) {
-    this.#outlinePointed(spot);
-    this.#selection.hover(spot ? this.#selection.wouldSelect(spot) : null);
+  #point(spots) {
+    this.#outlinePointed(this.#selection.clickedSpot(spots));
+    this.#selection.hover(this.#selection.wouldSelect(spots));
   }
 
   #outlinePointed = whenChanged((spot) => {

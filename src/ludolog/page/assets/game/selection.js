@@ -89,22 +89,34 @@ export class MoveSelection extends Watched {
   }
 
   /**
-   * A click on the spots under the pointer. If they are outlined and leave one move, it is played.
-   * The second click of a double click never plays, and never drops what the first one picked.
+   * A click on the spots under the pointer. It plays the one move that an outlined spot leaves, or
+   * the shortcut that the pointer has been showing. The second click of a double click never
+   * plays, and never drops what the first one picked.
    */
   click(spots, isRepeat = false) {
     if (!spots.length || !this.choices.length || this.player?.isBusy()) return;
     const spot = this.clickedSpot(spots);
-    const begins = spots.some((one) => this.#begins(one));
-    const fits = spot && this.#matching([...this.picked, spot]).length > 0;
-    if (isRepeat && (!spot || this.picked.includes(spot))) return;
-    if (!spot || (!fits && this.#hasBegun && !begins)) return this.#refuse(spots);
-    const isOutlined = fits && spots.some((one) => this.next.has(one));
     const isDropped = this.picked.includes(spot);
+    if (isRepeat && (!spot || isDropped)) return;
+    if (this.#isRefused(spots)) return this.#refuse(spots);
+    const [fits, shown] = [this.#fits(spot), this.hovered];
+    const isOutlined = fits && spots.some((one) => this.next.has(one));
+    const begins = spots.some((one) => this.#begins(one));
     this.#hasBegun = !isDropped && (begins || (fits && this.#hasBegun));
     this.#pickAll(this.#after(spot));
-    if (isOutlined && !isDropped && !isRepeat && this.candidates.length === 1)
-      this.take(this.selected);
+    const isMeant = shown?.badge && shown === this.selected && shown.spots.at(-1) === spot;
+    const isOnlyMove = isOutlined && this.candidates.length === 1;
+    if ((isMeant || isOnlyMove) && !isDropped && !isRepeat) this.take(this.selected);
+  }
+
+  /** Once a move is begun, a spot must go on with it or begin another. */
+  #isRefused(spots) {
+    const spot = this.clickedSpot(spots);
+    return !spot || (this.#hasBegun && !this.#fits(spot) && !spots.some((s) => this.#begins(s)));
+  }
+
+  #fits(spot) {
+    return this.#matching([...this.picked, spot]).length > 0;
   }
 
   /** Select a move, and play it if it needs no confirming. */
@@ -125,9 +137,11 @@ export class MoveSelection extends Watched {
     return this.choices.some((choice) => spot && choice.spots[0] === spot);
   }
 
-  /** The move that a click on a spot would select. */
-  wouldSelect(spot) {
-    return this.picked.includes(spot) ? null : this.#likeliest(this.#after(spot));
+  /** The move that a click on these spots would select. */
+  wouldSelect(spots) {
+    const spot = this.clickedSpot(spots);
+    const isNew = !this.#isRefused(spots) && !this.picked.includes(spot);
+    return isNew ? this.#likeliest(this.#after(spot)) : null;
   }
 
   select(choice) {
@@ -209,7 +223,8 @@ export class MoveSelection extends Watched {
 
   #likeliest(spots) {
     const left = this.#matching(spots);
-    const [exact] = this.#complete(spots);
+    const isShortcutTo = (one) => one.badge && spots.length === 1 && one.spots.at(-1) === spots[0];
+    const exact = left.find(isShortcutTo) ?? this.#complete(spots)[0];
     if (exact || left.length > FEW_MOVES) return exact ?? null;
     // Moving a turned tile to another place should leave it turned.
     const shared = (choice) => choice.spots.filter((one) => this.selected?.spots.includes(one));
