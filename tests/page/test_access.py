@@ -54,12 +54,9 @@ def test_on_a_phone_the_question_the_hand_and_a_tapped_piece_can_be_read_and_hit
             piece.first.tap()
         elif spot == spots(position, move)[-1] or rules == "tikal":
             tab.page.touchscreen.tap(*tab.point_on(spot))
-    tab.wait_for(f'#confirm[data-move="{move}"]')
-    assert too_small(tab) == []
-    expect(tab.page.locator("#chosen")).to_be_in_viewport(ratio=1)
-    assert tab.page.get_by_label("Timeline").bounding_box()["width"] > 240
-    tab.page.locator("#confirm").tap()
     tab.wait_for_ply(1)
+    assert too_small(tab) == []
+    assert tab.page.get_by_label("Timeline").bounding_box()["width"] > 240
     assert str(move) in notation(game)
     tab.button("More").tap()
     assert too_small(tab) == []

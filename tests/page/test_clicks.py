@@ -8,9 +8,12 @@ from tests.toys import Add, Counting
 
 
 class Forced(Counting):
-    """After a first move, every move is forced, and so is selected as soon as it is offered."""
+    """No move can be undone. All but the first are forced, and so selected as soon as offered."""
 
     name = "forced"
+
+    def reveals(self, state, event):
+        return True
 
     def legal_moves(self, state, seat):
         return [Add(1)] if any(state.totals) else super().legal_moves(state, seat)

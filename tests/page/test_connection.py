@@ -63,9 +63,8 @@ def test_a_stale_move_is_refused_and_the_stream_resumes_where_it_broke(visit, cl
     tab.page.goto(club.seat_links(game)[0])
     tab.wait_for("#warning", "The connection is lost")
     game.play("add 1")
-    tab.choice("add 3").click()
     with tab.page.expect_response("**/moves") as refusal:
-        tab.confirm()
+        tab.choice("add 3").click()
     tab.wait_for("#notice", "The game moved on before this arrived")
     assert (refusal.value.status, notation(game)) == (409, ["add 1"])
     revision = game.revision
@@ -163,12 +162,12 @@ def test_a_seek_while_the_server_is_down_never_numbers_the_wrong_table(
     tab.wait_until_gone("#warning")
 
 
-def test_a_move_confirmed_while_the_server_is_down_waits_for_it(visit, restartable_club, store):
+def test_a_move_played_while_the_server_is_down_waits_for_it(visit, restartable_club, store):
     game = store.create("counting", "sums", 1)
     tab = visit(restartable_club.seat_links(game)[0])
-    tab.choice("add 2").click()
+    tab.choice("add 2").wait_for()
     restartable_club.stop()
-    tab.confirm()
+    tab.choice("add 2").click()
     tab.wait_for("#confirm:disabled", "Sending")
     assert tab.button("Clear").is_disabled()  # it could not call the move back
     tab.choice("add 3").click()

@@ -100,17 +100,15 @@ def test_clicks_narrow_the_moves_and_a_card_is_previewed_before_it_is_laid(visit
     tab = visit(club.seat_links(game)[0])
     tab.wait_for("#confirm:disabled")
     tab.click_spot(turned)
-    assert f"{len(alike)} of {len(position.legal_moves())} legal moves" in tab.text(
-        ".turn .summary"
-    )
+    assert f"{len(alike)} of {len(position.legal_moves())} moves" in tab.text(".turn .summary")
     assert {spots(position, one)[2] for one in alike} <= tab.outlined("next") | tab.outlined(
         "picked"
     )
     tab.page.mouse.move(*tab.point_on(spots(position, alike[-1])[2]))
     hovered = tab.page.locator(".preview > g").bounding_box()
-    tab.click_spot(cell)
-    assert tab.selected() == str(move)
-    shown, (x, y) = tab.page.locator(".preview > g").bounding_box(), tab.point_on(cell)
+    x, y = tab.point_on(cell)
+    tab.page.mouse.move(x, y)
+    shown = tab.page.locator(".preview > g").bounding_box()
     assert shown != hovered
     assert 0 < x - shown["x"] < shown["width"] and 0 < y - shown["y"] < shown["height"]
     tab.press("Escape")

@@ -14,11 +14,11 @@ def awaited_tab(visit, club, game):
     return tab
 
 
-def test_a_moves_cost_stands_beside_confirm_and_no_notation_does(visit, club, store):
+def test_a_move_under_the_pointer_shows_its_cost_and_no_notation(visit, club, store):
     game = store.create("arnak", "island", 2, seed=2)
     move = first_move(game.position, "dig")
     tab = awaited_tab(visit, club, game)
-    tab.choose(game.position, move)
+    tab.page.mouse.move(*tab.point_on(spots(game.position, move)[-1]))
     offered = game.seat(game.position.to_act[0]).status(labels=True).moves
     assert tab.text("#chosen") == next(one.label for one in offered if one.text == str(move))
     assert "boot" in tab.text("#chosen")
@@ -26,11 +26,12 @@ def test_a_moves_cost_stands_beside_confirm_and_no_notation_does(visit, club, st
 
 
 def test_confirm_comes_back_into_sight_when_a_move_is_picked_on_the_table(visit, club, store):
-    game = store.create("arnak", "island", 2, seed=2)
+    game = play_on(store.create("rune", "duel", 2, seed=5), 1)
     tab = awaited_tab(visit, club, game)
+    tab.page.set_viewport_size({"width": 960, "height": 520})
     tab.page.locator(".chart").scroll_into_view_if_needed()
     expect(tab.page.locator("#confirm")).not_to_be_in_viewport()
-    tab.choose(game.position, first_move(game.position, "dig"))
+    tab.choose(game.position, first_move(game.position, "draw"))
     expect(tab.page.locator("#confirm")).to_be_in_viewport(ratio=0.9)
 
 
@@ -58,7 +59,7 @@ def test_a_seat_reads_all_that_the_others_did_since_its_last_turn(visit, club, s
     tab = awaited_tab(visit, club, game)
     assert tab.text(".recent h2") == "Since your last turn"
     assert tab.texts(".recent p:not(.hint)") == [
-        "1Bo",
+        "BBo",
         "Act draw",
         "2 pieces dealt face down",
         "Act peek",
@@ -76,7 +77,7 @@ def test_solo_arnak_ends_with_a_score_sheet_and_its_rival_is_on_the_chart(visit,
     totals = [str(game.position.scores[0]), str(rival.total)]
     assert tab.texts(".sheet tbody tr:last-child td") == tab.texts(".score") == totals
     assert len(tab.texts(".sheet tbody th")) == len(own.points) + 1
-    assert tab.texts(".series text") == ["0", "R"]
+    assert tab.texts(".series text") == ["A", rival.name[0]]
     assert tab.texts(".moves .label")[-1] == labels(game, 0)[-1]
 
 
@@ -118,12 +119,13 @@ def test_when_arnak_offers_a_discard_a_click_on_a_card_does_not_play_it(visit, c
     card = play_until(game, playable_card_at_an_offer_to_discard)
     tab = awaited_tab(visit, club, game)
     assert "discard a card" in tab.text(".question")
-    tab.click_spot(f"hand-{card}")
-    assert tab.selected() == "accept"
+    tab.page.mouse.move(*tab.point_on(f"hand-{card}"))
+    offered = game.seat(game.position.to_act[0]).status(labels=True).moves
+    assert tab.text("#chosen") == next(one.label for one in offered if one.text == "accept")
 
 
 @pytest.mark.parametrize("rules", ["tikal", "rune"])
-def test_r_goes_on_turning_a_piece_after_a_rotation_was_clicked(visit, club, store, rules):
+def test_r_turns_a_piece_in_the_place_that_was_clicked(visit, club, store, rules):
     game = store.create(rules, "table", 2, seed=5)
     position = game.position
     alike = {}
@@ -131,8 +133,9 @@ def test_r_goes_on_turning_a_piece_after_a_rotation_was_clicked(visit, club, sto
         alike.setdefault((getattr(move, "card", None), move.at), []).append(move)
     turns = max(alike.values(), key=len)
     tab = awaited_tab(visit, club, game)
-    for spot in spots(position, turns[0])[-2:]:
-        tab.click_spot(spot)
+    tab.click_spot(spots(position, turns[0])[-2 if rules == "tikal" else -1])
+    if rules == "rune":
+        tab.click_spot(spots(position, turns[0])[0])
     seen = []
     for _ in range(len(turns) + 1):
         seen.append(tab.selected())

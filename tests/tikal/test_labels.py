@@ -71,7 +71,7 @@ def offered(position):
             situation(expedition(TEMPLE, treasures=[4, 4]), to_score=(0, 1), tile="B6"),
             "end",
             "End the turn, with 10 action points unspent, and score 4 points: "
-            "1 for temples and 3 for treasures",
+            "1 for temples and 3 for treasures. Warning: unspent action points are lost",
         ),
         (AUCTION, "bid 3", "Bid 3 points, paid only if it wins"),
         (play(AUCTION, "pass"), "bid 1", "Bid 1 point, which wins the auction"),

@@ -22,10 +22,8 @@ from ludolog.rules import Move
 
 _SPACES = {space.replace(" ", "-"): space for space in SITE_OF}
 _TOKENS: tuple[Literal["magnifier", "notebook"], ...] = ("magnifier", "notebook")
-#: The refusals of a move that answers another question. Their messages teach the notation.
-_OUT_OF_PLACE = ("wrong-question", "no-free-action", "not-on-offer")
-#: The refusals that say least, because the click probably meant something else.
-_UNLIKELY = ("no-path", "discovered", "undiscovered")
+#: The refusals of a move that the click cannot have meant. Their messages teach the notation.
+_OUT_OF_PLACE = ("wrong-question", "no-free-action", "not-on-offer", "discovered", "undiscovered")
 
 
 def why_not(state: State, seat: int, spots: Sequence[str]) -> str:
@@ -35,7 +33,8 @@ def why_not(state: State, seat: int, spots: Sequence[str]) -> str:
     fitting = [refusal for refusal in refusals if refusal.code not in _OUT_OF_PLACE]
     if not fitting:
         return f"Not now. {questions.asked(state)}"
-    return min(fitting, key=lambda refusal: refusal.code in _UNLIKELY).message
+    # Of two research tokens, the one that has a path to the space was meant.
+    return min(fitting, key=lambda refusal: refusal.code == "no-path").message
 
 
 def _moves_at(spot: str, seat: int, spots: Sequence[str]) -> Iterator[Move]:

@@ -41,7 +41,7 @@ def walks(view: TikalView, seat: int, names: Sequence[str]) -> list[Shortcut]:
             steps,
             labels.journey(view, seat, steps, cost, names),
             spots,
-            badge=str(cost),
+            badge=f"{cost} AP",
             preview=svg_preview.journey(view, seat, steps),
         )
         for cost, _, steps, spots in sorted(found, key=lambda walk: walk[:2])

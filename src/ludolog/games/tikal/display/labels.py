@@ -190,13 +190,14 @@ def _guard(view: TikalView, seat: int, place: HexView) -> str:
 
 def _end(view: TikalView, seat: int) -> str:
     deed = f"End the turn, with {counted(view.action_points, 'action point')} unspent"
+    warning = ". Warning: unspent action points are lost"
     if not view.to_score:
-        return deed
+        return deed + warning
     own = view.expeditions[seat]
     points = counted(own.temple_points + own.treasure_points, "point")
     return (
         f"{deed}, and score {points}: "
-        f"{own.temple_points} for temples and {own.treasure_points} for treasures"
+        f"{own.temple_points} for temples and {own.treasure_points} for treasures{warning}"
     )
 
 

@@ -9,9 +9,11 @@ export function spotBadges(badges, drawing) {
   return [...badges].map(([spot, words]) => {
     const node = drawing.querySelector(`[data-spot="${CSS.escape(spot)}"]`);
     const { x, y, width, height } = node.getBoundingClientRect();
-    const at = new DOMPoint(x + 0.72 * width, y + 0.22 * height).matrixTransform(fromScreen);
+    const at = new DOMPoint(x + 0.5 * width, y + 0.8 * height).matrixTransform(fromScreen);
     const transform = `translate(${at.x} ${at.y}) scale(${fromScreen.a})`;
     const attributes = { class: "spot-badge", "data-badge": spot, transform };
-    return svg("g", attributes, svg("circle", { r: 11 }), svg("text", {}, words));
+    const half = 4 * words.length + 3;
+    const plate = svg("rect", { x: -half, y: -8, width: 2 * half, height: 16, rx: 8 });
+    return svg("g", attributes, plate, svg("text", {}, words));
   });
 }

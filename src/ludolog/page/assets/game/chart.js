@@ -2,6 +2,7 @@
 
 import { fill, svg, whenChanged } from "../ui/dom.js";
 import { seatClass } from "../ui/widgets.js";
+import { initial } from "../ui/words.js";
 import { firstDifference } from "./steps.js";
 
 const CHART = { width: 300, height: 96, left: 28, right: 280, top: 9, bottom: 87, label: 16 };
@@ -31,9 +32,11 @@ export function chartView({ playback, comparison, seek }) {
     seek(Math.round(((x - CHART.left) / (CHART.right - CHART.left)) * longest()));
   }
 
-  const showPlot = whenChanged((steps, others) => fill(plot, plotScores(steps, others, across)));
+  const showPlot = whenChanged((timeline, others) =>
+    fill(plot, plotScores(timeline, others, across)),
+  );
   function show() {
-    showPlot(playback.timeline.steps, comparison.steps);
+    showPlot(playback.timeline, comparison.steps);
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(playback.frame.ply));
   }
   playback.watch(show);
@@ -47,7 +50,7 @@ function allScores(step) {
 }
 
 /** `others` are the steps of a line to compare with, drawn faintly from where it leaves this one. */
-function plotScores(steps, others, across) {
+function plotScores({ steps, players }, others, across) {
   const all = [...steps, ...(others ?? [])].flatMap(allScores);
   const low = all.reduce((least, score) => Math.min(least, score), 0);
   const high = all.reduce((most, score) => Math.max(most, score), 1);
@@ -70,13 +73,14 @@ function plotScores(steps, others, across) {
 
   const fork = others && Math.max(0, firstDifference(steps, others) - 1);
   const finals = allScores(steps.at(-1));
+  const names = [...players, ...Object.keys(steps.at(-1).rivals)];
   const labelHeights = spreadLabels(finals.map(up));
   const lines = finals.map((_, column) => {
     const seat = column < steps[0].scores.length ? column : null;
     const [x, y] = [CHART.right + 11, labelHeights[column]];
     const label = [
       svg("circle", { cx: x, cy: y, r: CHART.label / 2 }),
-      svg("text", { x, y }, seat ?? "R"),
+      svg("text", { x, y }, initial(names[column])),
     ];
     return [
       others &&

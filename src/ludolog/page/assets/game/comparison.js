@@ -78,7 +78,12 @@ function showSideBySide({ timeline, head }, { line, steps }) {
   function cell(step) {
     const move = step && moveOf(step);
     if (!move) return step && "Start";
-    return html("span", { class: "row" }, seatBadge(move.seat), playedText(move));
+    return html(
+      "span",
+      { class: "row" },
+      seatBadge(move.seat, timeline.players[move.seat]),
+      playedText(move),
+    );
   }
   const longer = steps.length > timeline.steps.length ? steps : timeline.steps;
   const moveRows = longer

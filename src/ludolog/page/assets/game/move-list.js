@@ -17,7 +17,7 @@ export function moveListView({ playback, seek }) {
     const hasNote = notesOn(playback.timeline, step).length > 0;
     const content = [
       html("span", { class: "ply" }, step.ply),
-      move && seatBadge(move.seat),
+      move && seatBadge(move.seat, playback.timeline.players[move.seat]),
       html("span", { class: "label" }, move ? playedText(move) : "Start"),
       hasNote &&
         html("span", { class: "noted", role: "img", "aria-label": "Has a note" }, icon("note")),

@@ -46,13 +46,13 @@ function recentSteps({ steps, seat, players }) {
 function stepLines(timeline, step, before) {
   const move = moveOf(step);
   const isNewMover = move && move.seat !== (before && moveOf(before).seat);
+  const name = move && timeline.players[move.seat];
   const deals = dealsOf(step);
   const seen = deals.filter((deal) => deal.move !== null);
   const hidden = deals.length - seen.length;
   const dealLine = (text) => html("p", { class: "dealt" }, text);
   return [
-    isNewMover &&
-      html("p", { class: "row" }, seatBadge(move.seat), playerName(timeline.players[move.seat])),
+    isNewMover && html("p", { class: "row" }, seatBadge(move.seat, name), playerName(name)),
     move
       ? html("p", { class: "played" }, playedText(move))
       : hintText("No move has been made yet."),

@@ -41,7 +41,7 @@ function turnMark(frame, seat) {
 
 function playerEntry(seat, name, score, tags, mark) {
   const who = html("span", { class: "who" }, playerName(name), tags && html("small", {}, tags));
-  return html("li", {}, seatBadge(seat), who, mark, html("b", { class: "score" }, score));
+  return html("li", {}, seatBadge(seat, name), who, mark, html("b", { class: "score" }, score));
 }
 
 function sheetCategories(frame) {

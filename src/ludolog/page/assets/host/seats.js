@@ -120,6 +120,13 @@ function seatView(api, table, bots, tokens, seat) {
 
   showBot();
   showLink();
-  const heading = html("div", { class: "row" }, seatBadge(seat), playerName(name), player, apply);
+  const heading = html(
+    "div",
+    { class: "row" },
+    seatBadge(seat, name),
+    playerName(name),
+    player,
+    apply,
+  );
   return { node: html("div", {}, heading, link), dropIfRevoked };
 }

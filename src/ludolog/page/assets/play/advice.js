@@ -71,7 +71,12 @@ export function adviceActions({ playback, selection, remote, address, seek }) {
         }
         return [
           button(decision.ply, look, { class: "quiet", title: "Look at the table before it" }),
-          html("span", { class: "row" }, seatBadge(decision.seat), inOrder(decision.played_labels)),
+          html(
+            "span",
+            { class: "row" },
+            seatBadge(decision.seat, playback.timeline.players[decision.seat]),
+            inOrder(decision.played_labels),
+          ),
           inOrder(decision.best_labels),
           decision.points_lost.toFixed(1),
         ];

@@ -136,7 +136,7 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
   });
   const showLabel = whenChanged((choice) => fill(chosen, choice && labelNodes(choice.label)));
   const showDone = whenChanged((labels) =>
-    fill(done, labels && `Played: ${labels.join(". Then: ")}`),
+    fill(done, labels?.length > 0 && `Played for you, as the only answer: ${labels.join(". ")}`),
   );
   function show() {
     const { choices, picked, selected, hovered, isTouched } = selection;
@@ -146,7 +146,7 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
     forgetWhy(choices, picked, selected);
     showChosen(current, isSending, isDeal(choices[0]));
     showLabel(isSending ? current : (hovered ?? current));
-    showDone(choices.length > 0 && runs.labelsAt(playback.head));
+    showDone(choices.length > 0 ? runs.forcedAt(playback.head) : null);
     clearButton.disabled = isSending || (!picked.length && !(selected && isTouched));
     for (const stepper of steppers) stepper.disabled = isSending || selection.listed.length < 2;
   }

@@ -4,7 +4,7 @@
 import { playedText } from "../game/steps.js";
 
 export class Runs {
-  /** Each is {from, to, steps, labels}, where `from` and `to` are the events at its ends. */
+  /** Each is {from, to, steps, forced}, where `from` and `to` are the events at its ends. */
   #runs = [];
 
   /** `before` and `after` are the game's head. A forced step joins the run that led to it. */
@@ -16,13 +16,14 @@ export class Runs {
       from: last?.from ?? before.event,
       to: after.event,
       steps: (last?.steps ?? 0) + choice.moves.length,
-      labels: [...(last?.labels ?? []), playedText(choice)],
+      forced: isForced ? [...(last?.forced ?? []), playedText(choice)] : [],
     };
     this.#runs = [...this.#runs.filter((one) => one !== last), run];
   }
 
-  labelsAt(head) {
-    return this.#endingAt(head)?.labels ?? null;
+  /** The labels of the steps that took themselves on the way here. */
+  forcedAt(head) {
+    return this.#endingAt(head)?.forced ?? null;
   }
 
   stepsBefore(head) {

@@ -2,6 +2,7 @@
 
 import { fill, html } from "./dom.js";
 import { icon } from "./icons.js";
+import { initial } from "./words.js";
 
 const SEAT_COLOURS = 6;
 
@@ -38,9 +39,10 @@ export function seatClass(seat) {
   return seat === null ? "rival" : `seat-${seat % SEAT_COLOURS}`;
 }
 
-export function seatBadge(seat) {
-  const title = seat === null ? "Played by the rules" : `Seat ${seat}`;
-  return html("span", { class: `badge ${seatClass(seat)}`, title }, seat ?? "R");
+/** A player's colour and initial. */
+export function seatBadge(seat, name = "") {
+  const title = seat === null ? "Played by the rules" : name;
+  return html("span", { class: `badge ${seatClass(seat)}`, title }, initial(name) || "\u00a0");
 }
 
 /** A player's name, kept from reordering the text around it. */

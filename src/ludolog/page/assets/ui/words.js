@@ -12,6 +12,10 @@ export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+export function initial(name) {
+  return new Intl.Segmenter().segment(name).containing(0)?.segment.toUpperCase() ?? "";
+}
+
 /** A user's text for use in a sentence, kept from reordering the words around it. */
 export function isolated(text) {
   return `\u2068${text}\u2069`;
