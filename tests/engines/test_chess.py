@@ -1,6 +1,7 @@
 """The plug-in in examples/chess."""
 
 from importlib.util import find_spec
+from itertools import count
 from random import Random
 
 import pytest
@@ -13,6 +14,7 @@ from tests.programs import require
 require(not find_spec("chess") and "python-chess is not installed")
 
 import chess  # noqa: E402
+import chess.pgn  # noqa: E402
 
 from examples.chess.ludolog_chess import Chess  # noqa: E402
 from examples.chess.ludolog_chess.command import main  # noqa: E402
@@ -206,13 +208,105 @@ def test_a_branch_past_the_end_of_main_is_exported_as_a_variation(store):
         ("1. e4 -- *", "null move"),
         ('[Variant "Atomic"]\n\n1. e4 *', "only standard chess"),
         (f'[White "{"x" * 99}"]\n\n1. e4 *', "player's name"),
-        ("Dear diary", "neither headers nor moves"),
+        ("Dear diary", "'Dear' is not a move"),
+        ("*", "neither headers nor moves"),
+        ("1. Cc3 *", "line 12: 'Cc3' is not a move"),
+        ("1. Sc3 *", "'Sc3' is not a move"),
+        ("1. e4 e5 2. Nc9 *", "'Nc9' is not a move"),
+        ("1. e4 e5 3. d4 *", "move 2 is due"),
+        ("1. e4 e5\n\n1. d4 *", "move 2 is due"),
+        ("1. e4 { never closed", "comment is not closed"),
+        ("1. e4 ( 1. d4 *", "is not closed"),
+        ("1. e4 ) *", "closes no variation"),
+        ("( 1. e4 ) *", "must follow the move"),
+        ('[White "Ann]\n1. e4 *', "is not a move, a result or a header"),
+        ('[White "Ann"]\n[White "Bo"]\n1. e4 *', "given twice"),
+        ('[Result "+/-"]\n1. e4 *', "is not a result"),
+        ('[Result "1-0"]\n1. e4 0-1', "0-1 here, but 1-0 in the header"),
+        ("1. f3 e5 2. g4 Qh4# 1-0", "on the board it is 0-1"),
     ],
 )
 def test_a_file_with_one_bad_game_is_refused_whole(store, second, cause):
     with pytest.raises(ludolog.BadRecord, match=f"Game 2 of the PGN: .*{cause}"):
         import_pgn(store, f"{ANNOTATED}\n{second}\n\n{ANNOTATED}")
     assert store.games() == []
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ANNOTATED.replace("\n", "\r\n").encode("utf-16"),
+        ANNOTATED.replace("\n", "\r"),
+        ANNOTATED.replace("\n\n", "\n"),
+        ANNOTATED.replace("\n", "\n\n\n"),
+        ANNOTATED.replace("1-0", "1\u20130"),
+        ANNOTATED.replace("Nf", "♘f").replace("Qh", "♕h").replace("2... ", "2…"),
+        ANNOTATED.replace(" $6", "?!").replace(" $13", " ∞").replace("3. B", "3.B"),
+        ANNOTATED.replace("{ Solid. }", "; Solid.\n"),
+        ANNOTATED.replace('"C20"', "“C20”"),
+    ],
+    ids=count(),
+)
+def test_pgn_as_people_save_it_gives_the_clean_games(store, saved):
+    twice = saved * 2 if isinstance(saved, str) else (saved.decode("utf-16") * 2).encode("utf-16")
+    assert [export_pgn(store, game.name) for game in import_pgn(store, twice)] == [ANNOTATED] * 2
+
+
+@pytest.mark.parametrize("draw", ["½-½", "½ \u2013 ½", "0.5-0.5"])
+def test_a_draw_may_be_written_with_fractions(store, draw):
+    (game,) = import_pgn(store, f'[Result "{draw}"]\n\n1. e4 e5 {draw}')
+    assert (texts(game), game.position.winners) == ("e4 e5", (0, 1))
+
+
+def test_castling_with_zeros_is_not_a_result(store):
+    (game,) = import_pgn(store, "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. 0-0 0\u20130 0-1")
+    assert texts(game).endswith("O-O O-O") and game.position.winners == (1,)
+
+
+def test_a_comment_before_a_variation_stays_before_it(store):
+    moves = "1. e4 { Sharp. } ( { Calmer is } 1. d4 $1 { and so on. } ) 1... e5 *"
+    (game,) = import_pgn(store, moves)
+    assert export_pgn(store, game.name).endswith(f"\n{moves}\n")
+
+
+def played_by_the_engine(seed):
+    """A short random game that mates when it can, with variations, comments and marks."""
+    random, game = Random(seed), chess.pgn.Game()
+    sparse = ["6k1/5ppp/8/8/8/8/1Q6/R3K2R w KQ - 0 30", "r3k2r/1P4q1/8/8/8/8/p4PPP/6K1 b kq - 0 9"]
+    game.setup(random.choice([chess.STARTING_FEN, *sparse]))
+    game.headers.update(White="Zoë, Jr.", Black='Bo "Ace"', Round=str(seed))
+
+    def grow(node, plies):
+        board = node.board()
+        for _ in range(plies):
+            if board.is_game_over():
+                break
+            moves = [m for m in board.legal_moves if not node.has_variation(m)]
+            checks = [m for m in moves if board.gives_check(m)]
+            if not moves:
+                break
+            node = node.add_variation(random.choice(checks or moves))
+            board.push(node.move)
+            if random.random() < 0.1:
+                node.comments, node.nags = [f"Idea #{seed}: (see 1-0)"], {random.randint(1, 19)}
+            if node.starts_variation() and random.random() < 0.5:
+                node.starting_comments = ["Or"]
+            yield node
+
+    nodes = list(grow(game, random.randint(1, 12)))
+    game.headers["Result"] = nodes[-1].board().result().replace("*", random.choice(["*", "0-1"]))
+    for _ in range(random.randint(0, 3)):
+        nodes += grow(random.choice(nodes).parent, 2)
+    return game
+
+
+def test_hundreds_of_games_that_the_engine_writes_come_back_move_for_move(store):
+    games = [played_by_the_engine(seed) for seed in range(200)]
+    written = [game.accept(chess.pgn.StringExporter()) for game in games]
+    assert sum(game.end().board().is_checkmate() for game in games) >= 20
+    assert sum("( { Or }" in text for text in written) >= 20
+    copies = import_pgn(store, "\n\n".join(written))
+    assert [export_pgn(store, copy.name) for copy in copies] == [f"{game}\n" for game in games]
 
 
 def test_the_command_imports_a_file_of_games_and_exports_one(tmp_path, capsys):

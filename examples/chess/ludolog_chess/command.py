@@ -18,7 +18,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--db", default=os.environ.get("LUDOLOG_DB", "ludolog.db"))
     given = parser.parse_args(arguments)
     try:
-        text = _read(given.target) if given.action == "import" else None
+        text = Path(given.target).read_bytes() if given.action == "import" else None
         with ludolog.open(given.db, rules=[Chess()], create=text is not None) as store:
             if text is None:
                 print(export_pgn(store, given.target), end="")
@@ -26,13 +26,6 @@ def main(arguments: list[str] | None = None) -> None:
                 print(*(game.name for game in import_pgn(store, text)), sep="\n")
     except (ludolog.LudologError, OSError) as error:
         sys.exit(f"Error: {error}")
-
-
-def _read(path: str) -> str:
-    try:
-        return Path(path).read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        return Path(path).read_text("latin-1")  # the standard's own encoding
 
 
 if __name__ == "__main__":

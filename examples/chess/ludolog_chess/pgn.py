@@ -1,97 +1,83 @@
 """PGN in and out: variations are branches, comments are notes, and headers are tags."""
 
-import io
 import json
 import re
-from collections import Counter, deque
 from collections.abc import Iterator
 
 import chess
 import chess.pgn
 
 import ludolog
+from ludolog.rules import decode
 
 from .game import Chess
+from .pgn_reader import MARKS, Game, Line, Ply, Unreadable, read_games
 
 #: These headers are the players, the option and the ending, so they are not tags.
 _NOT_TAGS = ("White", "Black", "Result", "FEN", "SetUp")
 _UNKNOWN = ("", "?", "????.??.??")
-_MARKS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-_NAGS = {mark: nag for nag, mark in _MARKS.items()}
+_SIGNS = {nag: mark for mark, nag in MARKS.items()}
 _RESULTS = {(0,): "1-0", (1,): "0-1", (0, 1): "1/2-1/2"}
 
 
-class _StrictBuilder(chess.pgn.GameBuilder):
-    def handle_error(self, error: Exception) -> None:
-        raise error  # the default logs it, and keeps half a game
-
-
-def import_pgn(store: ludolog.Store, text: str) -> list[ludolog.Game]:
-    """Store every game of a PGN text, or none. Raises BadRecord, which names the game at fault."""
+def import_pgn(store: ludolog.Store, text: str | bytes) -> list[ludolog.Game]:
+    """Store every game of a PGN text or file, or none. BadRecord names the game and the line."""
     # Going by way of records makes the whole import one transaction.
-    source, lines, starts = io.StringIO(text), [], []
-    while True:
-        starts.append(len(lines))
-        try:
-            game = chess.pgn.read_game(source, Visitor=_StrictBuilder)
-            if game is None:
-                break
-            lines += _record(game)
-        except ValueError as error:
-            raise ludolog.BadRecord(f"Game {len(starts)} of the PGN: {error}") from None
+    try:
+        games = read_games(decode(text.encode(errors="replace") if type(text) is str else text))
+        lines = [(n, *line) for n, game in enumerate(games, 1) for line in _record(game, n)]
+    except Unreadable as error:
+        raise ludolog.BadRecord(str(error)) from None
     if not lines:
         raise ludolog.BadRecord("The PGN holds no game.")
     try:
-        return store.import_records("\n".join(lines))
+        return store.import_records("\n".join(line for _, _, line in lines))
     except ludolog.LudologError as error:
         if error.line is None:
             raise
-        number = sum(start < error.line for start in starts)
-        message = f"Game {number} of the PGN: {error.message.partition(': ')[2]}"
-        raise ludolog.BadRecord(message, code=error.code) from None
+        fault = Unreadable(error.message.partition(": ")[2], *lines[error.line - 1][:2])
+        raise ludolog.BadRecord(str(fault), code=error.code) from None
 
 
-def _record(game: chess.pgn.Game) -> Iterator[str]:
-    board = game.board()
-    if type(board) is not chess.Board or board.chess960:
-        raise ValueError("only standard chess can be imported.")
+def _record(game: Game, number: int) -> Iterator[tuple[int, str]]:
+    """The lines of a game's record, each with the line of the PGN that it comes from."""
+    main, at = game.lines[0], game.header_lines
     headers = {name: value for name, value in game.headers.items() if value not in _UNKNOWN}
-    if not game.variations and headers == {"Result": "*"}:
-        raise ValueError("it has neither headers nor moves.")
-    yield f"rules: {Chess.name} {Chess.version}"
-    yield "players: " + ", ".join(json.dumps(headers.get(side, "?")) for side in _NOT_TAGS[:2])
-    yield f"option fen: {json.dumps(board.fen())}"
+    if not (at or main.plies):
+        raise Unreadable("it has neither headers nor moves.", number, main.opening.line)
+    players = ", ".join(json.dumps(headers.get(side, "?")) for side in ("White", "Black"))
+    yield main.opening.line, f"rules: {Chess.name} {Chess.version}"
+    yield at.get("White", main.opening.line), f"players: {players}"
+    yield at.get("FEN", main.opening.line), f"option fen: {json.dumps(main.board.root().fen())}"
     for name, value in headers.items():
         if name not in _NOT_TAGS:
-            yield f"tag {re.sub('[^A-Za-z0-9_-]', '_', name)}: {json.dumps(value)}"
-    yield from _note(game.nags, game.comments)
-    names, first_ply = Counter(), board.ply()
-    waiting = deque([("main", None, game.next(), board)])
-    while waiting:
-        branch, source, node, board = waiting.popleft()
-        if source:
-            yield f"branch {branch} from {source}@{board.ply() - first_ply}"
-        while node:
-            if not node.move:
-                raise ValueError("a null move cannot be imported.")
-            for other in node.parent.variations[1:] if node.is_main_variation() else ():
-                name = f"{board.fullmove_number}-{re.sub('[+#=]', '', board.san(other.move))}"
-                names[name] += 1
-                name += f"_{names[name]}" if names[name] > 1 else ""
-                waiting.append((name, branch, other, board.copy(stack=False)))
-            yield json.dumps(san) if "#" in (san := board.san(node.move)) else san
-            yield from _note(node.starting_nags | node.nags, node.starting_comments + node.comments)
-            board.push(node.move)
-            node = node.next()
-        if not source and not board.is_game_over():
-            yield from _ending(headers)
+            yield at[name], f"tag {re.sub('[^A-Za-z0-9_-]', '_', name)}: {json.dumps(value)}"
+    yield from _note(main.opening)
+    yield from _moves(main)
+    result, on_board = headers.get("Result", "*"), main.board.result()
+    if on_board == "*":
+        yield from ((main.last.line, line) for line in _ending(headers))
+    elif result not in ("*", on_board):
+        cause = f"the result is given as {result}, but on the board it is {on_board}."
+        raise Unreadable(cause, number, main.last.line)
+    for line in game.lines[1:]:
+        yield line.opening.line, f"branch {line.name} from {line.source.name}@{line.start}"
+        yield from _moves(line)
 
 
-def _note(nags: set[int], comments: list[str]) -> Iterator[str]:
+def _moves(line: Line) -> Iterator[tuple[int, str]]:
+    for ply in line.plies:
+        yield ply.line, json.dumps(ply.san) if "#" in ply.san else ply.san
+        if line.source and ply is line.plies[0] and (before := list(_note(line.opening))):
+            yield from [*before, (ply.line, f"# -> {ply.san}")]
+        yield from _note(ply)
+
+
+def _note(ply: Ply) -> Iterator[tuple[int, str]]:
     """A note's first line holds the move's marks, such as `!? $14`, if it has any."""
-    marks = " ".join(_MARKS.get(nag, f"${nag}") for nag in sorted(nags))
-    for line in "\n".join(filter(None, [marks, *comments])).splitlines():
-        yield f"# {line.strip()}"
+    marks = " ".join(_SIGNS.get(nag, f"${nag}") for nag in sorted(ply.nags))
+    for line in "\n".join(filter(None, [marks, *ply.comments])).splitlines():
+        yield ply.line, f"# {line.strip()}"
 
 
 def _ending(headers: dict[str, str]) -> Iterator[str]:
@@ -147,9 +133,17 @@ def _headers(game: ludolog.Game) -> dict[str, str]:
 
 
 def _annotated(node: chess.pgn.GameNode, note: str | None) -> chess.pgn.GameNode:
-    first, _, rest = (note or "").partition("\n")
-    marks = first.split()
-    if marks and all(mark in _NAGS or re.fullmatch(r"\$[0-9]{1,3}", mark) for mark in marks):
-        node.nags, note = {_NAGS.get(mark) or int(mark[1:]) for mark in marks}, rest
-    node.comments = [note] if note else []
+    lines = note.split("\n") if note else []
+    if node.starts_variation() and (arrow := f"-> {node.san()}") in lines:
+        at = lines.index(arrow)
+        node.starting_nags, node.starting_comments = _marks_and_comments(lines[:at])
+        lines = lines[at + 1 :]
+    node.nags, node.comments = _marks_and_comments(lines)
     return node
+
+
+def _marks_and_comments(lines: list[str]) -> tuple[set[int], list[str]]:
+    marks, nags = lines[0].split() if lines else [], set()
+    if marks and all(mark in MARKS or re.fullmatch(r"\$[0-9]{1,3}", mark) for mark in marks):
+        nags, lines = {MARKS.get(mark) or int(mark[1:]) for mark in marks}, lines[1:]
+    return nags, ["\n".join(lines)] if lines else []
