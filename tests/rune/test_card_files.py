@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ludolog
+from ludolog.events.notation import Notation
 from ludolog.games.rune.components import STAND_IN_FACES
 from tests.rune.tables import RUNE, dealt
 
@@ -69,6 +70,14 @@ FILE = lines("{id}: {face}")
         FILE.replace(START, f"{START} (green green blue, blue blue red)"),
         "\n".join(map(in_words, FACES)),
         {**BY_ID, "start": in_words(START)},
+        FILE.replace(f"start: {START}", "départ : vert vert bleu, bleu bleu rouge"),
+        FILE.replace(f"start: {START}", "Carte de départ : Verte Verte Bleue / Bleue Bleue Rouge"),
+        "\n".join(
+            f.replace("B", "bleu ").replace("G", "vert ").replace("R", "rouge ") for f in FACES
+        ),
+        lines("carte {id} : {face}").replace("carte start", "départ").replace("G", "V"),
+        "\n".join(" ".join(face) for face in FACES).replace("G", "v"),
+        {card: face.replace("G", "V") for card, face in BY_ID.items()},
         json.dumps(BY_ID, indent=2),
         json.dumps(FACES),
         BY_ID,
@@ -93,8 +102,7 @@ def test_start_card_left_out_is_the_stand_ins(cards):
         "start: green green blue / blue blue purple",
         "Start card: the one with two greens on top",
         "The starting card has green on the left",
-        "départ: vert vert bleu, bleu bleu rouge",
-        "vert vert bleu / bleu bleu rouge",
+        "départ: vert vert bleu, bleu bleu jaune",
         "first: green and green and blue, then blue and blue and red",
         "The first card is green green blue blue blue red",
     ],
@@ -109,6 +117,11 @@ def test_start_card_that_cannot_be_read_is_never_replaced_by_the_stand_in(line, 
 def test_start_card_in_a_note_is_not_lost():
     with pytest.raises(ludolog.BadOptions, match=r"line 16: .* may be the start card"):
         read(FILE.partition("\n")[2] + " and the start card is like it")
+
+
+@pytest.mark.parametrize(("typed", "colour"), [("bleu", "blue"), ("Vert", "green")])
+def test_token_takes_its_colour_in_french_and_is_written_in_english(typed, colour):
+    assert str(Notation(RUNE.move_types).parse(f"token 0,1 {typed}")) == f"token 0,1 {colour}"
 
 
 def test_stored_form_is_a_list_that_reads_back_unchanged():

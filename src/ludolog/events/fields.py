@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from types import GenericAlias
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -112,21 +112,23 @@ class OneOf:
     """A field's whole vocabulary, for when `Literal` would be too long to write out.
 
     `site: Annotated[str, OneOf(SITES)]`. An entry may have capitals, and several words.
+    `also` gives other words that people may type for an entry, such as `{"bleu": "blue"}`.
     """
 
-    def __init__(self, choices: Iterable[str | int]) -> None:
+    def __init__(self, choices: Iterable[str | int], also: Mapping[str, str] | None = None) -> None:
         self.choices = tuple(dict.fromkeys(choices))
+        self.also = {word.lower(): entry for word, entry in (also or {}).items()}
 
 
 class Choice(Field):
-    def __init__(self, choices: tuple[str | int, ...]) -> None:
+    def __init__(self, choices: tuple[str | int, ...], also: Mapping[str, str] = {}) -> None:
         self.choices = choices
         exact = {str(choice): choice for choice in self.choices}
         folded = Counter(map(str.lower, exact))
         self._by_text = {t.lower(): one for t, one in exact.items() if folded[t.lower()] == 1}
-        self._by_text |= exact
+        self._by_text = {**also, **self._by_text, **exact}
         self._typed = {(type(choice), choice) for choice in self.choices}
-        self.pattern = "|".join(map(re.escape, sorted(folded, key=len, reverse=True)))
+        self.pattern = "|".join(map(re.escape, sorted([*folded, *also], key=len, reverse=True)))
         more = ", ..." if len(self.choices) > 12 else ""
         self.expected = f"one of {', '.join(map(str, self.choices[:12]))}{more}"
 
@@ -147,7 +149,7 @@ def field_for(hint: Any) -> Field:
         plain, *extras = get_args(hint)
         for extra in extras:
             if isinstance(extra, OneOf | Field):
-                return Choice(extra.choices) if isinstance(extra, OneOf) else extra
+                return Choice(extra.choices, extra.also) if isinstance(extra, OneOf) else extra
             if isinstance(extra, re.Pattern):
                 return Matching(extra, next((one for one in extras if type(one) is str), None))
         return field_for(plain)

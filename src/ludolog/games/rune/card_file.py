@@ -5,19 +5,30 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ludolog.games.rune.components import CARDS, COLOURS, LETTERS, STAND_IN_FACES, START_CARD
+from ludolog.games.rune.components import (
+    CARDS,
+    COLOURS,
+    FRENCH,
+    LETTERS,
+    STAND_IN_FACES,
+    START_CARD,
+)
 from ludolog.rules import typed_lines
 
 # Quotes and brackets separate like anything else, so a file of JSON needs no reader of its own.
 _GAP = r"""[\s:.,;=|"'`()\[\]{}*•>-]"""
-_LABEL = r"(?P<start>start(?:ing)?(?: card)?)|(?:card ?)?(?P<id>[0-9]{1,9})(?:[.,]0+)?(?![0-9])"
+_START = r"start(?:ing)?(?: card)?|(?:carte de )?d[eé]part"
+_LABEL = rf"(?P<start>{_START})|(?:(?:card|carte) ?)?(?P<id>[0-9]{{1,9}})(?:[.,]0+)?(?![0-9])"
 _ROW = rf"[BGR]{{3}}|[BGR](?:{_GAP}++[BGR]){{2}}"
 _FACE = rf"(?P<upper>{_ROW})(?:{_GAP}|[/\\⁄])*+(?P<lower>{_ROW})(?![\w/])"
 _ENTRY = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?{_FACE}{_GAP}*+", re.IGNORECASE)
 _ID_LAST = re.compile(rf"{_GAP}*+{_FACE}{_GAP}*+(?:{_LABEL}){_GAP}*+", re.IGNORECASE)
 _RUNES = re.compile(r"[BGR\W]*", re.IGNORECASE)
 _OPENING = re.compile(rf"{_GAP}*+(?:(?:{_LABEL}){_GAP}*+)?", re.IGNORECASE)
-_COLOUR = rf"(?:{'|'.join(COLOURS)})"
+_LETTER_OF = {word: FRENCH.get(word, word)[0].upper() for word in (*COLOURS, *FRENCH)}
+_COLOUR = rf"(?:{'|'.join(sorted(_LETTER_OF, reverse=True))})"
+_WHOLE_FACE = re.compile(rf"(?<![^\W\d]){_FACE}", re.IGNORECASE)
+_FRENCH_RUNES = re.compile(r"(?<![^\W\d])[BR]*+V[BVR]*+(?![^\W\d])", re.IGNORECASE)
 _FACE_IN_WORDS = re.compile(rf"\b{_COLOUR}(?:[\W_]++{_COLOUR}){{5}}\b", re.IGNORECASE)
 # Text that may be a start card: it names one, or has two rows of three words, or many colours.
 _LIKE_A_START = re.compile(
@@ -38,6 +49,7 @@ class _Entry(NamedTuple):
 
 def read_faces(given: object) -> tuple[str, ...]:
     """The 17 faces by card id, from a card file's text, a list of faces or a mapping of them."""
+    given = _with_g_for_v(given)
     entries: Iterable[_Entry]
     if isinstance(given, str):
         entries = _from_text(given)
@@ -54,6 +66,25 @@ def read_faces(given: object) -> tuple[str, ...]:
     return faces.get(START_CARD, STAND_IN_FACES[START_CARD]), *(faces[card] for card in CARDS)
 
 
+def _with_g_for_v(given: object) -> object:
+    """V stands for vert, unless some face has a G. Beside those, it may be a slip for B."""
+    if isinstance(given, dict):
+        return dict(zip(given, _in_english(list(given.values())), strict=True))
+    return _in_english(list(given)) if isinstance(given, list | tuple) else _in_english([given])[0]
+
+
+def _in_english(texts: list[object]) -> list[object]:
+    typed = "\n".join(one[:_LONGEST_TEXT] for one in texts[:_ALL] if isinstance(one, str))
+    if any("G" in face[0].upper() for face in _WHOLE_FACE.finditer(typed)):
+        return texts
+    return [
+        _FRENCH_RUNES.sub(lambda runes: runes[0].upper().replace("V", "G"), one)
+        if isinstance(one, str) and len(one) <= _LONGEST_TEXT
+        else one
+        for one in texts
+    ]
+
+
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     if len(text) > _LONGEST_TEXT:
         raise ValueError(f"the text is over the limit of {_LONGEST_TEXT:,} characters")
@@ -64,7 +95,7 @@ def _in_letters(line: str) -> str:
     """A line with any face that is spelled out in colours turned into letters."""
 
     def initials(face: re.Match[str]) -> str:
-        letters = "".join(colour[0] for colour in re.findall(_COLOUR, face[0].lower())).upper()
+        letters = "".join(_LETTER_OF[word] for word in re.findall(_COLOUR, face[0].lower()))
         return f"{letters[:3]}/{letters[3:]}"
 
     return line if re.search(rf"\b{_FACE}", line, re.I) else _FACE_IN_WORDS.sub(initials, line)

@@ -18,6 +18,14 @@ POINTS = (1, 2, 3)
 LONGEST_SOLO_LINE = (9, 6, 3)
 
 COLOUR_OF = dict(zip(LETTERS, COLOURS, strict=True))
+#: The colours as the French rule sheet has them, which people may type too.
+FRENCH: dict[str, Colour] = {
+    "bleu": "blue",
+    "bleue": "blue",
+    "vert": "green",
+    "verte": "green",
+    "rouge": "red",
+}
 EMPTY = "."
 #: How far a card can stick out from the runes already laid.
 REACH = 2

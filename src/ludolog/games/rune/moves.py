@@ -1,13 +1,15 @@
 """Rune's moves. A cell is (row, column); rows grow downward."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from ludolog.rules import Cell, Move, frozen
+from ludolog.games.rune.components import FRENCH
+from ludolog.rules import Cell, Move, OneOf, frozen
 
 Rotation = Literal[0, 1, 2, 3]
 TokenColour = Literal["blue", "green"]
 ROTATIONS: tuple[Rotation, ...] = (0, 1, 2, 3)
 TOKEN_COLOURS: tuple[TokenColour, ...] = ("blue", "green")
+_IN_FRENCH = {word: colour for word, colour in FRENCH.items() if colour in TOKEN_COLOURS}
 
 
 @frozen
@@ -45,7 +47,7 @@ class UseToken(Move):
 
     notation = "token {at} {colour}"
     at: Cell
-    colour: TokenColour
+    colour: Annotated[TokenColour, OneOf(TOKEN_COLOURS, also=_IN_FRENCH)]
 
 
 @frozen
