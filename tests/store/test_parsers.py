@@ -12,7 +12,7 @@ from ludolog.events.codec import decode_event, encode_event
 from ludolog.events.notation import notation_for
 from ludolog.rules.registry import find_rules
 from tests.store.files import open_store
-from tests.store.test_records import TYPED
+from tests.records.test_records import TYPED
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=200)
 WORDS = "lay deal dig move buy bid r1 7 -1,2 0,4 B3 boot leader fear type card at piece"

@@ -1,7 +1,9 @@
 """Reading a game's moves from text, JSON or objects. No state is needed."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -69,14 +71,19 @@ class Notation:
         elif moves := [move for form in forms if (move := form.read(typed)) is not None]:
             return _meant(typed, moves)
         if verb in self._by_verb:
-            raise BadNotation(f"Cannot read {quote(text)}. {_advice(typed.lower(), forms)}")
+            raise BadNotation(f"Cannot read {quote(text)}. {_advice(typed, forms)}")
         verbs = f" Moves begin with: {', '.join(self._by_verb)}."
         others = [verb for verb in self._by_verb if verb != Deal.kind]
         if forms:
             verbs = f" {_advice('', forms)}"
             verbs += f" Other moves begin with: {', '.join(others)}." if others else ""
-        hint = suggest(verb, others if forms else self._by_verb) or verbs
+        known, rest = others if forms else self._by_verb, typed[len(verb) :]
+        fitting = [one for one in known if not rest or self._has_form(one + rest)]
+        hint = suggest(verb, fitting) or verbs
         raise BadNotation(f"{quote(text)} is not a move of this game.{hint}")
+
+    def _has_form(self, text: str) -> bool:
+        return any(form.read(text) is not None for form in self._forms(text))
 
     def _forms(self, text: str) -> tuple[Form, ...]:
         """The forms that a text may have."""
@@ -136,16 +143,19 @@ def _meant(typed: str, moves: list[Move]) -> Move:
     return moves[0]
 
 
-def _advice(plain: str, forms: tuple[Form, ...]) -> str:
-    """How the move is written, and the nearest known word to the first unknown one."""
+def _advice(typed: str, forms: tuple[Form, ...]) -> str:
+    """How the move is written, and a change of one word that makes a move of the text."""
     usage = "Write " + " or ".join(f"'{form.usage}'" for form in forms) + "."
     named = [(name, field) for form in forms for name, field in form.fields.items()]
-    lists = {name: field for name, field in named if isinstance(field, Choice)}
-    known = [word for field in lists.values() for one in field.choices for word in str(one).split()]
-    folded = {word.lower() for word in known}
-    for word in plain.split()[1:]:
-        if word not in folded and (hint := suggest(word, known)):
-            return usage + hint
+    lists = [field for _, field in named if isinstance(field, Choice)]
+    known = {w.lower(): w for field in lists for one in field.choices for w in str(one).split()}
+    words = re.sub(r"(?<=[(\[]) | (?=[)\]])", "", typed).split()
+    for n, word in enumerate(words):
+        near = [known[one] for one in get_close_matches(word.lower(), known)]
+        for meant in (word.strip("()[]"), *near):
+            mended = " ".join([*words[:n], meant, *words[n + 1 :]])
+            if meant != word and any(form.read(mended) is not None for form in forms):
+                return f"{usage} Did you mean {quote(meant)}?"
     told = {name: field for name, field in named if isinstance(field, Choice | Matching)}
     return usage + "".join(f" <{name}> is {field.expected}." for name, field in told.items())
 

@@ -1,6 +1,6 @@
 """Text as people type and save it, made plain."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
 from unicodedata import combining, normalize
@@ -12,37 +12,43 @@ MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
 _MOST_ACCENTS = 256
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb\u2039\u203a", '"')
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
+# French sets a space inside its quotes, which is no part of what they hold.
+_GUILLEMETS = re.compile(r"[\u00ab\u2039]\s([^\u00ab\u00bb\u2039\u203a]*+)[\u00bb\u203a]")
+# A character of UTF-8, unless Windows-1252 makes a word's end of it, as in `René »` or `CAFÉ !`.
+_UTF_8 = re.compile(
+    rb"(?![\xc7-\xcb\xe0\xe7-\xee][\x85\x92\x94\xa0\xbb]++(?![\x80-\xbf]))"
+    rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})[\x80-\xbf]"
+)
 
 
 def decode(data: bytes) -> str:
-    """The text of a file saved as UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    """The text of a file saved as UTF-8, UTF-16, UTF-32 or Windows-1252. Raises BadRecord."""
     check_size(len(data))
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    for attempt in (encoding,) if encoding else ("utf-8", "cp1252"):
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise BadRecord("This is not a text file. Save it as UTF-8 text.", code="not-text")
+    encoding = json.detect_encoding(data)  # by the byte-order mark, or where the zero bytes are
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        text = data.decode("cp1252", "replace")
+        if encoding.startswith("utf-8") and "\0" not in text and _UTF_8.search(data):
+            message = "The file is UTF-8, but this line is not. Type its accented letters again."
+            line = len(error.object[: error.start + 1].splitlines())
+            raise at_line(BadRecord(message, code="not-text"), line) from None
+        if encoding != "utf-8" or "\ufffd" in text:
+            raise _not_text() from None
+    if "\0" in text:
+        raise _not_text()
+    return text
+
+
+def _not_text() -> BadRecord:
+    return BadRecord("This is not a text file. Save it as UTF-8 text.", code="not-text")
 
 
 def check_size(size: int) -> None:
@@ -56,7 +62,7 @@ def tidy(text: str) -> str:
         # Normalising takes time quadratic in a run of accents, and no real line has so many.
         if len(text) <= _MOST_ACCENTS or sum(map(bool, map(combining, text))) <= _MOST_ACCENTS:
             text = normalize("NFKC", text)
-        text = text.translate(_LOOK_ALIKES)
+        text = _GUILLEMETS.sub(lambda match: f'"{match[1].strip()}"', text).translate(_LOOK_ALIKES)
     return " ".join(text.split())
 
 
@@ -68,13 +74,14 @@ def spaced(text: str) -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, as typed, with its number from 1."""
     check_size(len(text))
-    text = text.lstrip("\ufeff").rstrip("\x1a")
+    text = text.rstrip("\x1a")
     for line_end in _LINE_ENDS:
         text = text.replace(line_end, "\n")
-    if text.count("\n") > MAX_LINES:
+    if text.count("\n") + (not text.endswith("\n")) > MAX_LINES:
         raise BadRecord(f"The text is over the limit of {MAX_LINES:,} lines.", code="limit")
     number, counted = 1, 0
-    for match in re.finditer(r"\S[^\n]*", text):
+    # Files that were joined may each begin with a byte-order mark.
+    for match in re.finditer(r"[^\s\ufeff][^\n]*", text):
         number += text.count("\n", counted, match.start())
         counted = match.end()
         if len(match[0]) > MAX_LINE_LENGTH:

@@ -6,7 +6,7 @@ from ludolog.history import metadata, payloads, recovery, tree
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.tree import Run
-from ludolog.records import header, writer
+from ludolog.records import endings, header, writer
 from ludolog.storage.rows import MOVE, NOTE, ROOT, Row
 
 
@@ -22,7 +22,7 @@ def export(
         if ending:
             row = latest.log.row(ending)
             said = payloads.read(row)
-            yield writer.ending_line(said["reason"], row.seat, said["winners"])
+            yield endings.write(said["reason"], row.seat, said["winners"])
 
     if whole and at is None:
         named = tree.named_heads(latest)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ludolog.errors import (
+    BadNotation,
     BadRecord,
     IllegalMove,
     LudologError,
@@ -32,6 +33,7 @@ from ludolog.projections.setup import (
 from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.records import header, reader
 from ludolog.records.reader import Origin, PlayLine, Record, Section, Typed
+from ludolog.records.texts import MAX_TEXT_LENGTH
 from ludolog.rules.piles import Dealer, Draw, called, pile_key
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
@@ -52,6 +54,7 @@ class CheckedEvent:
     ply: int
     depth: int
     position: Position | None = None
+    note_length: int = 0
 
 
 @dataclass(eq=False)
@@ -80,6 +83,7 @@ class CheckedRecord:
     tags: dict[str, str]
     #: The lines of each event's note.
     comments: dict[CheckedEvent, list[str]]
+    events: int = 0
 
 
 def _on(typed: Typed, read: Callable[[str], T]) -> T:
@@ -91,7 +95,16 @@ def _on(typed: Typed, read: Callable[[str], T]) -> T:
 
 def check_record(lines: list[Typed], own_rules: tuple[AnyRules, ...]) -> CheckedRecord:
     """Play a record through. Every error names its line."""
-    record = reader.read_record(lines)
+    try:
+        return _check(reader.read_record(lines), own_rules)
+    except (BadRecord, BadNotation) as error:
+        if any(one.above_header and one.line == error.line for one in lines):
+            advice = "If this line is the next record's title, put a line '---' above it."
+            error.args = (f"{error.message} {advice}",)
+        raise
+
+
+def _check(record: Record, own_rules: tuple[AnyRules, ...]) -> CheckedRecord:
     setup = _read_setup(record, own_rules)
     checked = CheckedRecord([], header.take_tags(record, setup), {})
     opening = _on(record.header["players"], lambda _: Position(setup, setup.opening_state(), 0))
@@ -108,7 +121,7 @@ def check_record(lines: list[Typed], own_rules: tuple[AnyRules, ...]) -> Checked
             raise at_line(error, section.line) from None
         exact[branch.name] = folded[tidy(branch.name).casefold()] = branch
         checked.branches.append(branch)
-        _play(branch, section, checked.comments)
+        _play(branch, section, checked)
     return checked
 
 
@@ -199,11 +212,13 @@ def position_after(checked: CheckedEvent, setup: Setup) -> Position:
     return position
 
 
-def _play(branch: CheckedBranch, section: Section, comments: dict[CheckedEvent, list[str]]) -> None:
+def _play(branch: CheckedBranch, section: Section, record: CheckedRecord) -> None:
     position, dealer = position_after(branch.fork, branch.setup), branch.setup.dealer
 
     def take(event: Played | Dealt, is_automatic: bool) -> None:
         nonlocal position
+        record.events += 1  # one line may deal many pieces
+        reader.check_events(record.events)
         if isinstance(event, Dealt) and position.draw is not None and is_automatic:
             _teach_dealer(branch, position.draw, event)
         position, depth = advance(position, event), branch.tip.depth + 1
@@ -234,7 +249,7 @@ def _play(branch: CheckedBranch, section: Section, comments: dict[CheckedEvent, 
                 for event in admit_all(position, move, None if is_deal else actor):
                     take(event, not dealer.manual)
         if entry.comment is not None:
-            comments.setdefault(branch.tip, []).append(entry.comment)
+            _add_comment(record, branch.tip, entry.comment, entry.line)
     if not dealer.manual:
         deal_automatically()
     if ending := section.ending:
@@ -244,6 +259,14 @@ def _play(branch: CheckedBranch, section: Section, comments: dict[CheckedEvent, 
                 branch.final = after_resignation(position, branch.setup.check_seat(seats[0]))
             else:
                 branch.final = after_ruling(position, seats, ending.reason)
+
+
+def _add_comment(record: CheckedRecord, event: CheckedEvent, comment: str, line: int) -> None:
+    event.note_length += len(comment) + (event in record.comments)
+    if event.note_length > MAX_TEXT_LENGTH:
+        message = f"The comments on one move or deal are at most {MAX_TEXT_LENGTH:,} characters."
+        raise at_line(BadRecord(message, code="limit"), line)
+    record.comments.setdefault(event, []).append(comment)
 
 
 @contextmanager

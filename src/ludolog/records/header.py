@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import dropwhile
 
 from ludolog.errors import BadNotation, BadRecord, LudologError, at_line, quote
 from ludolog.events.text import tidy
 from ludolog.names import composed
 from ludolog.projections.setup import Setup, options_data
 from ludolog.records import reader, writer
-from ludolog.records.reader import PlayLine, Record
-from ludolog.records.texts import MAX_TAGS, TITLE, made_safe, read_tags
+from ludolog.records.reader import PlayLine, Record, Typed
+from ludolog.records.texts import MAX_TAGS, MAX_TITLE_LINES, TITLE, made_safe, read_tags
 
 # A player called Kate or Dave must not make `date:` look like a slip.
 _USUAL_TAGS = ("title", "date", "time", "place", "site", "event", "round", "league", "result")
@@ -23,44 +24,56 @@ _TITLE_KEY = re.compile(r"^title\s*:\s*", re.IGNORECASE)
 
 def take_tags(record: Record, setup: Setup) -> dict[str, str]:
     """The title and the tags. Those that were read as events are taken out of the main line."""
-    main, tags = record.sections[0], {}
-    typed = [_title_line(text, setup, line) for line, text in record.title]
-    if title := "\n".join(typed).strip("\n"):
-        tags[TITLE] = title
-    given, first_event = list(record.tags), None
-    for entry in main.entries:
+    given = [(n, TITLE, _title_line(text, setup, n)) for n, text, _ in _title_above(record)]
+    given += record.tags
+    first_event = None
+    for entry in record.sections[0].entries:
         if entry.tag is not None and _is_tag(entry, entry.tag[0], setup):
             given.append((entry.line, *entry.tag))
             entry.leave_comment()
         elif not entry.is_comment:
             first_event = entry.line
             break
+    tags: dict[str, str | None] = {}
     lines: dict[str, int] = {}
+    title = []
     for line, name, value in sorted(given):
         try:
+            if name.lower() == TITLE:
+                title.append(value)
+                value = "\n".join(title)
+                if len(title) > MAX_TITLE_LINES:
+                    raise BadRecord(f"A title has at most {MAX_TITLE_LINES} lines.", code="limit")
             ((name, text),) = read_tags({name: value}).items()
-            if name in lines:
+            if name in lines and name != TITLE:
                 raise BadRecord(f"{quote(name + ':')} was already given at line {lines[name]}.")
-            if len(lines) >= MAX_TAGS:
+            lines[name], tags[name] = line, text
+            if len(lines) > MAX_TAGS:
                 raise BadRecord(f"A game has at most {MAX_TAGS} tags.", code="limit")
         except LudologError as error:
             raise at_line(error, line) from None
-        lines[name] = line
-        if text is not None:
-            tags[name] = f"{tags[name]}\n{text}" if name in tags else text
     settings = {**record.header, **{f"option {n}": one for n, one in record.options.items()}}
     for key, setting in settings.items():
         if first_event and setting.line > first_event:
             raise at_line(reader.too_late(key, first_event), setting.line)
-    return tags
+    return {name: text for name, text in tags.items() if text is not None}
+
+
+def _title_above(record: Record) -> Iterable[Typed]:
+    """The lines above the header, less leading dividers, which formats 1 and 2 wrote as titles."""
+    if "format" in record.header and record.header["format"].text in ("1", "2"):
+        return record.title
+    return dropwhile(lambda line: reader.is_divider(line.text), record.title)
 
 
 def _is_tag(entry: PlayLine, name: str, setup: Setup) -> bool:
     """Is a `word: value` line a tag, and not somebody's move? Raises BadRecord for a slip."""
     word = tidy(name).casefold()
     players = [tidy(one).casefold() for one in setup.players]
-    if word in players or re.fullmatch("(seat)?[0-9]+", word) or is_move(entry.text, setup):
+    if reader.is_actor(word, players) or (word != TITLE and is_move(entry.text, setup)):
         return False
+    if not entry.text and is_move(name, setup):
+        raise at_line(BadRecord(f"Write the move {quote(name)} without a colon."), entry.line)
     if word not in _USUAL_TAGS:
         options = [one.lower() for one in type(setup.options).model_fields]
         if word.replace("-", "_") in options:
@@ -121,7 +134,7 @@ def _quoted_title(text: str, setup: Setup) -> str | None:
 
 
 def _is_plain_title(text: str, setup: Setup) -> bool:
-    """Would this line of a title be read back as it is?"""
+    """Would this line be read as it is, above a header? Formats 1 and 2 quoted all others."""
     try:
         _check_title_line(text, setup)
     except BadRecord:
@@ -135,23 +148,30 @@ def _is_plain_title(text: str, setup: Setup) -> bool:
 
 
 def write(setup: Setup, tags: Mapping[str, str]) -> Iterator[str]:
-    """The title and the header, up to the dealer's lines."""
-    if TITLE in tags:
-        for line in tags[TITLE].split("\n"):
-            yield line if _is_plain_title(line, setup) else json.dumps(line, ensure_ascii=False)
-        yield ""
-    others = {name: text for name, text in sorted(tags.items()) if name != TITLE}
+    """The header, up to the dealer's lines. Nothing is above `format:`, so exports can join."""
     rules, options = setup.rules, options_data(setup.options)
-    yield from writer.header_lines(rules.name, rules.version, setup.players, options)
-    for name, text in others.items():
-        plain = f"{name}: {text}"
-        explicit = f"tag {name}: {json.dumps(text, ensure_ascii=False)}"
-        yield plain if _reads_as_tag(plain, setup) == {composed(name): text} else explicit
+    first, *rest = writer.header_lines(rules.name, rules.version, setup.players, options)
+    yield first
+    for line in tags[TITLE].split("\n") if TITLE in tags else ():
+        yield _tag_line(TITLE, line, setup)
+    yield from rest
+    for name, text in sorted(tags.items()):
+        if name != TITLE:
+            yield _tag_line(name, text, setup)
 
 
-def _reads_as_tag(line: str, setup: Setup) -> dict[str, str] | None:
-    try:
-        lines = reader.lines_of(f"rules: x\nplayers: 1\n{line}")
-        return take_tags(reader.read_record(lines), setup)
-    except LudologError:
-        return None
+def _tag_line(name: str, text: str, setup: Setup) -> str:
+    """The plainest line that reads back as this tag."""
+    in_quotes = f"{name}: {json.dumps(text, ensure_ascii=False)}"
+    expected = {composed(name): text} if text else {}
+    for line in (f"{name}: {text}".rstrip(), *([in_quotes] if name == TITLE else [])):
+        with suppress(LudologError):
+            record = reader.read_record(reader.lines_of(f"rules: x\nplayers: 1\n{line}"))
+            rest = record.sections[0].entries
+            if take_tags(record, setup) == expected and all(_is_spent(one) for one in rest):
+                return line
+    return f"tag {in_quotes}"
+
+
+def _is_spent(entry: PlayLine) -> bool:
+    return entry.is_comment and entry.comment is None

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ludolog.errors import BadRecord, LudologError, at_line, quote, suggest
 from ludolog.events.text import check_size, decode, numbered_lines, tidy
 from ludolog.names import is_name
+from ludolog.records import columns, endings
+from ludolog.records.endings import TypedEnding
 from ludolog.records.texts import MAX_TITLE_LINES, made_safe
 from ludolog.records.writer import JOINING_WORD, NEEDS_QUOTES, NEWEST_FORMAT
 
@@ -21,10 +23,14 @@ GAME_KEYS = ("format", "rules", "players", "dealer", "seed")
 _BRANCH_KEYS = ("dealer", "seed", "reshuffle")
 KEYS = (*GAME_KEYS, "reshuffle")
 
+_SEVERAL = " A file of several records is imported without a name, or by import_records."
+
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _BEFORE_COMMENT = re.compile(rf'(?:{_STRING}|[^#"])*+(?:"[^#]*)?')
 # Look-alikes of the two marks that decide where a comment begins.
-_MARKS = str.maketrans("\u201c\u201d\u201e\u00ab\u00bb\uff02\uff03\ufe5f", 6 * '"' + "##")
+_MARKS = str.maketrans(
+    "\u201c\u201d\u201e\u00ab\u00bb\u2039\u203a\uff02\uff03\ufe5f", 8 * '"' + "##"
+)
 _SETTING = re.compile(r"(option )?([\w-]+) ?[:=] ?(.*)", re.IGNORECASE)
 # In a tag, `Room #2` is text: only a # that stands alone begins a comment.
 _TAG = re.compile(
@@ -34,10 +40,10 @@ _BRANCH = re.compile(
     r"branch (\S+) from (?:\S*:)?([^\s@:]+)(?: ?@ ?([0-9]{1,9})(?: ?\+ ?([0-9]{1,9}))?)?",
     re.IGNORECASE,
 )
-_ENDING = re.compile(r"! ?(\S+)(?: (winners? ?:? ?)?(.*))?", re.IGNORECASE)
+_DIVIDER = re.compile(r"(?:[-=_*\u2013\u2014]\s*){3,}+|[\u2013\u2014]-?")
+_EARLY_FORMAT = re.compile(r"format\s*:\s*[12]", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"\(?[0-9]+(?: ?[.)]+ ?| ?: ?(?=[0-9]+ ?:)| (?!:))")
 _QUOTED_MOVE = re.compile(rf'(?:((?:{_STRING}|[^":])*+): ?)?({_STRING})')
-_SEAT = re.compile(rf"(?:{_STRING}|[^,])++")
 _PLAYER = re.compile(rf' ?(?:({_STRING}) ?|([^,;"]+))(?:[,;]|$)')
 
 
@@ -46,6 +52,8 @@ class Typed(NamedTuple):
 
     line: int
     text: str
+    #: It ends its record's play, but may have been meant as the next one's title.
+    above_header: bool = False
 
 
 @dataclass(slots=True)
@@ -70,13 +78,6 @@ class PlayLine:
     def leave_comment(self) -> None:
         """Keep only its comment, now that it has been taken as a tag."""
         self.actor, self.text, self.tag, self.comment = None, "", None, self.tag_comment
-
-
-class TypedEnding(NamedTuple):
-    line: int
-    reason: str
-    #: Seats or players: the one who resigned, or the winners.
-    seats: list[str]
 
 
 class Origin(NamedTuple):
@@ -108,6 +109,10 @@ class Record:
     sections: list[Section] = field(default_factory=lambda: [Section(1, "main")])
     #: The line, name and value of each `tag NAME: VALUE`.
     tags: list[tuple[int, str, str]] = field(default_factory=list)
+    #: The players' names, as `is_actor` compares them.
+    names: list[str] = field(default_factory=list)
+    #: The line of the divider that ended it.
+    divider: int | None = None
     events: int = 0
     size: int = 0
 
@@ -120,20 +125,37 @@ def lines_of(text: str | bytes) -> list[Typed]:
     """The lines that are not blank, as typed."""
     if not isinstance(text, str | bytes):
         raise BadRecord(f"A record is text or the bytes of a file, not {quote(text)}.")
-    return list(map(Typed._make, numbered_lines(decode(text) if isinstance(text, bytes) else text)))
+    if isinstance(text, str):
+        check_size(len(text))
+        check_size(len(text.encode(errors="replace")))
+    numbered = dict(numbered_lines(decode(text) if isinstance(text, bytes) else text))
+    lines = list(numbered.values())
+    # Formats 1 and 2 put some titles in quotes.
+    top = lines[: MAX_TITLE_LINES + 1]
+    first = next((n for n, line in enumerate(top) if is_early_format(line)), 0)
+    cells = zip(numbered, columns.without_quotes(lines, first), strict=True)
+    return [Typed(number, cell) for number, cell in cells if cell]
+
+
+def is_divider(typed: str) -> bool:
+    return _DIVIDER.fullmatch(typed) is not None
+
+
+def is_early_format(typed: str) -> bool:
+    return _EARLY_FORMAT.fullmatch(typed) is not None
 
 
 def read_record(lines: Iterable[Typed]) -> Record:
     """Split a record into its header and sections. Raises BadRecord."""
     record = Record()
-    for number, line in lines:
+    for number, line, _ in lines:
         try:
             _read_line(record, number, line)
         except LudologError as error:
             raise at_line(error, number) from None
     for key, example in (("rules", "NAME"), ("players", "Red, Black")):
         if key not in record.header:
-            words = [(line, title_parts(text)[1]) for line, text in record.title]
+            words = [(line, title_parts(text)[1]) for line, text, _ in record.title]
             words += [
                 (one.line, one.tag[0].lower()) for one in record.sections[0].entries if one.tag
             ]
@@ -166,6 +188,10 @@ def title_parts(typed: str) -> tuple[str, str]:
     return line, setting[2].lower() if setting else ""
 
 
+def setting_value(typed: str) -> str:
+    return re.split("[:=]", title_parts(typed)[0], maxsplit=1)[-1].strip()
+
+
 def _read_line(record: Record, number: int, typed: str) -> None:
     code, comment = _split_comment(typed)
     line, section = tidy(code), record.sections[-1]
@@ -176,9 +202,17 @@ def _read_line(record: Record, number: int, typed: str) -> None:
     entry = PlayLine(number, None, "", comment)
     if not line:
         pass
+    elif is_divider(typed) and "rules" in record.header and "players" in record.header:
+        record.divider = record.divider or number
+    elif record.divider:
+        raise BadRecord(
+            f"The divider at line {record.divider} ended the record, so this line has no place."
+            + (_SEVERAL if key in ("format", "rules") else "")
+        )
     elif setting and (setting[1] or key in KEYS):
         if key == "players" and not setting[1]:
             _check_players(setting[3], tidy(typed)[len(line) - 1 :], typed)
+            record.names = names_in(setting[3])
         _read_setting(record, bool(setting[1]), key, Typed(number, setting[3]))
     elif not (record.header or record.options):
         record.title.append(Typed(number, typed))
@@ -192,10 +226,9 @@ def _read_line(record: Record, number: int, typed: str) -> None:
     elif section.ending:
         raise BadRecord(f"This line of play was ended at line {section.ending.line}.")
     elif line.startswith("!") and not _names_a_player(record, line):
-        section.ending, section.first_event = (
-            _read_ending(number, line),
-            section.first_event or number,
-        )
+        is_format_2 = "format" in record.header and record.header["format"].text == "2"
+        section.ending = endings.read(number, line, record.names, is_format_2=is_format_2)
+        section.first_event = section.first_event or number
     else:
         _read_event(record, entry, line, typed)
     if entry.comment is not None or not entry.is_comment:
@@ -205,11 +238,16 @@ def _read_line(record: Record, number: int, typed: str) -> None:
 def _read_event(record: Record, entry: PlayLine, line: str, typed: str) -> None:
     section = record.sections[-1]
     entry.actor, entry.text = split_event(line)
+    if not (entry.actor or entry.text):
+        raise BadRecord(f"There is no move after {quote(line)}.")
     if entry.actor is None and re.match("[0-9]+ [^.)]", line):
         entry.numbered = line
     in_header = not (section.origin or section.first_event)
     tag = _TAG.fullmatch(typed.replace("\uff1a", ":", ":" not in typed)) if in_header else None
-    is_tag = tag and (not _names_a_player(record, line) if tag[1] else not tag[2].isdigit())
+    if tag and tag[1]:
+        is_tag = tag[3].startswith('"') or not _names_a_player(record, line)
+    else:
+        is_tag = tag is not None and not tag[2].isdigit()
     if tag and is_tag and is_name(tag[2]):
         value = tag[3]
         with suppress(ValueError):
@@ -218,17 +256,34 @@ def _read_event(record: Record, entry: PlayLine, line: str, typed: str) -> None:
         if tag[1]:
             record.tags.append((entry.line, *entry.tag))
             entry.leave_comment()
-    elif entry.text or entry.actor:
+    else:
         section.first_event = section.first_event or entry.line
     record.events += 1
-    if record.events > MAX_EVENTS:
+    check_events(record.events)
+
+
+def check_events(count: int) -> None:
+    if count > MAX_EVENTS:
         raise BadRecord(f"A record holds at most {MAX_EVENTS:,} events.", code="limit")
 
 
 def _names_a_player(record: Record, line: str) -> bool:
     """A player may be called `Tag Li` or `!x`."""
-    actor, players = split_event(line)[0], record.header.get("players")
-    return bool(actor and players and actor.casefold() in players.text.casefold())
+    return is_actor(split_event(line)[0] or "", record.names)
+
+
+def names_in(players: str) -> list[str]:
+    """The names on a `players:` line, for `is_actor`. Checking the record reports a bad line."""
+    with suppress(BadRecord):
+        if isinstance(names := read_players_line(players), list):
+            return [tidy(name).casefold() for name in names]
+    return []
+
+
+def is_actor(word: str, names: list[str]) -> bool:
+    """Is this a seat's number or a player's name?"""
+    word = word.strip().casefold()
+    return bool(re.fullmatch("(seat ?)?[0-9]+", word)) or word in names or word.strip('"') in names
 
 
 def split_event(line: str) -> tuple[str | None, str]:
@@ -241,16 +296,6 @@ def split_event(line: str) -> tuple[str | None, str]:
                 return quoted[1] and quoted[1].strip(), move
     actor, colon, move = line.rpartition(":")
     return actor.strip() if colon else None, move.strip()
-
-
-def _read_ending(number: int, line: str) -> TypedEnding:
-    match = _ENDING.fullmatch(line)
-    is_resignation = match is not None and match[1].lower() == "resigned"
-    listed = _SEAT.findall(match[3] or "") if match else []
-    seats = [one.strip() for one in listed if one.strip()]
-    if not match or (len(seats) != 1 or match[2] if is_resignation else seats and not match[2]):
-        raise BadRecord("An ending is written '! resigned SEAT' or '! REASON winners SEAT,SEAT'.")
-    return TypedEnding(number, match[1].lower(), seats)
 
 
 def _check_players(names: str, ending: str, typed: str) -> None:
@@ -285,6 +330,8 @@ def too_late(key: str, first_event: int) -> BadRecord:
 def _read_setting(record: Record, is_option: bool, key: str, value: Typed) -> None:
     section = record.sections[-1]
     label = quote(f"option {key}:" if is_option else f"{key}:")
+    if key in ("format", "rules") and not is_option and key in record.header:
+        raise BadRecord(f"{label} was already given at line {record.header[key].line}.{_SEVERAL}")
     if section.first_event:
         raise too_late(f"option {key}" if is_option else key, section.first_event)
     if section.origin and (is_option or key not in _BRANCH_KEYS):

@@ -16,7 +16,7 @@ MAX_TEXT_LENGTH = 8_000
 
 
 def made_safe(text: str) -> str:
-    """For the title and comments of a record, which are never a reason to refuse it."""
+    """For the title and comments of a record, which are not refused for what they hold."""
     return UNSAFE.sub("\ufffd", text)
 
 

@@ -52,12 +52,6 @@ def event_line(event: Played | Dealt) -> str:
     return f"{event.seat}: {_json(text) if NEEDS_QUOTES.search(text) else text}"
 
 
-def ending_line(reason: str, resigner: int | None, winners: Sequence[int]) -> str:
-    if resigner is not None:
-        return f"! {reason} {resigner}"
-    return f"! {reason}" + (f" winners {','.join(map(str, winners))}" if winners else "")
-
-
 def comment_lines(note: str | None) -> Iterator[str]:
     for line in note.split("\n") if note else ():
         yield f"# {line}" if 0 < len(line) <= MAX_LINE_LENGTH - 2 else f"#{line}"

@@ -3,7 +3,7 @@
 from ludolog.errors import BadOptions
 from ludolog.events.fields import Cell, OneOf
 from ludolog.events.moves import Dealt, Move, Played
-from ludolog.events.text import typed_lines
+from ludolog.events.text import decode, typed_lines
 from ludolog.events.values import frozen, replace
 from ludolog.rules.clicks import Clicks, Shortcut
 from ludolog.rules.encoding import Encoding
@@ -40,6 +40,7 @@ __all__ = [
     "Teams",
     "View",
     "Viewer",
+    "decode",
     "frozen",
     "replace",
     "seat_style",

@@ -109,8 +109,8 @@ def test_export_import_and_export_is_a_fixed_point(title, tags, notes):
         assert notes_of(store.game("copy", "side")) == notes_of(side)
 
 
-def test_no_comment_or_title_is_a_reason_to_refuse_a_record(store):
-    long = "#" + "x" * 9_999
+def test_control_characters_in_a_comment_or_title_are_replaced(store):
+    long = "#" + "x" * 8_000
     game = store.import_record(
         f"A \x1b[31m title\nrules: counting\nplayers: 1\n{long}\nadd 1 # \x07"
     )
@@ -210,7 +210,9 @@ def test_a_players_move_is_never_taken_for_a_tag_or_an_ending(store, name):
 
 def test_a_later_record_keeps_the_settings_above_its_rules_line(store):
     header = "rules: counting\nplayers: 1\n"
-    games = store.import_records(f"{header}\ndealer: manual\n{header}add 1\nTitle: Last\n{header}")
+    games = store.import_records(
+        f"{header}\ndealer: manual\n{header}add 1\n\nTitle: Last\n{header}"
+    )
     assert [(game.dealer, game.tags) for game in games] == [
         ("auto", {}),
         ("manual", {}),
