@@ -191,7 +191,7 @@ def test_a_change_to_one_line_is_refused_or_changes_only_that_line(seed):
             try:
                 kept = lines_kept(store, "\n".join([*clean[:start], *new, *clean[end:]]))
             except ludolog.LudologError as error:
-                assert start + end + len(new) and (error.line or "header has no" in error.message)
+                assert start + end + len(new) and error.line
                 continue
             accepted += 1
             before, after = (

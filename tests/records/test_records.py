@@ -185,7 +185,7 @@ def test_a_typed_record_gives_the_same_game(store, variant):
     ("text", "line", "cause"),
     [
         ("", None, "no 'rules:' line"),
-        ("rules: secrets", None, "no 'players:' line"),
+        ("rules: secrets", 1, "no 'players:' line"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", None, "not a text file"),
         ("format: 4\n" + HEADER, 1, "newer ludolog"),
         ("rules: secret\nplayers: 2", 1, "Did you mean 'secrets'"),

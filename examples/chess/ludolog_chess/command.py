@@ -21,7 +21,7 @@ def main(arguments: list[str] | None = None) -> None:
         text = Path(given.target).read_bytes() if given.action == "import" else None
         with ludolog.open(given.db, rules=[Chess()], create=text is not None) as store:
             if text is None:
-                print(export_pgn(store, given.target), end="")
+                sys.stdout.buffer.write(export_pgn(store, given.target).encode())
             else:
                 print(*(game.name for game in import_pgn(store, text)), sep="\n")
     except (ludolog.LudologError, OSError) as error:

@@ -12,15 +12,16 @@ MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
 _MOST_ACCENTS = 256
 
+# Stored records leave other characters unescaped, so adding to this would misread them.
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb\u2039\u203a", '"')
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 # French sets a space inside its quotes, which is no part of what they hold.
-_GUILLEMETS = re.compile(r"[\u00ab\u2039]\s([^\u00ab\u00bb\u2039\u203a]*+)[\u00bb\u203a]")
+_GUILLEMETS = re.compile(r"\u00ab\s([^\u00ab\u00bb]*+)\u00bb")
 # A character of UTF-8, unless Windows-1252 makes a word's end of it, as in `René »` or `CAFÉ !`.
 _UTF_8 = re.compile(
     rb"(?![\xc7-\xcb\xe0\xe7-\xee][\x85\x92\x94\xa0\xbb]++(?![\x80-\xbf]))"

@@ -28,9 +28,7 @@ _SEVERAL = " A file of several records is imported without a name, or by import_
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _BEFORE_COMMENT = re.compile(rf'(?:{_STRING}|[^#"])*+(?:"[^#]*)?')
 # Look-alikes of the two marks that decide where a comment begins.
-_MARKS = str.maketrans(
-    "\u201c\u201d\u201e\u00ab\u00bb\u2039\u203a\uff02\uff03\ufe5f", 8 * '"' + "##"
-)
+_MARKS = str.maketrans("\u201c\u201d\u201e\u00ab\u00bb\uff02\uff03\ufe5f", 6 * '"' + "##")
 _SETTING = re.compile(r"(option )?([\w-]+) ?[:=] ?(.*)", re.IGNORECASE)
 # In a tag, `Room #2` is text: only a # that stands alone begins a comment.
 _TAG = re.compile(
@@ -145,7 +143,7 @@ def is_early_format(typed: str) -> bool:
     return _EARLY_FORMAT.fullmatch(typed) is not None
 
 
-def read_record(lines: Iterable[Typed]) -> Record:
+def read_record(lines: list[Typed]) -> Record:
     """Split a record into its header and sections. Raises BadRecord."""
     record = Record()
     for number, line, _ in lines:
@@ -162,9 +160,8 @@ def read_record(lines: Iterable[Typed]) -> Record:
             for number, word in words:
                 if near_miss(word, [key]):
                     raise at_line(misspelt(word, key), number)
-            raise BadRecord(
-                f"The record's header has no '{key}:' line, such as '{key}: {example}'."
-            )
+            message = f"The record's header has no '{key}:' line, such as '{key}: {example}'."
+            raise at_line(BadRecord(message), lines[0].line) if lines else BadRecord(message)
     return record
 
 
