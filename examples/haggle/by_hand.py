@@ -1,4 +1,4 @@
-"""Haggle: everyone bids a card from a hidden hand at once, and the best bid takes the pot."""
+"""The same game as haggle.py, on the plain protocol: it deals and keeps its secrets itself."""
 
 from pydantic import Field
 

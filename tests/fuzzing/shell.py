@@ -2,7 +2,7 @@
 
 from tests.cli.terminal import ROOT, process
 
-HAGGLE = ROOT / "examples" / "haggle" / "haggle.py"
+HAGGLE = ROOT / "examples" / "haggle" / "by_hand.py"
 
 
 def ludolog(folder, words, *, status=0, **environment):

@@ -21,7 +21,7 @@ FIXED = " --seed 0 --games 100"
 
 @pytest.fixture
 def folder(tmp_path):
-    shutil.copy(HAGGLE, tmp_path)
+    shutil.copy(HAGGLE, tmp_path / "haggle.py")
     (tmp_path / "mine.py").write_text(MINE)
     return tmp_path
 

@@ -81,7 +81,7 @@ def scheduler(tmp_path_factory):
 
 
 def test_a_dask_cluster_finds_what_one_process_finds(scheduler, tmp_path):
-    shutil.copy(HAGGLE, tmp_path)
+    shutil.copy(HAGGLE, tmp_path / "haggle.py")
     (tmp_path / "mine.py").write_text(INVARIANT)
     words = (
         "fuzz haggle:Haggle --invariant mine:nobody_takes_every_coin --games 400 --seed 4 --json"

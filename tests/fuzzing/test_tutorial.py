@@ -7,11 +7,12 @@ import tomllib
 import pytest
 
 import ludolog as library
-from examples.haggle.by_hand import Haggle
+from examples.haggle.haggle import Haggle
 from ludolog.testing import check_rules
 from tests.cli.terminal import ROOT
-from tests.fuzzing.shell import HAGGLE, ludolog
+from tests.fuzzing.shell import ludolog
 
+HAGGLE = ROOT / "examples" / "haggle" / "haggle.py"
 PROJECT = HAGGLE.with_name("pyproject.toml")
 
 
@@ -30,7 +31,7 @@ def test_a_tie_leaves_the_pot_to_the_next_rounds_best_bid():
         position = position.play(f"deal {piece}")
     assert position.to_act == (0, 1)
     position = position.play("bid 6", 1)
-    assert (position.view(0).bids, position.view(0).hands) == ((None, "?"), ((2, 6), 1))
+    assert (position.view(0).bid, position.view(0).hand) == (((), ("?",)), ((2, 6), ("?",)))
     position = position.play("bid 6", 0).play("deal 3").play("bid 2", 0).play("bid 1", 1)
     assert (position.scores, position.winners) == ((4 + 3, 0), (0,))
 

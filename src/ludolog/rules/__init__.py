@@ -12,6 +12,8 @@ from ludolog.rules.piles import Die, Draw, Pile
 from ludolog.rules.protocol import Options, Refusal, Rules, View, Viewer
 from ludolog.rules.sheet import Sheet, Span, seat_style
 from ludolog.rules.svg import Svg
+from ludolog.rules.zone_rules import ZoneRules
+from ludolog.rules.zones import Zones
 
 __all__ = [
     "BadOptions",
@@ -40,6 +42,8 @@ __all__ = [
     "Teams",
     "View",
     "Viewer",
+    "ZoneRules",
+    "Zones",
     "decode",
     "frozen",
     "replace",

@@ -1,0 +1,1 @@
+"""Four kinds of card game, written on zones."""
