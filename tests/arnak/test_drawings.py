@@ -138,10 +138,10 @@ def test_a_preview_puts_nothing_over_the_travel_icons():
     position = Scene(stock="6K", hand="ostrich").position
     move = next(move for move in position.legal_moves() if str(move) == "discover L9")
     frame, figure = ElementTree.fromstring(str(ARNAK.preview(position.view(0), move)))
-    x, y, width, height = (float(frame.get(name)) for name in ("x", "y", "width", "height"))
-    left, top, scale = map(float, re.findall(r"[\d.]+", figure.get("transform")))
-    # A figure and an icon are 20 units wide, and the icons lie in the middle of the space.
-    assert left > x + width - 2 and top + 10 * scale <= y + height / 2 - 5
+    foot = float(frame.get("y")) + float(frame.get("height"))
+    _, middle, scale = map(float, re.findall(r"[\d.]+", figure.get("transform")))
+    # A figure is 20 units high, and the frame lies 2 outside the space.
+    assert middle - 10 * scale >= foot - 2
     assert float(frame.get("fill-opacity")) < 0.2
 
 
@@ -151,12 +151,27 @@ def test_the_picture_marks_the_question_and_the_hand_and_names_every_spot():
         elements = list(ElementTree.fromstring(position.svg(seat)).iter())
         (question,) = [one for one in elements if "data-question" in one.attrib]
         assert not move or question[0].text.startswith(f"{position.players[seat]}: ")
-        held = [one.get("data-spot") for one in elements if "data-hand" in one.attrib]
+        held = [one.get("data-spot", "") for one in elements if "data-hand" in one.attrib]
         hand = [f"hand-{card.id}" for card in position.view(seat).players[seat].hand]
         assert [spot for spot in held if spot.startswith("hand-")] == hand
         for one in elements:
             if one.get("data-spot"):
                 assert one[0].tag.endswith("title") and " " in one[0].text, one.get("data-spot")
+
+
+def test_a_research_space_is_one_click_since_only_one_token_can_reach_it():
+    scene = Scene(stock="9C+9K+9T+9A+9J", magnifier="1a")
+    assert clicking(scene, "track-1b") == ["research notebook 1b"]
+    assert clicking(scene, "track-2a") == ["research magnifier 2a"]
+    for position, move in samples():
+        legal = position.legal_moves() if move else ()
+        spaces = [one.space for one in legal if one.kind == "research"]
+        assert len(set(spaces)) == len(spaces)
+
+
+def test_the_gold_side_of_assistant_4_charges_its_coin_for_either_gain():
+    (assistant,) = Scene(assistants="4g").view.players[0].assistants
+    assert assistant.gold.text == "Pay 1 coin to gain either 1 arrowhead or 1 jewel."
 
 
 def test_a_name_stays_text_in_the_picture():

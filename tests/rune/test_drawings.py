@@ -145,6 +145,7 @@ def test_every_spot_has_a_title_and_each_turned_card_is_marked_for_a_phone(playe
 def test_both_drawings_label_the_teams():
     position = ludolog.start(RUNE, ["Ada", "Bo", "Cy", "Di"])
     assert "Team (): Ada and Cy\nTeam []: Bo and Di" in position.text()
-    teams = [text for text in words(position.svg()) if text.startswith("Team")]
-    assert teams == ["Team 1", "Team 2", "Team 1", "Team 2"]
+    lines = ElementTree.fromstring(position.svg()).iterfind(".//{*}text")
+    pairs = {"Ada with Cy", "Bo with Di", "Cy with Ada", "Di with Bo"}
+    assert pairs <= {"".join(line.itertext()) for line in lines}
     assert "Ada, partner of Cy" in position.svg()

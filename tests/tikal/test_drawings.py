@@ -108,13 +108,20 @@ def test_every_spot_has_a_title_and_the_drawing_has_one_question(players, mode):
 def test_what_a_seat_picks_off_the_board_is_marked_for_a_phone():
     def in_hand(position):
         page = ElementTree.fromstring(position.svg())
-        return {node.get("data-spot") for node in page.iterfind(".//*[@data-hand]")}
+        return {node.get("data-spot") for node in page.iterfind(".//*[@data-hand][@data-spot]")}
 
     assert in_hand(play(manual(), "deal A1")) == {f"rotation-{turn}" for turn in range(6)}
     assert in_hand(play(manual(2, "auction"), "deal A1; deal A4")) == {"tile-A1", "tile-A4"}
     assert in_hand(situation(action_points=3)) == {
-        *("reserve-explorer", "reserve-leader", "uncover", "dig")
+        *("reserve-explorer", "reserve-leader", "uncover", "dig", "camp", "guard")
     }
+
+
+def test_each_kind_of_treasure_has_a_picture_of_its_own_and_no_number():
+    page = ElementTree.fromstring(situation(expedition(treasures=range(8))).svg())
+    wafers = [page.find(f".//*[@data-spot='treasure-0-{kind}']") for kind in range(8)]
+    assert len({wafer.find("{*}path").get("d") for wafer in wafers}) == 8
+    assert not any(wafer.findall(".//{*}text") for wafer in wafers)
 
 
 def test_a_tile_is_previewed_with_the_crossings_that_it_would_make():
@@ -172,9 +179,7 @@ def test_changes_tell_a_swap_and_a_guard_as_what_was_done():
     position = situation(
         expedition(TEMPLE, TEMPLE, leader=TEMPLE, treasures=[6]), expedition(treasures=[0])
     )
-    assert told(position, "swap 1 give 6 take 0")[0] == (
-        "Ada gives up treasure 6, and gets treasure 0."
-    )
+    assert told(position, "swap 1 give 6 take 0")[0] == ("Ada gives up 1 crown, and gets 1 mask.")
     assert told(position, "guard 0,3")[:-1] == [
         "Ada sets a guard at 0,3.",
         "Ada's leader leaves the game.",

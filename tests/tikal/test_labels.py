@@ -64,8 +64,7 @@ def offered(position):
         (
             situation(expedition(treasures=[0, 0, 1]), expedition(treasures=[0, 2, 2])),
             "swap 1 give 1 take 0",
-            "Swap treasure 1 for Seat 1's treasure 0: 3 action points; "
-            "Seat 0's treasures are worth 2 more",
+            "Swap a jar for Seat 1's mask: 3 action points; Seat 0's treasures are worth 2 more",
         ),
         (
             situation(expedition(TEMPLE, treasures=[4, 4]), to_score=(0, 1), tile="B6"),

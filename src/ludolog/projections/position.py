@@ -168,7 +168,10 @@ class Position:
 
     def sheet(self, seat: int | None = None, *, reveal: bool = False) -> Sheet:
         """The table as text with colours, drawn from `view(seat)`."""
-        return drawing.sheet(self.rules, self.view(seat, reveal=reveal), self.players)
+        sheet = drawing.sheet(self.rules, self.view(seat, reveal=reveal), self.players)
+        if self.ending:
+            sheet.drop_question()
+        return sheet
 
     def text(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as plain text, drawn from `view(seat)`."""
@@ -176,7 +179,10 @@ class Position:
 
     def svg(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as an SVG document, drawn from `view(seat)`."""
-        return str(drawing.svg(self.rules, self.view(seat, reveal=reveal), self.players))
+        svg = drawing.svg(self.rules, self.view(seat, reveal=reveal), self.players)
+        if self.ending:
+            svg.drop_question()
+        return str(svg)
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -20,6 +20,7 @@ class Sheet:
 
     def __init__(self) -> None:
         self._rows: list[list[Span]] = []
+        self._question: int | None = None
 
     @property
     def height(self) -> int:
@@ -36,6 +37,14 @@ class Sheet:
         row = self._rows[y]
         row.extend([(" ", "")] * (x - len(row)))
         row[x : x + len(text)] = [(char, style) for char in text]
+
+    def begin_question(self) -> None:
+        """The lines from here on ask for the next move. A game that ends early leaves them out."""
+        self._question = self.height
+
+    def drop_question(self) -> None:
+        if self._question is not None:
+            del self._rows[self._question :]
 
     def spans(self) -> Iterator[list[Span]]:
         """Each line as runs of one style."""

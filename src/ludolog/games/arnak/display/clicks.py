@@ -28,7 +28,7 @@ _OUT_OF_PLACE = ("wrong-question", "no-free-action", "not-on-offer", "discovered
 
 def why_not(state: State, seat: int, spots: Sequence[str]) -> str:
     legal = legal_moves(state)
-    meant = [move for spot in spots for move in _moves_at(spot, seat, spots) if move not in legal]
+    meant = [move for spot in spots for move in _moves_at(spot, seat) if move not in legal]
     refusals = [explain(state, move) for move in meant]
     fitting = [refusal for refusal in refusals if refusal.code not in _OUT_OF_PLACE]
     if not fitting:
@@ -37,7 +37,7 @@ def why_not(state: State, seat: int, spots: Sequence[str]) -> str:
     return min(fitting, key=lambda refusal: refusal.code == "no-path").message
 
 
-def _moves_at(spot: str, seat: int, spots: Sequence[str]) -> Iterator[Move]:
+def _moves_at(spot: str, seat: int) -> Iterator[Move]:
     """The moves that a click on a spot could mean, whether or not they are legal."""
     kind, _, name = spot.partition("-")
     if kind == "card" and name in CARDS:
@@ -51,8 +51,7 @@ def _moves_at(spot: str, seat: int, spots: Sequence[str]) -> Iterator[Move]:
     elif kind == "guardian" and name in SITES:
         yield moves.Overcome(name)
     elif kind == "track" and name in RESEARCH_SPACES:
-        tokens = [token for token in _TOKENS if f"{token}-{seat}" in spots]
-        yield from (moves.Research(token, name) for token in tokens or _TOKENS)
+        yield from (moves.Research(token, name) for token in _TOKENS)
     elif kind == "temple" and name in TEMPLE_POINTS:
         yield moves.Temple(name)
     elif kind == "slot" and name in SLOT_OPTIONS:

@@ -6,7 +6,7 @@ from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_seats as seats
 from ludolog.games.arnak.display.svg_icons import colour_of, figure, icon
 from ludolog.games.arnak.display.svg_layout import Box
-from ludolog.games.arnak.display.svg_pieces import plate
+from ludolog.games.arnak.display.svg_pieces import moved, plate
 from ludolog.games.arnak.display.words import LETTERS
 from ludolog.games.arnak.views import ArnakView, QuestionView
 from ludolog.rules import Move, Svg
@@ -68,8 +68,8 @@ def spots(view: ArnakView, move: Move) -> list[str]:
             return [_space(origin), f"site-{SITE_OF[space].id}", _space(space)]
         case moves.Buy(card) | moves.Take(card):
             return [f"card-{card}"]
-        case moves.Research(token, space):
-            return [f"{token}-{seat}", f"track-{space}"]
+        case moves.Research(_, space):  # the two tokens can never reach the same space
+            return [f"track-{space}"]
         case moves.Temple(stack):
             return [f"temple-{stack}"]
         case moves.Bonus(tile):
@@ -99,11 +99,11 @@ def spots(view: ArnakView, move: Move) -> list[str]:
     return []
 
 
-def _boxes(view: ArnakView, seat: int) -> dict[str, Box]:
-    """Where each spot is, apart from the research tokens."""
+def _boxes(view: ArnakView) -> dict[str, Box]:
+    """Where each spot is."""
     boxes = {f"card-{card.id}": box for card, box in layout.card_row(view) if card}
     for site, box in layout.sites(view):
-        boxes |= {f"site-{site.id}": box, f"guardian-{site.id}": layout.guardian(site, box)}
+        boxes |= {f"site-{site.id}": box, f"guardian-{site.id}": layout.guardian(box)}
         boxes |= {_space(space.id): place for space, place in layout.spaces(site, box)}
     boxes |= {stack.top.id: box for stack, box in layout.supply(view) if stack.top}
     boxes |= {f"temple-{stack.id}": box for stack, box in layout.temple_stacks(view)}
@@ -112,12 +112,9 @@ def _boxes(view: ArnakView, seat: int) -> dict[str, Box]:
         boxes[f"track-{space.id}"] = track[space.id]
         tiles = layout.bonuses(space, track[space.id])
         boxes |= {f"bonus-{space.id}-{tile.id}": box for tile, box in tiles}
-    lower = seats.arrange(view, [""] * len(view.players))
-    boxes |= {chip.spot: box for chip, box in lower.chips if chip.spot}
-    boxes |= {held.spot: held.box for held in lower.cards}
-    stock = seats.stock_boxes(lower.panels[seat])
-    boxes |= {f"stock-{seat}-{resource}": stock[resource] for resource in LETTERS}
-    return boxes | {f"deck-{seat}": seats.deck_box(lower.panels[seat])}
+    seating = seats.arrange(view, [""] * len(view.players))
+    boxes |= {chip.spot: box for chip, box in (*seating.chips, *seating.offers) if chip.spot}
+    return boxes | {held.spot: held.box for held in seating.cards}
 
 
 def preview(view: ArnakView, move: Move) -> Svg | None:
@@ -126,17 +123,20 @@ def preview(view: ArnakView, move: Move) -> Svg | None:
     clicked = [] if isinstance(move, moves.Accept) else spots(view, move)
     if not clicked or view.question is None or (seat := view.question.seat) is None:
         return None
-    boxes = _boxes(view, seat)
+    boxes = _boxes(view)
     if (box := boxes.get(clicked[-1])) is None:
         return None
-    group, colour = Svg("g", pointer_events="none", stroke_linejoin="round"), colour_of(seat)
+    group, colour = (
+        Svg("g", pointer_events="none", stroke_linejoin="round", **moved(box)),
+        colour_of(seat),
+    )
     plate(group, box.inset(-2), colour, colour, stroke_width=3, fill_opacity=0.14)
     match move:
         case moves.Dig() | moves.Discover() | moves.Relocate():
-            # On the corner of the space, which leaves its travel icons in sight.
-            figure(group, "archaeologist", seat, box.right + 3, box.y - 1, 22)
+            # Below the space, which leaves its travel icons in sight.
+            figure(group, "archaeologist", seat, box.x + 11, box.bottom + 12, 22)
         case moves.Research(token):
-            figure(group, token, seat, box.cx, box.bottom - 12, 22)
+            figure(group, token, seat, box.cx, box.bottom - 11, 20)
         case moves.Lure():
-            icon(group, "guardian", box.right - 30, box.cy, 40)
+            icon(group, "guardian", box.cx, box.bottom - 20, 34)
     return group

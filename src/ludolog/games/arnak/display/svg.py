@@ -10,24 +10,25 @@ from ludolog.games.arnak.display import svg_pieces as pieces
 from ludolog.games.arnak.display import svg_seats as seats
 from ludolog.games.arnak.display.svg_icons import INK, colour_of, icons
 from ludolog.games.arnak.display.svg_layout import Box
-from ludolog.games.arnak.display.svg_pieces import MUTED, PAPER, plate, thing, write
+from ludolog.games.arnak.display.svg_pieces import MUTED, PAPER, moved, plate, thing, write
 from ludolog.games.arnak.views import ArnakView, card_view
 from ludolog.rules import Svg
 
-_PIECE_WIDTH = 136
+_PIECE_WIDTH = layout.CARD_WIDTH + 2
 
 
 def draw(view: ArnakView, names: Sequence[str]) -> Svg:
-    lower = seats.arrange(view, names)
-    page = Svg.page(layout.WIDTH, lower.height, reading.heading(view))
-    page.add("rect", width=layout.WIDTH, height=lower.height, rx=8, fill="#f4ecd8")
+    seating = seats.arrange(view, names)
+    narrow = layout.NARROW_WIDTH, seating.narrow_height
+    page = Svg.page(layout.WIDTH, seating.height, reading.heading(view), narrow=narrow)
+    page.add("rect", width="100%", height="100%", rx=8, fill="#f4ecd8")
     table = page.add("g", fill=INK, stroke_linejoin="round", stroke_linecap="round")
     _banner(table, view, names)
     board.card_row(table, view)
     board.island(table, view, names)
     board.supply(table, view)
     board.track(table, view, names)
-    seats.draw(table, view, names, lower)
+    seats.draw(table, view, names, seating)
     return page
 
 
@@ -39,7 +40,7 @@ def draw_piece(side: Side, pile: str, piece: str) -> Svg:
     box = Box(0, 0, _PIECE_WIDTH, height).inset(1)
     if kind == "card":
         face = card_view(piece)
-        pieces.card(group, face, box, None, priced=bool(face.cost))
+        pieces.card(group, face, box, priced=bool(face.cost))
         return page
     tone, rows = _face(kind, piece)
     pieces.toned(group, box, tone)
@@ -79,16 +80,11 @@ def _face(kind: str, piece: str) -> tuple[str, list[tuple[str, ...]]]:
 
 def _banner(page: Svg, view: ArnakView, names: Sequence[str]) -> None:
     box, question = layout.BANNER, view.question
-    write(page, "Lost Ruins of Arnak", box.x, box.y + 11, 17, bold=True)
-    write(
-        page,
-        f"{view.side.title()} Temple · round {view.round} of 5",
-        box.x,
-        box.y + 31,
-        13,
-        fill=MUTED,
-    )
-    box = box._replace(x=box.x + 210, width=box.width - 210)
+    write(page.add("g", **moved(box)), "Lost Ruins of Arnak", box.x, box.y + 9, 16, bold=True)
+    below = box.part(0, 27, 0, 0).narrow_at(6, 14)
+    progress = f"{view.side.title()} Temple · round {view.round} of 5"
+    write(page.add("g", **moved(below)), progress, below.x, below.y, 13, fill=MUTED)
+    box = box.part(200, 0, box.width - 200, box.height)
     colour, then = INK, ""
     if question is None:
         line = reading.result(view, names)
@@ -97,8 +93,8 @@ def _banner(page: Svg, view: ArnakView, names: Sequence[str]) -> None:
     else:
         line = f"{words.clipped(names[question.seat], 24)}: {question.text}"
         colour, then = colour_of(question.seat), "; ".join(question.then)
-    group = thing(page, f"{line} Then: {then}." if then else line, data_question="")
+    group = thing(page, f"{line} Then: {then}." if then else line, data_question="", **moved(box))
     plate(group, box, PAPER, colour, stroke_width=2)
     write(group, line, box.x + 12, box.cy - 7 * bool(then), 15, bold=True, room=box.width - 24)
     if then:
-        write(group, f"Then: {then}.", box.x + 12, box.cy + 10, fill=MUTED, room=box.width - 24)
+        write(group, f"Then: {then}.", box.x + 12, box.cy + 9, fill=MUTED, room=box.width - 24)

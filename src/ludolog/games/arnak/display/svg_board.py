@@ -8,7 +8,16 @@ from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_pieces as pieces
 from ludolog.games.arnak.display.svg_icons import figure, icon, icons
 from ludolog.games.arnak.display.svg_layout import Box
-from ludolog.games.arnak.display.svg_pieces import EDGE, MUTED, PAPER, in_words, plate, thing, write
+from ludolog.games.arnak.display.svg_pieces import (
+    EDGE,
+    MUTED,
+    PAPER,
+    in_words,
+    moved,
+    plate,
+    thing,
+    write,
+)
 from ludolog.games.arnak.display.words import NUMERALS, spelled
 from ludolog.rules import Svg
 
@@ -18,57 +27,63 @@ _STONE = {"bird": "#e3d6ba", "snake": "#d3d9c6"}
 
 
 def card_row(page: Svg, view: v.ArnakView) -> None:
-    row = layout.card_row(view)
-    for card, box in row:
+    for card, box in layout.card_row(view):
         if card:
-            pieces.card(page, card, box, f"card-{card.id}", priced=True)
+            tip = pieces.card_tip(card)
+            group = thing(page, tip, f"card-{card.id}", data_watch="", **moved(box))
+            pieces.card(group, card, box, priced=True)
         else:
-            pieces.toned(page, box, "spent")
-    staff = thing(page, "The moon staff. The two cards that touch it are exiled after the round.")
-    box = row[len(view.artifacts.row) - 1][1]
-    x = box.right + (layout.STAFF_WIDTH + layout.GAP) / 2
-    staff.add("path", d=f"M{x:.4g} {box.y + 20}V{box.bottom}", stroke="#6b4a26", stroke_width=4)
-    moon = f"M{x + 7:.4g} {box.y + 2}a11 11 0 1 0 2 17a9 9 0 0 1-2-17z"
-    staff.add("path", d=moon, fill="#cfd9f2", stroke="#3d5aa6")
-    y = layout.CARD_ROW.bottom + 12
-    for name, market, x, anchor in (
-        ("Artifacts", view.artifacts, layout.CARD_ROW.x, "start"),
-        ("Items", view.items, layout.CARD_ROW.right, "end"),
-    ):
-        top = f" (on top: {market.revealed.name})" if market.revealed else ""
+            pieces.toned(page.add("g", **moved(box)), box, "spent")
+    box = layout.staff(view)
+    tip = "The moon staff. The two cards that touch it are exiled after the round."
+    staff = thing(page, tip, **moved(box))
+    staff.add("path", d=f"M{box.x:g} {box.y + 16}V{box.bottom}", stroke="#6b4a26", stroke_width=4)
+    moon = f"M{box.x + 4:g} {box.y + 1}a8 8 0 1 0 1.5 13a6.5 6.5 0 0 1-1.5-13z"
+    staff.add("path", d=moon, fill="#cfd9f2", stroke="#3d5aa6", narrow_display="none")
+    _decks(page, view)
+
+
+def _decks(page: Svg, view: v.ArnakView) -> None:
+    row, top = layout.CARD_ROW, layout.NARROW_DECKS
+    for line, (name, market) in enumerate((("Artifacts", view.artifacts), ("Items", view.items))):
         exiled = ", ".join(card.name for card in market.exiled) or "none"
-        line = f"{name}: {market.deck} in the deck{top}, {len(market.exiled)} exiled"
-        write(thing(page, f"Exiled: {exiled}"), line, x, y, fill=MUTED, anchor=anchor)
-    write(page, f"Fear pile: {view.fear_pile}", layout.CARD_ROW.cx, y, fill=MUTED, anchor="middle")
+        on_top = f". On top: {market.revealed.name}" if market.revealed else ""
+        box = row.part(560 * line, row.height + 10, 0, 0).narrow_at(6, top + 15 * line)
+        group = thing(page, f"{name} exiled: {exiled}{on_top}", **moved(box))
+        text = f"{name}: {market.deck} in the deck, {len(market.exiled)} exiled"
+        write(group, text, box.x, box.y, fill=MUTED)
+    box = row.part(340, row.height + 10, 0, 0).narrow_at(290, top)
+    write(page.add("g", **moved(box)), f"{view.fear_pile} Fear cards", box.x, box.y, fill=MUTED)
 
 
 def island(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
-    plate(page, layout.ISLAND, "#b9cf9a", "#7f9a66")
+    part = page.add("g", **moved(layout.ISLAND))
+    plate(part, layout.ISLAND, "#b9cf9a", "#7f9a66")
     for site, box in layout.sites(view):
         if site.reward:
-            _known_site(page, site, site.reward, box)
+            _known_site(part, site, site.reward, box)
         else:
-            _location(page, site, box)
+            _location(part, site, box)
         for space, place in layout.spaces(site, box):
-            _space(page, space, place, names)
+            _space(part, space, place, names)
         if site.guardian:
-            _guardian(page, site.id, site.guardian, layout.guardian(site, box))
+            _guardian(part, site.id, site.guardian, layout.guardian(box))
 
 
 def _known_site(page: Svg, site: v.SiteView, reward: v.EffectView, box: Box) -> None:
-    name = words.capital(words.site_name(site.id))
+    name = words.capital(words.site_name(site.id)) + f" (tile {site.tile})" * bool(site.level)
     tip = f"{name}: {reward.text} Travel: {in_words(site.spaces[0].travel)}."
-    group = thing(page, tip, f"site-{site.id}")
+    tip += " It has a guardian." * bool(site.guardian)
+    group = thing(page, tip, f"site-{site.id}", data_watch="")
     plate(group, box, _CLEARING[site.level], "#7f8a5c")
-    if not site.level and not site.guardian:
-        tent = f"M{box.right - 52:.4g} {box.bottom - 8:.4g}l21-30l21 30h-15l-6-14l-6 14z"
-        group.add("path", d=tent, fill="#dfc78c")
-    write(group, site.id, box.x + 7, box.y + 13, 13, bold=True)
+    size = min(24, (box.width - 6) / len(reward.symbols))
+    icons(group, reward.symbols, box.cx, box.y + 16, size)
     if site.level:
-        write(group, f"tile {site.tile}", box.x + 54, box.bottom - 13, 11, fill=MUTED)
-    right = layout.guardian(site, box).x if site.guardian else box.right - 26
-    size = min(28, (right - box.x - 33) / len(reward.symbols))
-    icons(group, reward.symbols, (box.x + 31 + right) / 2, box.y + 24, size)
+        write(group, site.id, box.right - 6, box.y + 44, 13, bold=True, anchor="end")
+    else:
+        tent = f"M{box.right - 42:.4g} {box.bottom - 6:.4g}l18-26l18 26h-13l-5-12l-5 12z"
+        group.add("path", d=tent, fill="#dfc78c")
+        write(group, site.id, box.x + 6, box.bottom - 14, 13, bold=True)
 
 
 def _location(page: Svg, site: v.SiteView, box: Box) -> None:
@@ -78,21 +93,20 @@ def _location(page: Svg, site: v.SiteView, box: Box) -> None:
     group = thing(page, tip, f"site-{site.id}")
     plate(group, box, _JUNGLE[site.level], "#2f5743")
     hills = (
-        "l26-22l16 12l28-30l30 27l18-13l28 26z"
+        "l14-22l9 10l18-26l20 25l11-11l14 24z"
         if site.level == 2
-        else "q18-26 36-8q20-30 42-4q16-22 36-6q18-10 32 18z"
+        else "q12-30 28-12q16-28 32-2q16-14 26 14z"
     )
-    group.add("path", d=f"M{box.x + 54:.4g} {box.bottom - 1:.4g}{hills}", fill="#fff", opacity=0.13)
-    write(group, site.id, box.x + 7, box.y + 13, 13, bold=True, fill="#fff")
-    write(group, f"level {NUMERALS[site.level]}", box.x + 7, box.y + 30, 11, fill="#fff")
+    group.add("path", d=f"M{box.x + 3:.4g} {box.bottom - 1:.4g}{hills}", fill="#fff", opacity=0.13)
+    write(group, site.id, box.right - 6, box.y + 44, 13, bold=True, fill="#fff", anchor="end")
     ((resource, price),) = site.discovery_cost.items()
-    write(group, str(price), box.x + 76, box.bottom - 21, 19, bold=True, fill="#fff", anchor="end")
-    icon(group, resource, box.x + 91, box.bottom - 21, 24)
+    write(group, str(price), box.cx - 6, box.bottom - 20, 19, bold=True, fill="#fff", anchor="end")
+    icon(group, resource, box.cx + 9, box.bottom - 20, 24)
     if site.idol:
-        width = 58 + 20 * site.hidden_idols
-        plate(group, Box(box.right - width - 6, box.y + 6, width, 32), PAPER)
         symbols = (*["idol"] * (1 + site.hidden_idols), *site.idol.effect.symbols)
-        icons(group, symbols, box.right - 6 - width / 2, box.y + 22, 23)
+        width = 8 + 20 * len(symbols)
+        plate(group, box.part((box.width - width) / 2, 3, width, 24), PAPER)
+        icons(group, symbols, box.cx, box.y + 15)
 
 
 def _space(page: Svg, space: v.SpaceView, box: Box, names: Sequence[str]) -> None:
@@ -100,27 +114,26 @@ def _space(page: Svg, space: v.SpaceView, box: Box, names: Sequence[str]) -> Non
     tip = "blocked" if space.blocked else f"travel costs {in_words(space.travel)}"
     tip += "" if who is None else f". {reading.name_of(who, names)} stands here"
     name = words.capital(words.space_name(space.id))
-    group = thing(page, f"{name}: {tip}.", f"space-{space.id.replace(' ', '-')}")
+    spot = f"space-{space.id.replace(' ', '-')}"
+    group = thing(page, f"{name}: {tip}.", spot, data_watch=None if who is None else "")
     plate(group, box, "#c9bb9b" if space.blocked else PAPER, "#8a7a5c")
     if space.blocked:
-        cross = f"M{box.cx - 9:.4g} {box.cy - 9:.4g}l18 18m0-18l-18 18"
+        cross = f"M{box.cx - 7:.4g} {box.cy - 7:.4g}l14 14m0-14l-14 14"
         group.add("path", d=cross, stroke="#7a6a4c", stroke_width=3)
     elif who is None:
-        icons(group, spelled(space.travel), box.cx, box.cy)
+        icons(group, spelled(space.travel), box.cx, box.cy, 19)
     else:
-        figure(group, "archaeologist", who, box.cx, box.cy - 1, 32)
+        figure(group, "archaeologist", who, box.cx, box.cy, 26)
 
 
 def _guardian(page: Svg, site: str, guardian: v.GuardianView, box: Box) -> None:
-    tip = f"Guardian {guardian.id} costs {in_words(guardian.cost)}. Boon: {guardian.boon.text}"
+    cost = in_words(guardian.cost)
+    tip = f"Guardian {guardian.id} costs {cost}. Boon: {guardian.boon.text}"
     group = thing(page, tip, f"guardian-{site}")
     pieces.toned(group, box, "guardian")
-    icon(group, "guardian", box.x + 15, box.y + 14)
-    write(group, guardian.id, box.x + 29, box.y + 14, bold=True)
-    cost = spelled(guardian.cost)
-    icons(group, cost, box.cx, box.y + 38, min(20, (box.width - 4) / len(cost)))
-    write(group, "boon", box.cx + 3, box.bottom - 11, 10.5, fill=MUTED, anchor="end")
-    icons(group, guardian.boon.symbols, box.cx + 6, box.bottom - 11, 17, align=0)
+    symbols = spelled(guardian.cost)
+    icons(group, symbols, box.cx, box.y + 11, min(18, (box.width - 4) / len(symbols)))
+    icons(group, ("guardian", "=>", *guardian.boon.symbols), box.cx, box.bottom - 10, 16)
 
 
 def assistant_tip(assistant: v.AssistantView) -> str:
@@ -135,49 +148,56 @@ def bonus_tip(tile: v.RewardTileView) -> str:
 
 
 def supply(page: Svg, view: v.ArnakView) -> None:
+    part = page.add("g", **moved(layout.SUPPLY))
     for stack, box in layout.supply(view):
-        name = "rescue stack" if stack is view.rescue else "supply"
-        top = stack.top
+        top, size = stack.top, f"{stack.height} {'to rescue' if stack is view.rescue else 'left'}"
         if top is None:
-            pieces.toned(page, box, "spent")
-            write(page, f"{name}: {stack.height} left", box.cx, box.cy, fill=MUTED, anchor="middle")
+            pieces.toned(part, box, "spent")
+            write(part, size, box.cx, box.cy, fill=MUTED, anchor="middle")
             continue
-        group = thing(page, assistant_tip(top), top.id)
+        group = thing(part, f"{assistant_tip(top)} {size} in this stack.", top.id, data_watch="")
         pieces.toned(group, box, "silver")
-        write(group, words.helper_name(top.id), box.x + 8, box.y + 17, bold=True)
-        write(group, f"{name} ×{stack.height}", box.x + 8, box.y + 35, 11, fill=MUTED)
-        gold = Box(box.right - 102, box.cy + 1, 99, 21)
+        name = words.helper_name(top.id)
+        write(group, name, box.x + 5, box.y + 10, bold=True, room=box.width - 10)
+        write(group, f"×{stack.height}", box.right - 4, box.y + 29, fill=MUTED, anchor="end")
+        icons(group, top.silver.symbols, box.x + 5, box.y + 29, 19, align=0)
+        gold = box.part(2, 41, box.width - 4, 21)
         pieces.toned(group, gold, "gold")
-        icons(group, top.silver.symbols, gold.cx, box.y + 13)
-        icons(group, top.gold.symbols, gold.cx, gold.cy, 17)
+        icons(group, top.gold.symbols, gold.x + 4, gold.cy, 17, align=0)
 
 
 def track(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
-    plate(page, layout.TRACK, _STONE[view.side])
+    part = page.add("g", **moved(layout.TRACK))
+    plate(part, layout.TRACK, _STONE[view.side])
     for stack, box in layout.temple_stacks(view):
-        tip = f"{stack.points} points for {in_words(stack.cost)}. {stack.left} left."
-        group = thing(
-            page, f"{words.capital(words.temple_tile_name(stack.id))}: {tip}", f"temple-{stack.id}"
-        )
+        name = words.capital(words.temple_tile_name(stack.id))
+        tip = f"{name}: {stack.points} points for {in_words(stack.cost)}. {stack.left} left."
+        group = thing(part, tip, f"temple-{stack.id}", data_watch="")
         pieces.toned(group, box, "gold" if stack.left else "spent")
         pieces.points(group, stack.points, box.x + 14, box.cy - 1)
-        icons(group, spelled(stack.cost), box.cx + 2, box.cy, 18)
-        write(group, f"×{stack.left}", box.right - 3, box.cy, 11, fill=MUTED, anchor="end")
+        icons(group, spelled(stack.cost), box.cx + 1, box.cy, 18)
+        write(group, f"×{stack.left}", box.right - 3, box.cy, fill=MUTED, anchor="end")
     boxes = layout.track_spaces(view)
     for row in view.research:
         for space in row.spaces:
-            _research_space(page, row, space, boxes)
-        _prizes(page, row)
-    _lost_temple(page, view.lost_temple, boxes["8"])
-    plate(page, boxes["0"], PAPER)
-    write(page, "start", boxes["0"].right - 8, boxes["0"].cy, fill=MUTED, anchor="end")
-    for number, token in enumerate(("magnifier", "notebook")):
-        write(page, token, boxes["0"].right + 24 + 48 * number, boxes["0"].cy, 9, anchor="middle")
+            _research_space(part, row, space, boxes)
+        _prizes(part, row)
+    _lost_temple(part, view.lost_temple, boxes["8"])
+    plate(part, boxes["0"], PAPER)
+    write(part, "start", boxes["0"].right - 8, boxes["0"].cy, fill=MUTED, anchor="end")
+    for token, box in zip(("magnifier", "notebook"), layout.prizes(0), strict=True):
+        icon(thing(part, f"This column is what the {token} earns."), token, box.cx, box.cy)
     for name, box in boxes.items():
-        found = reading.tokens_on(view, name)
-        for (who, token), place in zip(found, layout.tokens(len(found), box), strict=True):
-            group = thing(page, f"{reading.name_of(who, names)}'s {token}", f"{token}-{who}")
-            figure(group, token, who, place.cx, place.cy, 22)
+        found, where = reading.tokens_on(view, name), "the start" if name == "0" else name
+        places = layout.tokens(len(found), box)
+        if name == "8":
+            found.sort(key=lambda one: view.lost_temple.arrivals.index(one[0]))
+            places = [_arrival(box, number) for number in range(len(found))]
+        for (who, token), place in zip(found, places, strict=True):
+            group = thing(
+                part, f"{reading.name_of(who, names)}'s {token}, on {where}", data_watch=""
+            )
+            figure(group, token, who, place.cx, place.cy, 20)
 
 
 def _research_space(
@@ -186,7 +206,7 @@ def _research_space(
     box = boxes[space.id]
     for under in map(boxes.__getitem__, space.below):
         x = (max(box.x, under.x) + min(box.right, under.right)) / 2
-        page.add("path", d=f"M{x - 9:.4g} {under.y}l9-10l9 10z", fill="#6b4a26")
+        page.add("path", d=f"M{x - 9:.4g} {under.y}l9-8l9 8z", fill="#6b4a26")
     name = f"Research space {space.id}" if row.notebook else "The Lost Temple"
     below = "the start" if row.row == 1 else " or ".join(space.below)
     tip = f"{name} costs {in_words(space.cost)}, from {below}."
@@ -194,42 +214,36 @@ def _research_space(
         tip += f" Magnifier: {row.magnifier.reward.text} Notebook: {row.notebook.reward.text}"
     group = thing(page, tip, f"track-{space.id}")
     plate(group, box, "#fbe9a6" if space.id == "8" else PAPER, EDGE)
-    icons(group, spelled(space.cost), box.x + 3, box.y + 13, 17, align=0)
-    write(group, space.id, box.right - 5, box.bottom - 10, 11, bold=True, fill=MUTED, anchor="end")
+    icons(group, spelled(space.cost), box.x + 3, box.y + 11, 17, align=0)
+    if row.notebook:
+        write(group, space.id, box.right - 5, box.bottom - 6.5, 11, fill=MUTED, anchor="end")
     for tile, place in layout.bonuses(space, box):
         bonus = thing(page, bonus_tip(tile), f"bonus-{space.id}-{tile.id}")
         plate(bonus, place, "#d9c3ec", "#6a3d9a")
-        icons(bonus, tile.effect.symbols, place.cx, place.cy, 17)
+        icons(bonus, tile.effect.symbols, place.cx, place.cy, 18)
 
 
 def _prizes(page: Svg, row: v.ResearchRowView) -> None:
-    strip = layout.track_row(row.row)
-    boxes = Box(strip.right - 92, strip.y, 92, strip.height).columns(2, gap=2)
     prizes = {"magnifier": row.magnifier, "notebook": row.notebook}
-    for (token, prize), box in zip(prizes.items(), boxes, strict=True):
+    for (token, prize), box in zip(prizes.items(), layout.prizes(row.row), strict=True):
         if prize:
             worth = words.counted(prize.points, "point")
             group = thing(page, f"Row {row.row}, {token} ({worth}): {prize.reward.text}")
             plate(group, box, PAPER, "none", opacity=0.55)
             symbols = prize.reward.symbols
-            icons(group, symbols, box.cx, box.y + 12, min(19, 43 / len(symbols)))
-            pieces.points(group, prize.points, box.cx, box.y + 33)
+            icons(group, symbols, box.cx, box.y + 10, min(18, 43 / len(symbols)))
+            pieces.points(group, prize.points, box.cx, box.y + 29)
+
+
+def _arrival(temple: Box, number: int) -> Box:
+    """Where a magnifier stands in the Lost Temple, below the points that it scores."""
+    return temple.part(temple.width - 102 + 25 * number, 22, 20, 20)
 
 
 def _lost_temple(page: Svg, temple: v.LostTempleView, box: Box) -> None:
-    group = page.add("g", pointer_events="none")
-    write(group, "Lost Temple", box.cx - 22, box.y + 14, 14, bold=True, anchor="middle")
-    hidden = f"{temple.hidden_bonuses} hidden bonus tiles"
-    write(group, hidden, box.cx - 22, box.y + 33, 11, fill=MUTED, anchor="middle")
+    group, x = page.add("g", pointer_events="none"), box.cx - 22
+    write(group, "Lost Temple", x, box.y + 14, 14, bold=True, anchor="middle")
+    hidden = words.counted(temple.hidden_bonuses, "hidden bonus tile")
+    write(group, hidden, x, box.y + 31, fill=MUTED, anchor="middle")
     for number, worth in enumerate(temple.arrival_points):
-        x = box.right - 110 + 26 * number
-        pieces.points(group, worth, x, box.y + 13)
-        for who in temple.arrivals[number : number + 1]:
-            write(
-                group,
-                "R" if who == "rival" else str(who),
-                x,
-                box.y + 35,
-                bold=True,
-                anchor="middle",
-            )
+        pieces.points(group, worth, _arrival(box, number).cx, box.y + 11)

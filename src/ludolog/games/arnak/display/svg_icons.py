@@ -30,6 +30,14 @@ def _travel(path: str) -> list[Stroke]:
     return [_solid(_DISC, "#fffaf0", "#8a7a5c"), (path, INK, "none", 0)]
 
 
+_FIGURES = {
+    "archaeologist": (
+        "M-3.5-10h7l1 3.5h3v2h-3l-1 2.5l5.5 3l-1 3.5l-2.5-1l1 6.5h-13"
+        "l1-6.5l-2.5 1l-1-3.5l5.5-3l-1-2.5h-3v-2h3z"
+    ),
+    "magnifier": "M4.8 3.2a7.5 7.5 0 1 0-2.3 2.1l5 5l2.5-2.3z",
+    "notebook": "M-7-9h12q2 0 2 2v14q0 2-2 2h-12z",
+}
 _ICONS: dict[str, list[Stroke]] = {
     "coin": [
         _solid(_DISC, "#f2c230", "#8a6400"),
@@ -88,18 +96,17 @@ _ICONS: dict[str, list[Stroke]] = {
         _solid("M-4.5-9h9l1.5 8l-2.5 3l3.5 7h-14l3.5-7l-2.5-3z", "#e39b2d", "#6e4300"),
         _line("M-3-5h1.5M1.5-5h1.5M-1.5-1h3", "#6e4300", 1.4),
     ],
+    "free": [_solid("M3-9l-8 10h5l-2 8l8-11h-5z", "#f2c230")],
+    "archaeologist": [_solid(_FIGURES["archaeologist"], "#8a7a5c", "none")],
+    "magnifier": [
+        _solid(_FIGURES["magnifier"], "#8a7a5c", "none"),
+        _line("M-1.2-1.5h0", "#fff", 9),
+    ],
+    "notebook": [_solid(_FIGURES["notebook"], "#8a7a5c", "none"), _line("M-3-4h6M-3 0h6", "#fff")],
     "=>": [_line("M-6 0h11M1-4l4.5 4l-4.5 4", INK)],
     "/": [_line("M3-8l-6 16", INK)],
 }
-_FIGURES = {
-    "archaeologist": (
-        "M-3.5-10h7l1 3.5h3v2h-3l-1 2.5l5.5 3l-1 3.5l-2.5-1l1 6.5h-13"
-        "l1-6.5l-2.5 1l-1-3.5l5.5-3l-1-2.5h-3v-2h3z"
-    ),
-    "magnifier": "M4.8 3.2a7.5 7.5 0 1 0-2.3 2.1l5 5l2.5-2.3z",
-    "notebook": "M-7-9h12q2 0 2 2v14q0 2-2 2h-12z",
-}
-_FIGURE_CENTRES = {"archaeologist": (0, 7), "magnifier": (-1.2, 2.6), "notebook": (0, 4)}
+_FIGURE_CENTRES = {"archaeologist": (0, 4.5), "magnifier": (-1.2, -1.4), "notebook": (0, 0)}
 _NARROW = {"/": 0.5, "=>": 0.75}
 
 
@@ -132,12 +139,10 @@ def icons(
 
 
 def figure(parent: Svg, kind: str, who: Who, x: float, y: float, size: float = 20) -> None:
-    """An archaeologist or a research token, marked with its seat's number."""
+    """An archaeologist or a research token, marked with its seat's shape."""
     group = _placed(parent, x, y, size)
     group.add("path", d=_FIGURES[kind], fill=colour_of(who), stroke="#fff", stroke_width=1)
-    x, y = _FIGURE_CENTRES[kind]
-    mark = "R" if who == "rival" else str(who)
-    size = 9 if kind == "archaeologist" else 11
-    group.add(
-        "text", mark, x=x, y=y, font_size=size, font_weight=700, fill="#fff", text_anchor="middle"
-    )
+    if who != "rival":
+        group.add_seat(
+            who, *_FIGURE_CENTRES[kind], 5.5 if kind == "archaeologist" else 7, fill="#fff"
+        )

@@ -1,21 +1,30 @@
-"""Where everything lies on the page. The drawing and the previews both take it from here."""
+"""Where everything lies, on a wide page and on a narrow one. Drawing and previews both use it.
+
+The table is made of parts no wider than a phone, which the narrow page puts one below another.
+"""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
 from typing import NamedTuple
 
 from ludolog.games.arnak import views as v
 
-WIDTH, MARGIN, GAP = 1280, 10, 6
-CARD_HEIGHT = 136
-_HAND_COLUMNS = 9
+WIDTH, NARROW_WIDTH, MARGIN, GAP = 1074, 390, 8, 4
+#: The left edge and the width of a part on the narrow page.
+NARROW_LEFT, COLUMN = 2, 386
+CARD_WIDTH, CARD_HEIGHT, CHIP_HEIGHT = 124, 118, 25
+
+XY = tuple[float, float]
 
 
 class Box(NamedTuple):
+    """A place on the wide page."""
+
     x: float
     y: float
     width: float
     height: float
+    #: How far from there it lies on the narrow page, or None if that leaves it out.
+    shift: XY | None = None
 
     @property
     def right(self) -> float:
@@ -33,49 +42,75 @@ class Box(NamedTuple):
     def cy(self) -> float:
         return self.y + self.height / 2
 
+    def narrow_at(self, x: float, y: float) -> "Box":
+        return self._replace(shift=(x - self.x, y - self.y))
+
+    def part(self, across: float, down: float, width: float, height: float) -> "Box":
+        """A box inside this one, which moves with it."""
+        return Box(self.x + across, self.y + down, width, height, self.shift)
+
     def inset(self, by: float) -> "Box":
-        return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
+        return self.part(by, by, self.width - 2 * by, self.height - 2 * by)
 
     def columns(self, count: int, gap: float = GAP) -> list["Box"]:
         width = (self.width - gap * (count - 1)) / count
-        return [Box(self.x + n * (width + gap), self.y, width, self.height) for n in range(count)]
+        return [self.part(n * (width + gap), 0, width, self.height) for n in range(count)]
 
     def rows(self, count: int, gap: float = GAP) -> list["Box"]:
         height = (self.height - gap * (count - 1)) / count
-        return [Box(self.x, self.y + n * (height + gap), self.width, height) for n in range(count)]
+        return [self.part(0, n * (height + gap), self.width, height) for n in range(count)]
 
 
-BANNER = Box(MARGIN, 6, WIDTH - 2 * MARGIN, 40)
-CARD_ROW = Box(MARGIN, 52, 860, CARD_HEIGHT)
-ISLAND = Box(MARGIN, 212, 860, 350)
-SUPPLY = Box(MARGIN, 568, 860, 50)
-TRACK = Box(878, 52, 392, 566)
-STAFF_WIDTH = 20
-_PANELS_TOP = 624
-_PANEL_HEAD, _LINE = 86, 21
+BANNER = Box(MARGIN, 5, WIDTH - 2 * MARGIN, 36)
+CARD_ROW = Box(MARGIN, 46, 780, CARD_HEIGHT)
+ISLAND = Box(MARGIN, 184, COLUMN, 412).narrow_at(NARROW_LEFT, 302)
+SUPPLY = Box(MARGIN, 600, COLUMN, 64).narrow_at(NARROW_LEFT, 718)
+TRACK = Box(402, 184, COLUMN, 480).narrow_at(NARROW_LEFT, 788)
+PANELS = Box(796, 46, 270, 618)
+#: Where the card row, the line below it and the panels begin on the narrow page.
+NARROW_CARDS, NARROW_DECKS, NARROW_PANELS = 26, 277, 1274
+_STAFF_WIDTH = 16
+_PRIZES_WIDTH = 90
 
 
-def card_row(view: v.ArnakView) -> list[tuple[v.CardView | None, Box]]:
-    slots = CARD_ROW._replace(width=CARD_ROW.width - STAFF_WIDTH).columns(6)
-    cards, artifacts = view.artifacts.row + view.items.row, len(view.artifacts.row)
-    boxes = [box._replace(x=box.x + STAFF_WIDTH * (n >= artifacts)) for n, box in enumerate(slots)]
-    return list(zip(cards, boxes, strict=True))
+def card_place(number: int, top: float) -> XY:
+    """On the narrow page, cards lie three abreast."""
+    row, column = divmod(number, 3)
+    return NARROW_LEFT + column * (CARD_WIDTH + 7), top + row * (CARD_HEIGHT + GAP)
+
+
+def card_row(view: v.ArnakView) -> Iterator[tuple[v.CardView | None, Box]]:
+    for number, card in enumerate(view.artifacts.row + view.items.row):
+        across = number * (CARD_WIDTH + GAP) + _STAFF_WIDTH * (number >= len(view.artifacts.row))
+        box = CARD_ROW.part(across, 0, CARD_WIDTH, CARD_HEIGHT)
+        yield card, box.narrow_at(*card_place(number, NARROW_CARDS))
+
+
+def staff(view: v.ArnakView) -> Box:
+    """A line down the right of the last artifact."""
+    last = len(view.artifacts.row) - 1
+    x, y = card_place(last, NARROW_CARDS)
+    across = (last + 1) * (CARD_WIDTH + GAP) + (_STAFF_WIDTH - GAP) / 2
+    return CARD_ROW.part(across, 0, 0, CARD_HEIGHT).narrow_at(min(x + CARD_WIDTH + 3.5, 388), y)
 
 
 def sites(view: v.ArnakView) -> Iterator[tuple[v.SiteView, Box]]:
-    for row, strip in enumerate(reversed(ISLAND.inset(GAP).rows(4))):
+    for row, strip in enumerate(reversed(ISLAND.inset(3).rows(4, gap=3))):
         found = [site for site in view.sites if site.row == row]
-        yield from zip(found, strip.columns(len(found)), strict=True)
+        yield from zip(found, strip.columns(len(found), gap=3), strict=True)
 
 
 def spaces(site: v.SiteView, box: Box) -> Iterator[tuple[v.SpaceView, Box]]:
-    for number, space in enumerate(site.spaces):
-        yield space, Box(box.x + 5 + 46 * number, box.bottom - 37, 43, 32)
+    """A site's reward is at its top, its spaces are in the middle, and its guardian is below."""
+    across = 2.0
+    for space in site.spaces:
+        width = 44 if site.level else 15 + 13 * sum(space.travel.values())
+        yield space, box.part(across, 30, width, 27)
+        across += width + 1
 
 
-def guardian(site: v.SiteView, box: Box) -> Box:
-    width = 78 if site.level else 62
-    return Box(box.right - width - 4, box.y + 4, width, box.height - 8)
+def guardian(box: Box) -> Box:
+    return box.part(2, 59, box.width - 4, box.height - 61)
 
 
 def supply(view: v.ArnakView) -> Iterator[tuple[v.AssistantStackView, Box]]:
@@ -85,23 +120,29 @@ def supply(view: v.ArnakView) -> Iterator[tuple[v.AssistantStackView, Box]]:
 
 def temple_stacks(view: v.ArnakView) -> Iterator[tuple[v.TempleStackView, Box]]:
     """A pyramid: three low stacks, two in the middle, one on top."""
-    places = ((0, 2), (1, 2), (2, 2), (0.5, 1), (1.5, 1), (0.85, 0))
-    for stack, (column, level) in zip(view.lost_temple.stacks, places, strict=True):
-        x, y = TRACK.x + 8 + column * 126, TRACK.y + 6 + level * 29
-        yield stack, Box(x, y, 124 if level else 162, 27)
+    places = ((4, 2, 124), (131, 2, 124), (258, 2, 124), (55, 1, 136), (195, 1, 136), (107, 0, 172))
+    for stack, (across, level, width) in zip(view.lost_temple.stacks, places, strict=True):
+        yield stack, TRACK.part(across, 4 + level * 28, width, 26)
 
 
 def track_row(row: int) -> Box:
-    """Row 0, the start, is a narrow strip at the bottom."""
-    if not row:
-        return Box(TRACK.x + 4, TRACK.bottom - 30, TRACK.width - 8, 26)
-    return Box(TRACK.x + 4, TRACK.bottom - 30 - 55 * row, TRACK.width - 8, 46)
+    """Row 0, the start, is a strip at the bottom. Row 8 is the Lost Temple."""
+    height = {0: 24, 8: 43}.get(row, 39)
+    down = TRACK.height - 4 - height - (30 + 45 * (row - 1) if row else 0)
+    return TRACK.part(4, down, TRACK.width - 8, height)
+
+
+def prizes(row: int) -> list[Box]:
+    """What a row gives the magnifier, and what it gives the notebook."""
+    strip = track_row(row)
+    return strip.part(strip.width - _PRIZES_WIDTH, 0, _PRIZES_WIDTH, strip.height).columns(2, gap=2)
 
 
 def track_spaces(view: v.ArnakView) -> dict[str, Box]:
-    boxes = {"0": track_row(0)._replace(width=290)}
+    width = TRACK.width - 8 - _PRIZES_WIDTH - 2
+    boxes = {"0": track_row(0)._replace(width=width)}
     for row in view.research:
-        strip = track_row(row.row)._replace(width=290 if row.notebook else TRACK.width - 8)
+        strip = track_row(row.row)._replace(width=width) if row.notebook else track_row(row.row)
         boxes |= zip(
             [space.id for space in row.spaces], strip.columns(len(row.spaces)), strict=True
         )
@@ -110,54 +151,38 @@ def track_spaces(view: v.ArnakView) -> dict[str, Box]:
 
 def bonuses(space: v.ResearchSpaceView, box: Box) -> Iterator[tuple[v.RewardTileView, Box]]:
     for number, tile in enumerate(space.bonuses):
-        yield tile, Box(box.right - 24 * (len(space.bonuses) - number), box.y + 2, 22, 22)
+        yield tile, box.part(box.width - 26 * (len(space.bonuses) - number), 1, 25, 25)
 
 
 def tokens(count: int, box: Box) -> list[Box]:
-    step = min(21, (box.width - 24) / max(count - 1, 1))
-    return [Box(box.x + 2 + step * number, box.bottom - 23, 21, 21) for number in range(count)]
-
-
-def flow(widths: Sequence[float], area: Box, height: float) -> list[Box]:
-    """Boxes set like words in a paragraph. They run on below the area if they must."""
-    boxes, x, y = [], area.x, area.y
-    for width in widths:
-        if x > area.x and x + width > area.right:
-            x, y = area.x, y + height + 3
-        boxes.append(Box(x, y, width, height))
-        x += width + 3
-    return boxes
+    step = min(19, (box.width - 46) / max(count - 1, 1))
+    return [box.part(2 + step * number, box.height - 21, 20, 20) for number in range(count)]
 
 
 class Chip(NamedTuple):
-    """A small labelled thing in a seat's panel, or on offer in the tray."""
+    """A small labelled thing in a seat's panel, or on offer above the hand."""
 
     spot: str | None
     label: str
     symbols: tuple[str, ...] = ()
     tip: str = ""
     tone: str = "plain"
-    #: It is one of the choices that lie nowhere else on the table.
-    offered: bool = False
+    #: The viewer needs it for a decision, so a phone keeps it in sight.
+    at_hand: bool = False
 
     @property
     def width(self) -> float:
-        return 14 + 6.2 * len(self.label) + 16 * len(self.symbols)
+        if self.tone == "stock":
+            return 48
+        return 8 + 4 * bool(self.label) + 6.6 * len(self.label) + 17 * len(self.symbols)
 
 
-def panels(view: v.ArnakView) -> list[Box]:
-    """One for each seat, then the rival's. Their height is settled by what they hold."""
-    return Box(MARGIN, _PANELS_TOP, WIDTH - 2 * MARGIN, 0).columns(max(2, len(view.players)))
-
-
-def chips(pieces: Sequence[Chip], panel: Box) -> list[Box]:
-    area = Box(panel.x + 6, panel.y + _PANEL_HEAD, panel.width - 12, 0)
-    return flow([chip.width for chip in pieces], area, _LINE)
-
-
-def hand(count: int, top: float) -> list[Box]:
-    strips = [
-        Box(MARGIN, top + row * (CARD_HEIGHT + GAP), WIDTH - 2 * MARGIN, CARD_HEIGHT)
-        for row in range(ceil(count / _HAND_COLUMNS))
-    ]
-    return [box for strip in strips for box in strip.columns(_HAND_COLUMNS)][:count]
+def flow(chips: Sequence[Chip], left: float, top: float, width: float) -> list[XY]:
+    """The corners of chips that are set like words in a paragraph."""
+    corners, x, y = [], left, top
+    for chip in chips:
+        if x > left and x + chip.width > left + width:
+            x, y = left, y + CHIP_HEIGHT + 2
+        corners.append((x, y))
+        x += chip.width + 3
+    return corners

@@ -21,12 +21,20 @@ _TONES = {
     "silver": ("#6b737d", "#e8ebef"),
     "gold": ("#9a7400", "#fbe9a6"),
     "plain": (EDGE, PAPER),
-    "spent": (EDGE, "none"),
+    "stock": ("none", "#f1e8d2"),
+    "spent": (EDGE, "#fffdf8"),
 }
 
 
+def moved(box: Box) -> dict[str, str]:
+    """The attributes that take a group to a box's place on the narrow page."""
+    if box.shift is None:
+        return {"narrow_visibility": "hidden"}
+    return {"narrow_transform": "translate({:g} {:g})".format(*box.shift)}
+
+
 def plate(parent: Svg, box: Box, fill: str, stroke: str = EDGE, **more: str | float | None) -> None:
-    x, y, width, height = box
+    x, y, width, height, _ = box
     parent.add("rect", x=x, y=y, width=width, height=height, rx=6, fill=fill, stroke=stroke, **more)
 
 
@@ -47,15 +55,22 @@ def write(
     anchor: str | None = None,
     room: float | None = None,
 ) -> None:
-    """One line, centred on y. One that may outgrow its `room` is made smaller, then cut short."""
+    """One line, centred on y. One that may outgrow its `room` is squeezed, then cut short."""
+    letter = size * (0.62 if bold else 0.55)
     if room:
-        letter = 0.64 if bold else 0.55
-        size = max(0.78 * size, min(size, room / (letter * len(text) or 1)))
-        text = clipped(text, int(room / (letter * size) + 0.5))
-    weight = 700 if bold else None
-    y += 0.35 * size
+        text = clipped(text, int(1.3 * room / letter))
+    squeezed = room if room and letter * len(text) > room else None
     parent.add(
-        "text", text, x=x, y=y, font_size=size, font_weight=weight, fill=fill, text_anchor=anchor
+        "text",
+        text,
+        x=x,
+        y=y + 0.35 * size,
+        font_size=size,
+        font_weight=700 if bold else None,
+        fill=fill,
+        text_anchor=anchor,
+        textLength=squeezed,
+        lengthAdjust="spacingAndGlyphs" if squeezed else None,
     )
 
 
@@ -75,7 +90,7 @@ def points(parent: Svg, number: int, x: float, y: float) -> None:
     """A shield with victory points."""
     shield = f"M{x - 10:.4g} {y - 9:.4g}h20v12l-10 8l-10-8z"
     parent.add("path", d=shield, fill="#6a3d9a" if number >= 0 else INK)
-    write(parent, str(number), x, y - 0.5, 11.5, bold=True, fill="#fff", anchor="middle")
+    write(parent, str(number), x, y - 0.5, 12, bold=True, fill="#fff", anchor="middle")
 
 
 def card_tip(card: CardView) -> str:
@@ -84,40 +99,61 @@ def card_tip(card: CardView) -> str:
     return f"{card.name} ({facts}). {'Free action. ' * card.free}{card.text}"
 
 
-def card(
-    parent: Svg, face: CardView, box: Box, spot: str | None, *, priced: bool, held: bool = False
-) -> None:
+def card(parent: Svg, face: CardView, box: Box, *, priced: bool) -> None:
     """A card for sale shows its price. An artifact in hand shows the tablet that it takes."""
-    group = thing(parent, card_tip(face), spot, data_hand="" if held else None)
-    toned(group, box, face.kind)
-    plate(group, box._replace(height=23), _TONES[face.kind][0], "none")
-    room = box.width - 8
-    write(
-        group, face.name, box.cx, box.y + 12, 13, bold=True, fill="#fff", anchor="middle", room=room
-    )
-    lines = wrap(face.text, 20)
-    size = 12 if len(lines) <= 5 else 10.5
-    lines = lines if len(lines) <= 5 else wrap(face.text, 22)
+    _heading(parent, face, box, 21)
+    lines = wrap(face.text, 18)
+    size, lines = (12, lines) if len(lines) <= 5 else (10.5, wrap(face.text, 21))
     for number, line in enumerate(lines):
-        y = box.y + 66 + (number - (len(lines) - 1) / 2) * (size + 2.5)
-        write(group, line, box.cx, y, size, anchor="middle")
-    y = box.bottom - 14
-    icons(group, spelled(face.travel), box.x + 4, y, 21, align=0)
+        y = box.y + 58 + (number - (len(lines) - 1) / 2) * (size + 1.5)
+        write(parent, line, box.cx, y, size, anchor="middle")
+    y = box.bottom - 13
+    icons(parent, spelled(face.travel), box.x + 3, y, 19, align=0)
     if priced:
         ((resource, number),) = face.cost.items()
-        write(group, str(number), box.cx - 1, y, 16, bold=True, anchor="end")
-        icon(group, resource, box.cx + 11, y)
+        write(parent, str(number), box.cx - 4, y, 16, bold=True, anchor="end")
+        icon(parent, resource, box.cx + 7, y, 19)
     elif face.kind == "artifact":
-        icons(group, ("tablet", "=>"), box.cx + 4, y, 18)
+        icons(parent, ("tablet", "=>"), box.cx + 2, y, 18)
     if face.free:
-        bolt = f"M{box.right - 33:.4g} {y - 9:.4g}l-8 10h5l-2 8l8-11h-5z"
-        group.add("path", d=bolt, fill="#f2c230", stroke=INK)
+        icon(parent, "free", box.right - 33, y)
     if face.points:
-        points(group, face.points, box.right - 15, y - 1)
+        points(parent, face.points, box.right - 14, y - 1)
+
+
+def small_card(parent: Svg, face: CardView, x: float, y: float) -> None:
+    """A card in hand on a phone: no larger than its words need, so that a whole hand fits."""
+    text = "1 tablet: " * (face.kind == "artifact") + face.text
+    letters = max(8, len(face.name) - 2, len(text) // 3)
+    while len(lines := wrap(text, letters, break_long_words=False)) > 3:
+        letters += 1
+    width = max(7.5 * len(face.name) + 6 + 11 * face.free, 6.5 * max(map(len, lines)) + 26)
+    box = Box(x, y, width, 62)
+    _heading(parent, face, box, 18, aside=11 * face.free)
+    if face.free:
+        icon(parent, "free", box.right - 8, y + 9, 15)
+    for number, symbol in enumerate(spelled(face.travel)):
+        icon(parent, symbol, x + 11, y + 30 + 20 * number, 19)
+    for number, line in enumerate(lines):
+        write(parent, line, x + 23, y + 26 + 13.5 * number)
+
+
+def _heading(parent: Svg, face: CardView, box: Box, height: float, aside: float = 0) -> None:
+    """A blank card with its name."""
+    toned(parent, box, face.kind)
+    plate(parent, box._replace(height=height), _TONES[face.kind][0], "none")
+    x, y, room = box.cx - aside / 2, box.y + height / 2, box.width - 6 - aside
+    write(parent, face.name, x, y, bold=True, fill="#fff", anchor="middle", room=room)
 
 
 def chip(parent: Svg, piece: Chip, box: Box) -> None:
-    group = thing(parent, piece.tip, piece.spot, data_hand="" if piece.offered else None)
+    at_hand = "" if piece.at_hand else None
+    group = thing(parent, piece.tip, piece.spot, data_hand=at_hand, **moved(box))
     toned(group, box, piece.tone)
-    write(group, piece.label, box.x + 5, box.cy, 11, fill=MUTED if piece.tone == "spent" else None)
-    icons(group, piece.symbols, box.right - 3, box.cy, 16, align=1)
+    if piece.tone == "stock":
+        icon(group, piece.symbols[0], box.x + 13, box.cy)
+        write(group, piece.label, box.x + 35, box.cy, 15, bold=True, anchor="middle")
+        return
+    if piece.label:
+        write(group, piece.label, box.x + 5, box.cy, fill=MUTED if piece.tone == "spent" else None)
+    icons(group, piece.symbols, box.right - 4, box.cy, 17, align=1)

@@ -28,6 +28,7 @@ def draw(view: v.ArnakView, names: Sequence[str]) -> Sheet:
         _rival(sheet, view.rival)
     for player in sorted(view.players, key=lambda player: player.seat == view.viewer):
         _player(sheet, view, player, names[player.seat])
+    sheet.begin_question()
     _question(sheet, view, names)
     return sheet
 

@@ -106,6 +106,9 @@ def text(effect: Effect) -> str:
             return ", or ".join(map(text, options))
         case fx.Either(options, picks):
             return f"choose {picks} of: {', '.join(map(text, options))}"
+        case fx.Trade(cost, fx.Either((fx.Gain(first), fx.Gain(second)), 1)):
+            gains = f"{amount_text(first)} or {amount_text(second)}"
+            return f"pay {amount_text(cost)} to gain either {gains}"
         case fx.Trade(cost, then):
             price = "discard a card" if "discard" in counts(cost) else f"pay {amount_text(cost)}"
             return f"{price} to {text(then).replace('; ', ' and ')}"

@@ -26,10 +26,19 @@ def write(
     *,
     anchor: str | None = None,
     bold: bool = False,
+    **marks: str | float,
 ) -> Svg:
     weight = 700 if bold else None
     return parent.add(
-        "text", text, x=x, y=y, font_size=size, fill=fill, text_anchor=anchor, font_weight=weight
+        "text",
+        text,
+        x=x,
+        y=y,
+        font_size=size,
+        fill=fill,
+        text_anchor=anchor,
+        font_weight=weight,
+        **marks,
     )
 
 
@@ -65,7 +74,7 @@ def token(parent: Svg, letter: str, x: float, y: float, size: float) -> None:
 
 
 def master(parent: Svg, seat: int, x: float, y: float, size: float) -> None:
-    """A hooded figure that bears its seat's number."""
+    """A hooded figure that bears its seat's shape."""
     square = _unit_square(parent, x, y, size)
     square.add(
         "path",
@@ -76,7 +85,7 @@ def master(parent: Svg, seat: int, x: float, y: float, size: float) -> None:
         stroke_linejoin="round",
     )
     square.add("ellipse", cy=-4.2, rx=1.5, ry=1.7, fill=INK, opacity=0.55)
-    write(square, str(seat), 0, 6, 8.4, "#fff", anchor="middle", bold=True)
+    square.add_seat(seat, 0, 3.2, 6, fill="#fff")
 
 
 def blank_card(parent: Svg, x: float, y: float, width: float, height: float, size: float) -> None:

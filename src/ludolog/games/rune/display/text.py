@@ -35,6 +35,7 @@ def draw(view: RuneView, names: Sequence[str]) -> Sheet:
             _hand(sheet, view, player.hand)
     sheet.line()
     _key(sheet, view)
+    sheet.begin_question()
     sheet.line((words.situation(view, names), "bold"))
     return sheet
 

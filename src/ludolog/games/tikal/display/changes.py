@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ludolog.games.tikal.components import TILES
 from ludolog.games.tikal.display import words
-from ludolog.games.tikal.display.words import joined, place_words
+from ludolog.games.tikal.display.words import TREASURES, joined, place_words
 from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView
@@ -16,7 +16,10 @@ _LEADER_PLACES = {"reserve": "the reserve", "guard": "its guard post", "removed"
 
 def describe(before: TikalView, after: TikalView, names: Sequence[str]) -> list[str]:
     # Two players may share a name.
-    who = [name if names.count(name) == 1 else f"{name} (seat {n})" for n, name in enumerate(names)]
+    who = [
+        name if names.count(name) == 1 else f"{name} (player {n + 1})"
+        for n, name in enumerate(names)
+    ]
     old = {place.at: place for place in before.hexes}
     new = {place.at: place for place in after.hexes}
     places = {at: place_words(place) for at, place in (old | new).items()}
@@ -163,7 +166,7 @@ def _journeys(left: Counter[str], came: Counter[str]) -> str:
 def _treasures(name: str, had: ExpeditionView, has: ExpeditionView) -> Iterator[str]:
     was, now = Counter(had.treasures), Counter(has.treasures)
     deeds = [
-        f"{verb} {'treasure' if kinds.total() == 1 else 'treasures'} {joined([*kinds.elements()])}"
+        f"{verb} {joined(counted(n, TREASURES[kind]) for kind, n in kinds.items())}"
         for verb, kinds in (("gives up", was - now), ("gets", now - was))
         if kinds
     ]

@@ -25,7 +25,7 @@ from ludolog.games.tikal.display.outcomes import (
     new_paths,
     swap_gain,
 )
-from ludolog.games.tikal.display.words import place_words
+from ludolog.games.tikal.display.words import TREASURES, place_words
 from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.moves import (
     Bid,
@@ -165,7 +165,7 @@ def _swap(view: TikalView, seat: int, move: Swap, names: Sequence[str]) -> str:
     sides = (seat, move.take), (move.opponent, move.give)
     return _action(
         view,
-        f"Swap treasure {move.give} for {names[move.opponent]}'s treasure {move.take}",
+        f"Swap a {TREASURES[move.give]} for {names[move.opponent]}'s {TREASURES[move.take]}",
         PRICES["swap"],
         [
             f"{names[owner]}'s treasures are worth {gain} more"
@@ -262,6 +262,7 @@ def tile(name: str) -> Component:
 def treasure(kind: int) -> Component:
     return Component(
         name=f"Treasure {kind}",
+        text=TREASURES[kind],
         figures={"copies": WAFERS_OF_A_KIND, "set_points": list(SET_POINTS[1:])},
     )
 

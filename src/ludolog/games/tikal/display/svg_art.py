@@ -21,16 +21,31 @@ _GROUND = {
     "treasure": "#f3dc94",
     "volcano": "#6b5750",
 }
-# A shape for each seat, so that colour is never needed: a disc, a square, a diamond and a house.
-_SEAT_SHAPES = (
-    "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0z",
-    "M-9-9h18v18h-18z",
-    "M0-12.5L12 0L0 12.5L-12 0z",
-    "M0-12L10.5-3L8 9H-8L-10.5-3z",
-)
-_TREASURE_COLOURS = (
-    *("#f6c9c0", "#f8dca2", "#eef0a4", "#c4e6b4"),
-    *("#b4e4e0", "#bfd3f5", "#dac8f2", "#e3ddd2"),
+# By kind: the wafer's colour, and its picture in a circle of radius 12.
+_TREASURES = (
+    (
+        "#f6c9c0",
+        "M-7-7h14v7q0 6-7 9q-7-3-7-9zM-5-3v2.5h3.5v-2.5zM1.5-3v2.5h3.5v-2.5zM-2.5 3v2h5v-2z",
+    ),
+    ("#f8dca2", "M-4.5-8h9l-2 4q5 2 4.5 6t-4 6h-6q-3.5-2-4-6t4.5-6z"),
+    (
+        "#eef0a4",
+        "M0-9.5l2 5l4.7-2.2l-2.2 4.7l5 2l-5 2l2.2 4.7l-4.7-2.2"
+        "l-2 5l-2-5l-4.7 2.2l2.2-4.7l-5-2l5-2l-2.2-4.7l4.7 2.2z",
+    ),
+    ("#c4e6b4", "M0-10l3 4v8h3v2.5h-4.5v5h-3v-5h-4.5v-2.5h3v-8z"),
+    (
+        "#b4e4e0",
+        "M-9-1q1-7 9-7t9 7l-6 6l1.5 3h-9l1.5-3zM-.5-6v10h1v-10z"
+        "M-5.5-4l3 8l1-.4l-3-8zM5.5-4l-3 8l-1-.4l3-8z",
+    ),
+    (
+        "#bfd3f5",
+        "M-6 2.5a6 6 0 1 0 12 0a6 6 0 1 0-12 0M-3.5 2.5a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0"
+        "M0-3.5l-4-3.5l2-2h4l2 2z",
+    ),
+    ("#dac8f2", "M-7 6l-2-11l5.5 4l3.5-7l3.5 7l5.5-4l-2 11z"),
+    ("#e3ddd2", "M-7-7h14q0 8-5.5 9v4h3.5v2.5h-10v-2.5h3.5v-4q-5.5-1-5.5-9z"),
 )
 
 
@@ -44,6 +59,10 @@ def toward(side: float, distance: float) -> XY:
     return distance * sin(radians(60 * side)), -distance * cos(radians(60 * side))
 
 
+def transform(at: XY, scale: float = 1) -> str:
+    return f"translate({at[0]:.1f} {at[1]:.1f})" + f" scale({scale:g})" * (scale != 1)
+
+
 def group(
     parent: Svg,
     at: XY,
@@ -51,11 +70,13 @@ def group(
     spot: str | None = None,
     tip: str = "",
     *,
-    in_hand: bool = False,
+    narrow_scale: float | None = None,
+    **marks: str | None,
 ) -> Svg:
-    """`in_hand` marks a piece to choose from off the board, which a phone shows larger."""
-    transform = f"translate({at[0]:.1f} {at[1]:.1f})" + (f" scale({scale:g})" * (scale != 1))
-    node = parent.add("g", transform=transform, spot=spot, data_hand="" if in_hand else None)
+    """A phone shows the map at about half size, so what must be read there has a `narrow_scale`."""
+    if narrow_scale:
+        marks["narrow_transform"] = transform(at, narrow_scale)
+    node = parent.add("g", transform=transform(at, scale), spot=spot, **marks)
     if tip:
         node.add("title", tip)
     return node
@@ -70,6 +91,7 @@ def write(
     *,
     anchor: str | None = "middle",
     bold: bool = False,
+    **marks: str | float,
 ) -> None:
     """Text centred on a height; with no anchor it starts at the point."""
     parent.add(
@@ -81,6 +103,7 @@ def write(
         fill=fill,
         text_anchor=anchor,
         font_weight=700 if bold else None,
+        **marks,
     )
 
 
@@ -111,7 +134,10 @@ def tile(
     """A whole hex. `number` is a temple's value, shown on a `plate`, or a treasure's wafers."""
     hexagon(parent, _GROUND[terrain], "#5d6b43")
     if terrain == "temple":
-        _temple(parent, number, plate)
+        temple(parent)
+        sign = group(parent, (0, -12), narrow_scale=1.45)
+        sign.add("rect", x=-11, y=-10, width=22, height=20, rx=4, fill=plate)
+        write(sign, number, (0, 0), 16, "#fff", bold=True)
     elif terrain == "treasure":
         _dig_site(parent, number)
     elif terrain == "volcano":
@@ -119,7 +145,7 @@ def tile(
     elif terrain == "base":
         for x, y, scale in ((-17, -17, 0.9), (17, -17, 0.9), (0, -20, 1.25)):
             tent(group(parent, (x, y), scale), "#a9814b")
-        write(parent, "BASE", (0, -2), 8, FAINT, bold=True)
+        write(parent, "BASE", (0, -2), 8, FAINT, bold=True, narrow_display="none")
     else:
         for x, y, scale in ((-17, -13, 0.8), (16, -12, 0.9), (-1, -19, 1.1)):
             _tree(group(parent, (x, y), scale))
@@ -131,12 +157,10 @@ def tile(
                 edge.add("rect", x=left, y=3 - APOTHEM, width=12, height=10, rx=3.5)
 
 
-def _temple(parent: Svg, value: int, plate: str) -> None:
+def temple(parent: Svg) -> None:
     steps = "M-27 1v-8h5v-8h5v-8h5v-8h4v-5h16v5h4v8h5v8h5v8h5v8z"
     parent.add("path", d=steps, fill="#cfc6ad", stroke="#6d6551", stroke_linejoin="round")
     parent.add("path", d="M-22-7h44M-17-15h34M-12-23h24M-8-31h16", stroke="#9c937a")
-    parent.add("rect", x=-11, y=-22, width=22, height=21, rx=4, fill=plate)
-    write(parent, value, (0, -11.5), 15, "#fff", bold=True)
 
 
 def _dig_site(parent: Svg, wafers: int) -> None:
@@ -145,7 +169,7 @@ def _dig_site(parent: Svg, wafers: int) -> None:
         y = -9 - 4 * layer
         parent.add("ellipse", cy=y, rx=14, ry=10, fill="#f7c531", stroke="#86620a")
     if wafers:
-        write(parent, wafers, (0, -5 - 4 * wafers), 14, bold=True)
+        write(group(parent, (0, -5 - 4 * wafers), narrow_scale=1.6), wafers, (0, 0), 15, bold=True)
 
 
 def _volcano(parent: Svg) -> None:
@@ -161,22 +185,30 @@ def _tree(parent: Svg) -> None:
     parent.add("path", d=crown, fill="#72ab64", stroke="#4d8447")
 
 
+def wafer(parent: Svg) -> None:
+    """A treasure that lies face down."""
+    parent.add("ellipse", rx=11, ry=8, fill="#f7c531", stroke="#86620a")
+
+
 def crossing(parent: Svg, side: int, cost: int) -> None:
     """A path over one side of the hex at the origin, with its cost."""
-    path = parent.add("g", transform=f"rotate({60 * side})", fill=CARD, stroke="#55503f")
-    path.add("rect", x=-8, y=-11 - APOTHEM, width=16, height=22, rx=6)
-    write(parent, cost, toward(side, APOTHEM), 13, bold=True)
+    stepping_stone(group(parent, toward(side, APOTHEM), narrow_scale=1.36), cost)
 
 
-def token(parent: Svg, seat: int, text: object) -> None:
-    parent.add(
-        "path", d=_SEAT_SHAPES[seat], fill=SEAT_COLOURS[seat], stroke="#fff", stroke_width=1.5
-    )
-    write(parent, text, (0, 0), 12 if len(str(text)) < 2 else 9.5, "#fff", bold=True)
+def stepping_stone(parent: Svg, cost: int) -> None:
+    parent.add("circle", r=9, fill=CARD, stroke="#55503f")
+    write(parent, cost, (0, 0), 14, bold=True)
+
+
+def token(parent: Svg, seat: int, count: int | None = None) -> None:
+    """A seat's shape. With a count, it is that many explorers."""
+    parent.add_seat(seat, 0, 0, 20, fill=SEAT_COLOURS[seat], stroke="#fff", stroke_width=1.5)
+    if count is not None:
+        write(parent, count, (0, 0), 14 if count < 10 else 11, "#fff", bold=True)
 
 
 def leader(parent: Svg, seat: int) -> None:
-    token(parent, seat, "")
+    token(parent, seat)
     points = [toward(0.6 * corner, 3.2 if corner % 2 else 7.5) for corner in range(10)]
     parent.add("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), fill="#fff")
 
@@ -186,7 +218,7 @@ def tent(parent: Svg, fill: str, seat: int | None = None) -> None:
     if seat is None:
         parent.add("path", d="M-4 8.5L0-1L4 8.5z", fill="#4d3a1f")
     else:
-        write(parent, seat, (0, 2.5), 10, "#fff", bold=True)
+        parent.add_seat(seat, 0, 2.5, 8, fill="#fff")
 
 
 def camp(parent: Svg, seat: int) -> None:
@@ -196,11 +228,12 @@ def camp(parent: Svg, seat: int) -> None:
 def shield(parent: Svg, seat: int) -> None:
     outline = "M0-11L9-8V1Q9 8 0 12Q-9 8-9 1V-8z"
     parent.add("path", d=outline, fill=SEAT_COLOURS[seat], stroke="#fff", stroke_width=1.5)
-    write(parent, seat, (0, 0), 11, "#fff", bold=True)
+    parent.add_seat(seat, 0, 0, 9, fill="#fff")
 
 
 def treasure(parent: Svg, kind: int, held: int) -> None:
     """A stack of wafers of one kind, fanned upward."""
+    colour, picture = _TREASURES[kind]
     for layer in reversed(range(held)):
-        parent.add("circle", cy=-5 * layer, r=11, fill=_TREASURE_COLOURS[kind], stroke="#55503f")
-    write(parent, kind, (0, 0), 13, bold=True)
+        parent.add("circle", cy=-4 * layer, r=12, fill=colour, stroke="#55503f")
+    parent.add("path", d=picture, fill=INK, fill_rule="evenodd", transform="scale(.9)")

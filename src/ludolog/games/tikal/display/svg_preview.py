@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import atan2, degrees, dist
 
 from ludolog.games.tikal.board import STONES
-from ludolog.games.tikal.display import svg, svg_art
+from ludolog.games.tikal.display import svg, svg_art, svg_map
 from ludolog.games.tikal.display.outcomes import new_paths
 from ludolog.games.tikal.display.svg_art import ACCENT, XY, group
 from ludolog.games.tikal.grid import SIDES
@@ -24,7 +24,8 @@ from ludolog.rules import Cell, Move, Svg
 
 
 def preview(view: TikalView, move: Move) -> Svg | None:
-    layer, seat = Svg(pointer_events="none"), view.seat
+    overlay, seat = Svg(pointer_events="none"), view.seat
+    layer = svg_map.layer(overlay)
     hexes = {place.at: place for place in view.hexes}
     if seat is None:
         return None
@@ -32,7 +33,7 @@ def preview(view: TikalView, move: Move) -> Svg | None:
         case Lay() if view.tile:
             _laid(layer, view, view.tile, move)
         case Walk(figure, source, target) | Transfer(figure, source, target):
-            start, _ = svg.figure_places(hexes[source])[seat, figure]
+            start, _ = svg_map.figure_places(hexes[source])[seat, figure]
             _arrow(layer, start, svg_art.centre(target), dashed=isinstance(move, Transfer))
             _ring(layer, target, hexes[target].crossings)
         case Enter(_, at):
@@ -47,15 +48,25 @@ def preview(view: TikalView, move: Move) -> Svg | None:
                 f"{hexes[at].wafers} → {hexes[at].wafers - 1}",
             )
         case Camp(at):
-            svg_art.camp(group(_ring(layer, at, hexes[at].crossings), svg.CAMP_AT, 1.5), seat)
+            svg_art.camp(group(_ring(layer, at, hexes[at].crossings), svg_map.CAMP_AT, 1.5), seat)
         case Guard(at):
-            svg_art.shield(group(_ring(layer, at, hexes[at].crossings), svg.GUARD_AT, 1.1), seat)
+            svg_art.shield(
+                group(_ring(layer, at, hexes[at].crossings), svg_map.GUARD_AT, 1.1), seat
+            )
         case Swap(opponent, give, take):
-            _arrow(layer, svg.treasure_at(seat, give), svg.treasure_at(opponent, give))
-            _arrow(layer, svg.treasure_at(opponent, take), svg.treasure_at(seat, take))
+            _hand_over(overlay, give, seat, opponent)
+            _hand_over(overlay, take, opponent, seat)
         case _:
             return None
-    return layer
+    return overlay
+
+
+def _hand_over(overlay: Svg, kind: int, giver: int, taker: int) -> None:
+    for narrow, node in (
+        (False, overlay.add("g", narrow_display="none")),
+        (True, overlay.add("g", display="none", narrow_display="inline")),
+    ):
+        _arrow(node, *(svg.treasure_at(seat, kind, narrow=narrow) for seat in (giver, taker)))
 
 
 def journey(view: TikalView, seat: int, steps: Sequence[Enter | Transfer | Walk]) -> Svg | None:
@@ -63,15 +74,16 @@ def journey(view: TikalView, seat: int, steps: Sequence[Enter | Transfer | Walk]
     first, last = steps[0], steps[-1]
     if len(steps) == 1 or isinstance(last, Enter):
         return preview(view, first)
-    layer, hexes = Svg(pointer_events="none"), {place.at: place for place in view.hexes}
+    overlay, hexes = Svg(pointer_events="none"), {place.at: place for place in view.hexes}
+    layer = svg_map.layer(overlay)
     for step in steps:
         if not isinstance(step, Enter):
             start = svg_art.centre(step.source)
             if step is first:
-                start, _ = svg.figure_places(hexes[step.source])[seat, step.figure]
+                start, _ = svg_map.figure_places(hexes[step.source])[seat, step.figure]
             _arrow(layer, start, svg_art.centre(step.target), dashed=isinstance(step, Transfer))
     _ring(layer, last.target, hexes[last.target].crossings)
-    return layer
+    return overlay
 
 
 def _laid(layer: Svg, view: TikalView, tile: TileView, move: Lay) -> None:
@@ -94,8 +106,9 @@ def _ring(layer: Svg, cell: Cell, crossings: Sequence[int]) -> Svg:
 
 
 def _badge(node: Svg, text: str) -> None:
-    node.add("rect", x=-29, y=-25, width=58, height=25, rx=12, fill=ACCENT, stroke="#fff")
-    svg_art.write(node, text, (0, -12.5), 15, "#fff", bold=True)
+    node = group(node, (0, -12.5), narrow_scale=1.5)
+    node.add("rect", x=-29, y=-12.5, width=58, height=25, rx=12, fill=ACCENT, stroke="#fff")
+    svg_art.write(node, text, (0, 0), 15, "#fff", bold=True)
 
 
 def _arrow(layer: Svg, start: XY, end: XY, *, dashed: bool = False) -> None:

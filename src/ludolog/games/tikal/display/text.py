@@ -68,6 +68,7 @@ def draw(view: TikalView, names: Sequence[str]) -> Sheet:
         else:
             turned = STONES[view.tile.name]
             _small_tiles(sheet, [(f"r{r}", turned[r]) for r in rotations_of(view.tile.name)])
+    sheet.begin_question()
     sheet.line(
         (words.headline(view, names), "bold" if view.seat is None else seat_style(view.seat))
     )

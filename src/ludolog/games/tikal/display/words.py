@@ -8,6 +8,8 @@ from ludolog.games.tikal.grid import written
 from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import AuctionView, ExpeditionView, HexView, TikalView
 
+#: What we picture on each kind of treasure.
+TREASURES = ("mask", "jar", "sun", "dagger", "shell", "ring", "crown", "cup")
 _SIDES = ("north", "north-east", "south-east", "south", "south-west", "north-west")
 
 

@@ -1,10 +1,14 @@
 // The drawing, its clickable spots and the preview that lies over it.
 
-import { Watched, fill, html, parseDrawing, svg, whenChanged } from "../ui/dom.js";
+import { Watched, fill, html, svg, whenChanged } from "../ui/dom.js";
+import { onLongPress } from "../ui/presses.js";
 import { iconButton } from "../ui/widgets.js";
 import { spotBadges } from "./badges.js";
+import { NARROW_LAYOUT, PHONE_UNITS, laidOut } from "./layouts.js";
+import { changedPieces } from "./marks.js";
 import { inertCopy, outline, outlineFilters } from "./outlines.js";
 import { spotName, titleOf } from "./pieces.js";
+import { moveOf } from "./steps.js";
 
 function centreOf(node) {
   const { x, y, width, height } = node.getBoundingClientRect();
@@ -15,8 +19,11 @@ export class Board extends Watched {
   drawing = null;
   /** The piece of the drawing that was last clicked or focused, if it has words. */
   tapped = null;
+  /** The piece whose words are asked for, by a long press or by a tap that picks nothing. */
+  reading = null;
   #selection;
   #layers = {
+    marks: svg("g"),
     spots: svg("g"),
     pointer: svg("g"),
     front: svg("g"),
@@ -31,7 +38,7 @@ export class Board extends Watched {
     Object.values(this.#layers),
   );
 
-  constructor(playback, selection) {
+  constructor(playback, selection, signal) {
     super();
     this.#selection = selection;
     this.pane = html("div", {
@@ -44,24 +51,34 @@ export class Board extends Watched {
     this.zoom = iconButton("zoom", "Zoom", () => this.#toggleZoom());
     this.zoom.setAttribute("aria-pressed", false);
 
+    onLongPress(this.pane, (event) => this.read(this.#nodesAt(event).find(titleOf)));
+
     const showDrawing = whenChanged((markup) => this.#draw(markup));
+    const showMarks = whenChanged(() => this.#markChanges(playback));
     const showSpots = whenChanged(() => this.#markSpots());
-    const showSelected = whenChanged(() => this.#keepPreviewInSight());
+    const showSelected = whenChanged(() => {
+      const { steps, seat } = playback.timeline;
+      const isMidTurn = selection.isTouched || moveOf(steps.at(-1))?.seat === seat;
+      if (isMidTurn) requestAnimationFrame(() => this.#keepChoiceInSight());
+    });
     const showPreview = whenChanged((markup) =>
-      fill(this.#layers.preview, markup && parseDrawing(markup)),
+      fill(this.#layers.preview, markup && laidOut(markup)),
     );
     const show = () => {
       const { frame } = playback;
-      showDrawing(frame.svg);
-      showSpots(frame.svg, selection.choices, selection.picked, selection.selected);
-      showPreview((selection.hovered ?? selection.selected)?.preview);
-      showSelected(selection.selected?.text);
+      showDrawing(frame.svg, NARROW_LAYOUT.matches);
+      showMarks(this.drawing, frame.event, playback.isPast);
+      showSpots(this.drawing, selection.choices, selection.picked, selection.selected);
+      showPreview((selection.hovered ?? selection.selected)?.preview, NARROW_LAYOUT.matches);
+      showSelected(selection.selected?.text, selection.picked);
       this.pane.dataset.ply = frame.ply;
       this.pane.classList.toggle("loading", frame.ply !== playback.ply);
+      this.pane.classList.toggle("picking", selection.picked.length > 0);
       this.pane.classList.toggle("ended", Boolean(frame.ending));
     };
     playback.watch(show);
     selection.watch(show);
+    NARROW_LAYOUT.addEventListener("change", show, { signal });
   }
 
   /** The pieces that the viewer holds or chooses among. */
@@ -69,15 +86,16 @@ export class Board extends Watched {
     return [...this.drawing.querySelectorAll("[data-hand]")];
   }
 
-  /** Whether the drawing is wider than the room that it has. */
-  get isCut() {
-    return this.pane.scrollWidth > this.pane.clientWidth;
-  }
-
   /** What the drawing says is being asked now. */
   get question() {
     const node = this.drawing.querySelector("[data-question]");
     return node && (titleOf(node) ?? node.textContent);
+  }
+
+  /** Show a piece's words beside it, or with no piece put them away. */
+  read(piece) {
+    this.reading = piece ?? null;
+    this.changed();
   }
 
   #listeners() {
@@ -93,6 +111,7 @@ export class Board extends Watched {
         const under = this.#nodesAt(event);
         const ofSpot = spot && under.find((node) => node.dataset.spot === spot && titleOf(node));
         this.#tap(ofSpot || under.find(titleOf));
+        this.read(spot ? null : this.tapped);
         selection.click(this.#spotsAt(event), event.detail > 1);
       },
       pointermove: (event) =>
@@ -159,15 +178,10 @@ export class Board extends Watched {
 
   #markSpots() {
     const { picked, choices, next, chosenSpots } = this.#selection;
-    const { spots, front } = this.#layers;
+    const { spots } = this.#layers;
     const unchosen = new Set([...next].filter((spot) => !chosenSpots.has(spot)));
     this.#outlinePointed(null);
     fill(spots, this.#outlines("next", unchosen), this.#outlines("picked", chosenSpots));
-    const inFront = spots.firstChild ? [...this.drawing.querySelectorAll("[data-front]")] : [];
-    fill(
-      front,
-      inFront.map((node) => inertCopy(node, this.drawing)),
-    );
     fill(this.#layers.badges, spotBadges(this.#selection.badges, this.drawing));
     const usable = new Set(choices.flatMap((choice) => choice.spots));
     const stops = new Set([...next, ...picked]);
@@ -191,26 +205,50 @@ export class Board extends Watched {
     }
   }
 
+  async #markChanges(playback) {
+    const { drawing } = this;
+    const { frame } = playback;
+    fill(this.#layers.marks);
+    // Marks are only a help, and a failed connection is reported by whoever follows the game.
+    const pieces = await changedPieces(playback, drawing).catch(() => []);
+    if (drawing !== this.drawing || frame.event !== playback.frame.event) return;
+    fill(
+      this.#layers.marks,
+      pieces.map((piece) => outline(piece, drawing, "changed")),
+    );
+  }
+
   #draw(markup) {
     const { pane } = this;
-    const drawing = (this.drawing = parseDrawing(markup));
+    const drawing = (this.drawing = laidOut(markup));
     drawing.setAttribute("role", "group");
+    fill(
+      this.#layers.front,
+      [...drawing.querySelectorAll("[data-front]")].map((node) => inertCopy(node, drawing)),
+    );
     drawing.append(this.#overlay);
     const { width, height } = drawing.viewBox.baseVal;
     drawing.style.setProperty("--width", width);
     drawing.style.setProperty("--ratio", width / height);
+    drawing.style.setProperty("--screens", width / PHONE_UNITS);
     if (pane.contains(document.activeElement)) pane.focus({ preventScroll: true });
     const { scrollLeft, scrollTop } = pane;
     fill(pane, drawing).scrollTo(scrollLeft, scrollTop);
+    this.reading = null;
     this.#tap(null);
   }
 
-  /** On a phone, or zoomed, a move that is chosen from the list may lie out of sight. */
-  #keepPreviewInSight() {
-    const preview = this.#layers.preview.firstChild;
-    if (!preview) return;
-    const [{ x, y }, view] = [centreOf(preview), this.pane.getBoundingClientRect()];
-    if (x < view.left || x > view.right || y < view.top || y > view.bottom) this.#centreOn(preview);
+  /** On a phone, or zoomed, the chosen move or all that can be picked next may lie out of sight. */
+  #keepChoiceInSight() {
+    const { next, selected } = this.#selection;
+    const preview = selected?.preview && this.#layers.preview.firstChild;
+    const isNext = (node) => next.has(node.dataset.spot) && !node.matches("[data-hand]");
+    const wanted = (preview ? [preview] : this.#spotNodes().filter(isNext)).filter(
+      (node) => getComputedStyle(node).visibility === "visible",
+    );
+    const isInSight = ({ x, y }) => this.pane.contains(document.elementFromPoint(x, y));
+    if (wanted.map(centreOf).some(isInSight)) return;
+    wanted[0]?.scrollIntoView({ block: "center", inline: "center" });
   }
 
   #centreOn(node) {
@@ -228,7 +266,7 @@ export class Board extends Watched {
       pane.focus({ preventScroll: true });
     } else {
       pane.scrollTo(0, 0);
-      this.#keepPreviewInSight();
+      this.#keepChoiceInSight();
     }
   }
 }

@@ -26,7 +26,8 @@ const ADDRESS_MILLISECONDS = 200;
 export function screenState(playback, address, signal) {
   const selection = new MoveSelection();
   const seekBar = new SeekBar(playback, signal);
-  const [board, comparison] = [new Board(playback, selection), new Comparison(playback)];
+  const board = new Board(playback, selection, signal);
+  const comparison = new Comparison(playback);
   const seek = (ply) => seekBar.seek(ply);
   return { playback, address, signal, selection, seekBar, board, comparison, seek };
 }
@@ -56,7 +57,7 @@ export function gameScreen(screen, parts) {
     "div",
     { class: "stage" },
     board.pane,
-    html("div", { class: "under" }, tappedView(board, selection), seekBar.node, board.zoom),
+    html("div", { class: "under" }, tappedView(board, signal), seekBar.node, board.zoom),
   );
   const panels = html(
     "div",

@@ -4,6 +4,7 @@ import { svg } from "../ui/dom.js";
 
 /** The colour and thickness of each kind of outline. */
 const OUTLINES = {
+  changed: ["#8a2be2", 2.5],
   next: ["#ff7300", 2],
   pointed: ["#4a94ff", 2],
   picked: ["#1456d8", 3.5],
@@ -15,6 +16,7 @@ const LIVE_ATTRIBUTES = [
   "data-front",
   "data-hand",
   "data-question",
+  "data-watch",
   "tabindex",
   "role",
   "aria-label",
@@ -53,7 +55,7 @@ export function inertCopy(node, drawing) {
 export function outline(node, drawing, kind) {
   const attributes = {
     class: kind,
-    "data-outline": node.dataset.spot,
+    "data-outline": node.dataset.spot ?? "",
     filter: `url(#outline-${kind})`,
   };
   return svg("g", attributes, inertCopy(node, drawing));

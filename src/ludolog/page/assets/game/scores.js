@@ -3,7 +3,7 @@
 import { openDialog } from "../ui/dialogs.js";
 import { fill, html, whenChanged } from "../ui/dom.js";
 import { button, card, dataTable, playerName, scrollBox, seatBadge } from "../ui/widgets.js";
-import { capitalised } from "../ui/words.js";
+import { capitalised, seatNames } from "../ui/words.js";
 import { chartView } from "./chart.js";
 import { comparisonKey } from "./comparison.js";
 
@@ -15,9 +15,9 @@ export function scoresView(screen) {
   const sheetButton = button("Score sheet", openSheet, { class: "quiet corner" });
 
   const show = whenChanged((frame, { players, sides, steps }, bots) => {
-    const hasTeams = sides.length < players.length;
     const seatEntries = players.map((name, seat) => {
-      const team = hasTeams && `team ${sides.findIndex((side) => side.includes(seat)) + 1}`;
+      const partners = sides.find((side) => side.includes(seat)).filter((one) => one !== seat);
+      const team = partners.length > 0 && `partner of ${seatNames(players, partners)}`;
       const tags = [team, bots[seat] && `${bots[seat]} bot`].filter(Boolean).join(", ");
       return playerEntry(seat, name, frame.scores[seat], tags, turnMark(frame, seat));
     });

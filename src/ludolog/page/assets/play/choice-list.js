@@ -90,7 +90,7 @@ export function choiceListView(selection, search, confirm) {
     search.hidden = !isInUse && !isDeal(choices[0]) && (isFolded || !isLong);
     fill(
       summary,
-      choices.length > 0 && summaryText(selection, canClick && !typed),
+      choices.length > 0 && html("span", {}, summaryText(selection, canClick && !typed)),
       isFolded && button("List all", unfold, { class: "quiet" }),
     );
   });
