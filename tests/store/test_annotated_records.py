@@ -57,14 +57,6 @@ def test_a_record_keeps_its_title_tags_comments_and_endings(store):
     assert game.export().endswith("0: add 3  # Yes\n! resigned 1\n")
 
 
-def test_a_title_and_notes_alone_are_written_as_format_1(counting):
-    counting.set_tag("title", "Friday")
-    counting.set_note("Hm")
-    assert counting.export().startswith("Friday\n\nformat: 1\n")
-    counting.set_tag("date", "today")
-    assert "format: 2\n" in counting.export()
-
-
 def test_one_line_is_exported_up_to_a_ply(store, game):
     side = play_on(play_on(game, 3).branch("side", dealer="manual"), 9)
     side.end()

@@ -54,7 +54,7 @@ def test_a_record_is_written_as_the_format_says(store):
         game.play(move)
     game.branch("greedy", at=1).play("hide card-11")
     assert game.export() == (
-        'format: 1\nrules: secrets 1\nplayers: Red, "Jo, Jr."\ndealer: manual\n\n'
+        'format: 3\nrules: secrets 1\nplayers: Red, "Jo, Jr."\ndealer: manual\n\n'
         "deal card-10\ndeal card-11\n0: act end\n1: act wait\n\n"
         "branch greedy from main@1\n1: hide card-11\n"
     )
@@ -187,7 +187,7 @@ def test_a_typed_record_gives_the_same_game(store, variant):
         ("", None, "no 'rules:' line"),
         ("rules: secrets", None, "no 'players:' line"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", None, "not a text file"),
-        ("format: 3\n" + HEADER, 1, "newer ludolog"),
+        ("format: 4\n" + HEADER, 1, "newer ludolog"),
         ("rules: secret\nplayers: 2", 1, "Did you mean 'secrets'"),
         ("rules: secrets 4\nplayers: 2", 1, "Version 4"),
         ("rules: tests.toys:Secrets\nplayers: 2", 1, "No game called"),
@@ -247,7 +247,7 @@ def test_a_limit_is_enforced_before_any_move_is_tried(store, monkeypatch, text, 
 
 
 def test_ten_thousand_moves_and_two_thousand_nested_branches(store):
-    lines = ["format: 1", "rules: counting 1", "players: Ann", "option goal: 1000000", ""]
+    lines = ["format: 3", "rules: counting 1", "players: Ann", "option goal: 1000000", ""]
     lines += ["0: add 1"] * 10_000
     for n in range(1, 2001):
         source = f"b{n - 1}" if n > 1 else "main"

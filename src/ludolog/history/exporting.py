@@ -15,13 +15,12 @@ def export(
 ) -> str:
     """The `whole` game, or one branch's line as the main one."""
     notes = metadata.by_number(latest.log, NOTE)
-    endings = []
 
     def play(rows: Iterable[Row], ending: int | None) -> Iterator[str]:
         for row in rows:
             yield from writer.noted(writer.event_line(latest.history.event(row)), notes.get(row.id))
         if ending:
-            endings.append(row := latest.log.row(ending))
+            row = latest.log.row(ending)
             said = payloads.read(row)
             yield writer.ending_line(said["reason"], row.seat, said["winners"])
 
@@ -38,7 +37,7 @@ def export(
         main, tip, ending = recovery.locate(latest, branch, at)
         body = list(play(latest.log.line(latest.log.row(ROOT), tip), ending))
     lines = [
-        *header.write(latest.setup(main), tags, has_ending=bool(endings)),
+        *header.write(latest.setup(main), tags),
         *_dealing(latest, main, None, seeds),
         "",
         *writer.comment_lines(notes.get(ROOT)),

@@ -31,7 +31,7 @@ from ludolog.projections.setup import (
 )
 from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.records import header, reader
-from ludolog.records.reader import Entry, Origin, Record, Section, Typed
+from ludolog.records.reader import Origin, PlayLine, Record, Section, Typed
 from ludolog.rules.piles import Dealer, Draw, called, pile_key
 from ludolog.rules.protocol import AnyRules
 from ludolog.rules.registry import find_rules
@@ -275,7 +275,7 @@ def _missing_deal(draw: Draw) -> BadRecord:
     )
 
 
-def _mover(entry: Entry, setup: Setup) -> Actor | None:
+def _mover(entry: PlayLine, setup: Setup) -> Actor | None:
     try:
         return _actor(entry.actor, setup.players)
     except BadRecord as error:

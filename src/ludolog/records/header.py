@@ -10,7 +10,7 @@ from ludolog.events.text import tidy
 from ludolog.names import composed
 from ludolog.projections.setup import Setup, options_data
 from ludolog.records import reader, writer
-from ludolog.records.reader import Entry, Record
+from ludolog.records.reader import PlayLine, Record
 from ludolog.records.texts import MAX_TAGS, TITLE, made_safe, read_tags
 
 # A player called Kate or Dave must not make `date:` look like a slip.
@@ -55,7 +55,7 @@ def take_tags(record: Record, setup: Setup) -> dict[str, str]:
     return tags
 
 
-def _is_tag(entry: Entry, name: str, setup: Setup) -> bool:
+def _is_tag(entry: PlayLine, name: str, setup: Setup) -> bool:
     """Is a `word: value` line a tag, and not somebody's move? Raises BadRecord for a slip."""
     word = tidy(name).casefold()
     players = [tidy(one).casefold() for one in setup.players]
@@ -134,7 +134,7 @@ def _is_plain_title(text: str, setup: Setup) -> bool:
 # Writing
 
 
-def write(setup: Setup, tags: Mapping[str, str], *, has_ending: bool) -> Iterator[str]:
+def write(setup: Setup, tags: Mapping[str, str]) -> Iterator[str]:
     """The title and the header, up to the dealer's lines."""
     if TITLE in tags:
         for line in tags[TITLE].split("\n"):
@@ -142,8 +142,7 @@ def write(setup: Setup, tags: Mapping[str, str], *, has_ending: bool) -> Iterato
         yield ""
     others = {name: text for name, text in sorted(tags.items()) if name != TITLE}
     rules, options = setup.rules, options_data(setup.options)
-    version = writer.NEWEST_FORMAT if others or has_ending else 1
-    yield from writer.header_lines(rules.name, rules.version, setup.players, options, version)
+    yield from writer.header_lines(rules.name, rules.version, setup.players, options)
     for name, text in others.items():
         plain = f"{name}: {text}"
         explicit = f"tag {name}: {json.dumps(text, ensure_ascii=False)}"

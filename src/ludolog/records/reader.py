@@ -49,7 +49,7 @@ class Typed(NamedTuple):
 
 
 @dataclass(slots=True)
-class Entry:
+class PlayLine:
     """A move or deal with the seat or player written before it, a comment, or both."""
 
     line: int
@@ -95,7 +95,7 @@ class Section:
     name: str
     origin: Origin | None = None
     settings: dict[str, Typed] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[PlayLine] = field(default_factory=list)
     #: The line of its first entry that cannot be a tag.
     first_event: int | None = None
     ending: TypedEnding | None = None
@@ -173,7 +173,7 @@ def _read_line(record: Record, number: int, typed: str) -> None:
     check_size(record.size)  # tidying makes some characters 18 times as long
     setting = _SETTING.fullmatch(line)
     key = setting[2].lower() if setting else ""
-    entry = Entry(number, None, "", comment)
+    entry = PlayLine(number, None, "", comment)
     if not line:
         pass
     elif setting and (setting[1] or key in KEYS):
@@ -202,7 +202,7 @@ def _read_line(record: Record, number: int, typed: str) -> None:
         section.entries.append(entry)
 
 
-def _read_event(record: Record, entry: Entry, line: str, typed: str) -> None:
+def _read_event(record: Record, entry: PlayLine, line: str, typed: str) -> None:
     section = record.sections[-1]
     entry.actor, entry.text = split_event(line)
     if entry.actor is None and re.match("[0-9]+ [^.)]", line):

@@ -8,8 +8,7 @@ from typing import Any
 from ludolog.events.moves import Dealt, Played
 from ludolog.events.text import MAX_LINE_LENGTH, tidy
 
-#: Format 2 adds tags and endings. A record that has neither is written as format 1.
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 _LONGEST_BESIDE = 200
 
 #: Within a name that has no quotes, this might be meant to part two players.
@@ -34,9 +33,12 @@ def _name(name: str, alone: bool) -> str:
 
 
 def header_lines(
-    rules: str, version: int, players: Sequence[str], options: Mapping[str, Any], format: int = 1
+    rules: str,
+    version: int,
+    players: Sequence[str],
+    options: Mapping[str, Any],
 ) -> Iterator[str]:
-    yield f"format: {format}"
+    yield f"format: {NEWEST_FORMAT}"
     yield f"rules: {rules} {version}"
     yield f"players: {', '.join(_name(name, len(players) == 1) for name in players)}"
     for name, value in options.items():
