@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ludolog.games.arnak import moves, views
-from ludolog.games.arnak.display import words
+from ludolog.games.arnak.display import reading
 from ludolog.games.arnak.rules import scoring, setup, stack
 from ludolog.games.arnak.state import State
 from ludolog.games.arnak.views import ArnakView
@@ -40,7 +40,7 @@ class ArnakOptions(Options):
 
 
 class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
-    """The base game. What only some commands need is imported when it is first called."""
+    """The base game. Methods import what play does not need, which would slow every start-up."""
 
     name = "arnak"
     title = "Lost Ruins of Arnak"
@@ -136,7 +136,7 @@ class Arnak(Rules[State, ArnakView], Labels[ArnakView], Encoding[ArnakView]):
         return label_secret(text)
 
     def label_draw(self, view: ArnakView, pile: str, names: Sequence[str]) -> str | None:
-        return words.dealing(view.question, names) if view.question else None
+        return reading.dealing(view.question, names) if view.question else None
 
     def components(self, options: ArnakOptions) -> Mapping[str, Mapping[str, Component]]:
         from ludolog.games.arnak.display.printed import components

@@ -1,4 +1,4 @@
-"""Rune's rules as ludolog asks for them. What play does not need is imported when first used."""
+"""Rune for ludolog. Methods import what play does not need, which would slow every start-up."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ludolog.games.rune.components import MODES, STAND_IN_FACES, side_of
+from ludolog.games.rune.display import labels
 from ludolog.games.rune.moves import Decline, Discard, DrawCard, Lay, PutMaster, UseToken
 from ludolog.games.rune.rules import refusals, turns, zones
 from ludolog.games.rune.state import State, set_up
@@ -164,23 +165,15 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
         return changes.describe(before, after, names)
 
     def label(self, view: RuneView, seat: int, move: Move, names: Sequence[str]) -> str | None:
-        from ludolog.games.rune.display import labels
-
         return labels.label(view, seat, move, names)
 
     def label_draw(self, view: RuneView, pile: str, names: Sequence[str]) -> str | None:
-        from ludolog.games.rune.display import labels
-
         return labels.label_draw(view, names)
 
     def components(self, options: RuneOptions) -> Mapping[str, Mapping[str, Component]]:
-        from ludolog.games.rune.display import labels
-
         return labels.components(_faces(options), options.grand_master)
 
     def piece(self, options: RuneOptions, pile: str, piece: str) -> Component:
-        from ludolog.games.rune.display import labels
-
         return labels.card(int(piece), _faces(options)[int(piece)])
 
     def draw_piece(self, options: RuneOptions, pile: str, piece: str) -> Svg:
@@ -189,8 +182,6 @@ class Rune(Rules[State, RuneView], Labels[RuneView], Teams, Encoding[RuneView]):
         return svg.draw_card(_faces(options)[int(piece)], f"Card {piece}")
 
     def score_sheet(self, view: RuneView, names: Sequence[str]) -> Sequence[ScoreColumn]:
-        from ludolog.games.rune.display import labels
-
         return labels.score_sheet(view, names)
 
     def action_names(self, players: int, options: RuneOptions) -> Sequence[str]:

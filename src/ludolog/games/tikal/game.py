@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from ludolog.games.tikal.display import labels
 from ludolog.games.tikal.rules import play, refusals, turns
 from ludolog.games.tikal.state import State
 from ludolog.games.tikal.views import Mode, TikalView, view_of
@@ -73,7 +74,7 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
     def scores(self, state: State) -> tuple[int, ...]:
         return tuple([expedition.score for expedition in state.expeditions])
 
-    # The rest is imported when first used, so that a command loads only what it needs.
+    # Methods import what play does not need, which would slow every start-up.
 
     def invariants(self) -> Mapping[str, Callable[[State], bool]]:
         from ludolog.games.tikal.checks import invariants
@@ -128,23 +129,15 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
         return changes.describe(before, after, names)
 
     def label(self, view: TikalView, seat: int, move: Move, names: Sequence[str]) -> str | None:
-        from ludolog.games.tikal.display import labels
-
         return labels.label(view, seat, move, names)
 
     def label_draw(self, view: TikalView, pile: str, names: Sequence[str]) -> str | None:
-        from ludolog.games.tikal.display import labels
-
         return labels.label_draw(view, names)
 
     def components(self, options: TikalOptions) -> Mapping[str, Mapping[str, Component]]:
-        from ludolog.games.tikal.display import labels
-
         return labels.components()
 
     def piece(self, options: TikalOptions, pile: str, piece: str) -> Component:
-        from ludolog.games.tikal.display import labels
-
         return labels.treasure(int(piece)) if pile == turns.WAFERS else labels.tile(piece)
 
     def draw_piece(self, options: TikalOptions, pile: str, piece: str) -> Svg:
@@ -153,8 +146,6 @@ class Tikal(Rules[State, TikalView], Labels[TikalView], Encoding[TikalView]):
         return svg.draw_treasure(int(piece)) if pile == turns.WAFERS else svg.draw_tile(piece)
 
     def score_sheet(self, view: TikalView, names: Sequence[str]) -> Sequence[ScoreColumn]:
-        from ludolog.games.tikal.display import labels
-
         return labels.score_sheet(view, names)
 
     def action_names(self, players: int, options: TikalOptions) -> Sequence[str]:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ludolog.games.arnak import views as v
-from ludolog.games.arnak.display import words
-from ludolog.games.arnak.display.words import counted, helper_name, listing, name_of, space_name
+from ludolog.games.arnak.display import reading, words
+from ludolog.games.arnak.display.reading import name_of
+from ludolog.games.arnak.display.words import counted, helper_name, listing, space_name
 
 
 def describe(before: v.ArnakView, after: v.ArnakView, names: Sequence[str]) -> list[str]:
@@ -25,9 +26,9 @@ def describe(before: v.ArnakView, after: v.ArnakView, names: Sequence[str]) -> l
 
 def _awaited(view: v.ArnakView, names: Sequence[str]) -> str:
     if view.question is None:
-        return words.result(view, names)
+        return reading.result(view, names)
     if view.question.seat is None:
-        return f"To be dealt: {words.asked(view.question, names)}"
+        return f"To be dealt: {reading.asked(view.question, names)}"
     return f"{names[view.question.seat]} is to move. {view.question.text}"
 
 
@@ -79,7 +80,7 @@ def _player(old: v.PlayerView, new: v.PlayerView) -> Iterator[str]:
     yield from _traffic("play area", _names(old.play_area), _names(new.play_area))
     figures = _values(
         ("cards in hand", *((old.hand_size, new.hand_size) if new.hand is None else (0, 0))),
-        ("cards in deck", words.deck_size(old), words.deck_size(new)),
+        ("cards in deck", reading.deck_size(old), reading.deck_size(new)),
         ("cards being looked at", old.sifting, new.sifting),
         ("magnifier", old.magnifier, new.magnifier),
         ("notebook", old.notebook, new.notebook),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ludolog.games.arnak.components import ASSISTANTS, GUARDIANS, REWARDS, TILES, Side
-from ludolog.games.arnak.display import printed, words
+from ludolog.games.arnak.display import printed, reading, words
 from ludolog.games.arnak.display import svg_board as board
 from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_pieces as pieces
@@ -19,7 +19,7 @@ _PIECE_WIDTH = 136
 
 def draw(view: ArnakView, names: Sequence[str]) -> Svg:
     lower = seats.arrange(view, names)
-    page = Svg.page(layout.WIDTH, lower.height, words.heading(view))
+    page = Svg.page(layout.WIDTH, lower.height, reading.heading(view))
     page.add("rect", width=layout.WIDTH, height=lower.height, rx=8, fill="#f4ecd8")
     table = page.add("g", fill=INK, stroke_linejoin="round", stroke_linecap="round")
     _banner(table, view, names)
@@ -91,9 +91,9 @@ def _banner(page: Svg, view: ArnakView, names: Sequence[str]) -> None:
     box = box._replace(x=box.x + 210, width=box.width - 210)
     colour, then = INK, ""
     if question is None:
-        line = words.result(view, names)
+        line = reading.result(view, names)
     elif question.seat is None:
-        line = f"To be dealt: {words.asked(question, names)}"
+        line = f"To be dealt: {reading.asked(question, names)}"
     else:
         line = f"{words.clipped(names[question.seat], 24)}: {question.text}"
         colour, then = colour_of(question.seat), "; ".join(question.then)

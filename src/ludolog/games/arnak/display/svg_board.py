@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ludolog.games.arnak import views as v
+from ludolog.games.arnak.display import reading, words
 from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_pieces as pieces
-from ludolog.games.arnak.display import words
 from ludolog.games.arnak.display.svg_icons import figure, icon, icons
 from ludolog.games.arnak.display.svg_layout import Box
 from ludolog.games.arnak.display.svg_pieces import EDGE, MUTED, PAPER, in_words, plate, thing, write
@@ -98,7 +98,7 @@ def _location(page: Svg, site: v.SiteView, box: Box) -> None:
 def _space(page: Svg, space: v.SpaceView, box: Box, names: Sequence[str]) -> None:
     who = space.occupant
     tip = "blocked" if space.blocked else f"travel costs {in_words(space.travel)}"
-    tip += "" if who is None else f". {words.name_of(who, names)} stands here"
+    tip += "" if who is None else f". {reading.name_of(who, names)} stands here"
     name = words.capital(words.space_name(space.id))
     group = thing(page, f"{name}: {tip}.", f"space-{space.id.replace(' ', '-')}")
     plate(group, box, "#c9bb9b" if space.blocked else PAPER, "#8a7a5c")
@@ -174,9 +174,9 @@ def track(page: Svg, view: v.ArnakView, names: Sequence[str]) -> None:
     for number, token in enumerate(("magnifier", "notebook")):
         write(page, token, boxes["0"].right + 24 + 48 * number, boxes["0"].cy, 9, anchor="middle")
     for name, box in boxes.items():
-        found = words.tokens_on(view, name)
+        found = reading.tokens_on(view, name)
         for (who, token), place in zip(found, layout.tokens(len(found), box), strict=True):
-            group = thing(page, f"{words.name_of(who, names)}'s {token}", f"{token}-{who}")
+            group = thing(page, f"{reading.name_of(who, names)}'s {token}", f"{token}-{who}")
             figure(group, token, who, place.cx, place.cy, 22)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ludolog.games.arnak import views as v
+from ludolog.games.arnak.display import reading, words
 from ludolog.games.arnak.display import svg_layout as layout
 from ludolog.games.arnak.display import svg_pieces as pieces
-from ludolog.games.arnak.display import words
 from ludolog.games.arnak.display.svg_board import assistant_tip, bonus_tip
 from ludolog.games.arnak.display.svg_icons import colour_of, figure, icon
 from ludolog.games.arnak.display.svg_layout import Box, Chip
@@ -37,7 +37,7 @@ class LowerHalf(NamedTuple):
 def _assistant_chip(one: v.AssistantView) -> Chip:
     tone = "spent" if not one.ready else "gold" if one.promoted else "silver"
     label = words.helper_name(one.id) + " gold" * one.promoted + " used" * (not one.ready)
-    return Chip(one.id, label, words.side_up(one).symbols, assistant_tip(one), tone)
+    return Chip(one.id, label, reading.side_up(one).symbols, assistant_tip(one), tone)
 
 
 def _card_chips(cards: Sequence[v.CardView], prefix: str) -> list[Chip]:
@@ -198,7 +198,7 @@ def _panel(page: Svg, box: Box, who: v.Who, title: str, note: str, score: v.Scor
 def _player(page: Svg, view: v.ArnakView, player: v.PlayerView, name: str, box: Box) -> None:
     seat = player.seat
     notes = ["first"] * (seat == view.first_player and not view.rival) + ["passed"] * player.passed
-    title = f"{'▶ ' * words.is_to_act(view, player)}{seat} · {name}"
+    title = f"{'▶ ' * reading.is_to_act(view, player)}{seat} · {name}"
     _panel(page, box, seat, title, ", ".join(notes), player.score)
     for resource, place in stock_boxes(box).items():
         number = player.resources.get(resource, 0)
@@ -234,7 +234,7 @@ def _player(page: Svg, view: v.ArnakView, player: v.PlayerView, name: str, box: 
     )
     deck = thing(page, tip, f"deck-{seat}")
     plate(deck, deck_box(box), "#f1e8d2")
-    write(deck, f"deck {words.deck_size(player)}", deck_box(box).cx, y, anchor="middle")
+    write(deck, f"deck {reading.deck_size(player)}", deck_box(box).cx, y, anchor="middle")
 
 
 def _deck_part(part: v.DeckPartView) -> str:

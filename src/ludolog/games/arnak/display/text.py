@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
 from ludolog.games.arnak import views as v
-from ludolog.games.arnak.display import words
-from ludolog.games.arnak.display.words import LETTERS, clipped, name_of, short, spelled
+from ludolog.games.arnak.display import reading, words
+from ludolog.games.arnak.display.reading import name_of
+from ludolog.games.arnak.display.words import LETTERS, clipped, short, spelled
 from ludolog.rules import Sheet, Span, seat_style
 
 WIDTH = 100
@@ -16,7 +17,7 @@ _EFFECT_COLUMN = 46
 
 def draw(view: v.ArnakView, names: Sequence[str]) -> Sheet:
     sheet = Sheet()
-    sheet.line((words.heading(view), "bold"), f" · Fear pile {view.fear_pile}")
+    sheet.line((reading.heading(view), "bold"), f" · Fear pile {view.fear_pile}")
     legend = "  ".join(f"{letter} {name}" for name, letter in LETTERS.items())
     sheet.line((f"{legend}  * free action  => pay for  / or", "dim"))
     _card_row(sheet, view)
@@ -120,7 +121,7 @@ def _island(sheet: Sheet, view: v.ArnakView, names: Sequence[str]) -> None:
 def _tokens(view: v.ArnakView, space: str) -> list[Span]:
     return [
         (f"{token[0].upper()}{'r' if who == 'rival' else who} ", _style(who))
-        for who, token in words.tokens_on(view, space)
+        for who, token in reading.tokens_on(view, space)
     ]
 
 
@@ -193,7 +194,7 @@ def _player(sheet: Sheet, view: v.ArnakView, player: v.PlayerView, name: str) ->
         *["first player"] * (player.seat == view.first_player and not view.rival),
         *["passed"] * player.passed,
     ]
-    marker = "▶ " if words.is_to_act(view, player) else ""
+    marker = "▶ " if reading.is_to_act(view, player) else ""
     sheet.line()
     title = f"{marker}{player.seat} {clipped(name, 40)}"
     sheet.line((title, seat_style(player.seat)), "  " + " · ".join(notes))
@@ -204,7 +205,7 @@ def _player(sheet: Sheet, view: v.ArnakView, player: v.PlayerView, name: str) ->
             for resource, letter in LETTERS.items()
         ],
         f"· {player.at_home} at home · idols {player.idols}, slots {player.slotted_idols}/4 filled"
-        f" · hand {player.hand_size}, deck {words.deck_size(player)}",
+        f" · hand {player.hand_size}, deck {reading.deck_size(player)}",
     )
     icons = [f"{_cost(player.travel_icons)} unspent"] if player.travel_icons else []
     _field(sheet, "in force", icons + [words.FLAGS[flag] for flag in player.flags], "bold")
@@ -239,12 +240,12 @@ def _question(sheet: Sheet, view: v.ArnakView, names: Sequence[str]) -> None:
     sheet.line()
     question = view.question
     if question is None:
-        for line in wrap(words.result(view, names), WIDTH):
+        for line in wrap(reading.result(view, names), WIDTH):
             sheet.line((line, "bold"))
         return
     seat = question.seat
     who = "Dealer" if seat is None else clipped(names[seat], 40)
-    for line in wrap(f"{who}: {words.asked(question, names)}", WIDTH):
+    for line in wrap(f"{who}: {reading.asked(question, names)}", WIDTH):
         sheet.line((line, "bold" if seat is None else seat_style(seat)))
     shown = [card for player in view.players for card in player.sifted or ()]
     for card in [*shown, *(view.items.exiled if question.kind == "salvage" else ())]:

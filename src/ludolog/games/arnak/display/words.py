@@ -1,27 +1,14 @@
-"""How amounts, effects and the parts of a view read."""
-
-from __future__ import annotations
+"""How amounts, effects and pieces read. Views are built with these words."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ludolog.games.arnak.components import CARDS, SITE_OF, SITES
 from ludolog.games.arnak.rules import effects as fx
 from ludolog.games.arnak.rules.amounts import FREE, ICONS, Amount, C, count, counts
 from ludolog.games.arnak.rules.effects import Effect
-
-if TYPE_CHECKING:  # views are built with these words
-    from ludolog.games.arnak.views import (
-        ArnakView,
-        AssistantView,
-        EffectView,
-        PlayerView,
-        QuestionView,
-        Who,
-    )
 
 NUMERALS = {1: "I", 2: "II"}
 
@@ -248,16 +235,12 @@ def rival_tile_name(name: str) -> str:
     return f"buy an {name}" if name in ("item", "artifact") else name
 
 
-# Short words for the parts of a view, shared by the drawings and the account of changes
+# Abbreviations, shared by the drawings and the account of changes
 
 
 LETTERS = {"coin": "C", "compass": "K", "tablet": "T", "arrowhead": "A", "jewel": "J"}
 FLAGS = {"fearless": "no Fear from guardians", "all-planes": "all icons are planes"}
 _LONGER = {"item": "free item", "artifact": "free artifact", "overcome": "free overcome"}
-
-
-def name_of(who: Who, names: Sequence[str]) -> str:
-    return "Rival" if who == "rival" else names[who]
 
 
 def clipped(text: str, width: int) -> str:
@@ -277,56 +260,3 @@ def short(symbols: Iterable[str]) -> str:
         word = LETTERS.get(name) or " " * (number > 1) + _LONGER.get(name, name)
         words.append(f"{number if number > 1 else ''}{word}")
     return "+".join(words).replace("+=>+", " => ").replace("+/+", " / ").replace("+-", " -")
-
-
-def side_up(assistant: AssistantView) -> EffectView:
-    return assistant.gold if assistant.promoted else assistant.silver
-
-
-def deck_size(player: PlayerView) -> int:
-    return sum(part.size for part in player.deck)
-
-
-def is_to_act(view: ArnakView, player: PlayerView) -> bool:
-    return view.question is not None and view.question.seat == player.seat
-
-
-def tokens_on(view: ArnakView, space: str) -> list[tuple[Who, str]]:
-    """Whose research tokens are on a space, and which."""
-    tokens: list[tuple[Who, str]] = [
-        (player.seat, token)
-        for player in view.players
-        for token, where in (("magnifier", player.magnifier), ("notebook", player.notebook))
-        if where == space
-    ]
-    if view.rival and view.rival.magnifier == space:
-        tokens.append(("rival", "magnifier"))
-    return tokens
-
-
-def heading(view: ArnakView) -> str:
-    return f"Lost Ruins of Arnak · {view.side.title()} Temple · round {view.round} of 5"
-
-
-def dealing(question: QuestionView, names: Sequence[str]) -> str:
-    """What a waiting draw deals, and to whom."""
-    owner = "" if question.receiver is None else f"{names[question.receiver]}'s "
-    return f"{owner}{question.dealing}"
-
-
-def asked(question: QuestionView, names: Sequence[str]) -> str:
-    """The question as a sentence. For a draw it says where the piece goes."""
-    return question.text if question.dealing is None else f"{dealing(question, names)}."
-
-
-def result(view: ArnakView, names: Sequence[str]) -> str:
-    """How a finished game ended."""
-    if view.rival:
-        mine, rivals = view.players[0].score.total, view.rival.score.total
-        if view.rival.outcome == "draw":
-            return f"Game over: a draw at {mine}."
-        winner = names[0] if view.winners else "the rival"
-        return f"Game over: {winner} wins, {max(mine, rivals)} to {min(mine, rivals)}."
-    winners = " and ".join(names[seat] for seat in view.winners)
-    verb = "wins" if len(view.winners) == 1 else "share the win"
-    return f"Game over: {winners} {verb} with {view.players[view.winners[0]].score.total}."

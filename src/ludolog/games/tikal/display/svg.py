@@ -7,7 +7,7 @@ from ludolog.games.tikal import components
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import svg_art, words
 from ludolog.games.tikal.display.spots import cell_spot
-from ludolog.games.tikal.display.svg_art import FAINT, INK, SEAT_COLOURS, Point, group, write
+from ludolog.games.tikal.display.svg_art import FAINT, INK, SEAT_COLOURS, XY, group, write
 from ludolog.games.tikal.grid import CELLS, SIDES, written
 from ludolog.games.tikal.moves import Figure
 from ludolog.games.tikal.rules.placement import rotations_of
@@ -29,7 +29,7 @@ _BUTTONS = {
 }
 
 
-def treasure_at(seat: int, kind: int) -> Point:
+def treasure_at(seat: int, kind: int) -> XY:
     return _PANEL + 20 + 28 * kind, 66 + _CARD_STEP * seat + 113
 
 
@@ -117,7 +117,7 @@ def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
         svg_art.shield(group(node, GUARD_AT, 1.1), place.guard)
 
 
-def figure_places(place: HexView) -> dict[tuple[int, Figure], tuple[Point, float]]:
+def figure_places(place: HexView) -> dict[tuple[int, Figure], tuple[XY, float]]:
     """Where each seat's explorers and leader stand on the page, and how large they are."""
     present: list[tuple[int, Figure]] = []
     for seat, count in enumerate(place.explorers):
@@ -218,7 +218,7 @@ def _tray(node: Svg, view: TikalView, names: Sequence[str]) -> None:
 
 
 def _loose_tile(
-    parent: Svg, tile: TileView, at: Point, scale: float, rotation: int = 0, spot: str | None = None
+    parent: Svg, tile: TileView, at: XY, scale: float, rotation: int = 0, spot: str | None = None
 ) -> None:
     stones, tip = STONES[tile.name][rotation], f"The {words.tile_words(tile.name)}"
     if any(stones):

@@ -7,7 +7,7 @@ from ludolog.games.tikal.components import Terrain
 from ludolog.games.tikal.grid import SIDES
 from ludolog.rules import Cell, Svg
 
-Point = tuple[float, float]
+XY = tuple[float, float]
 
 RADIUS = 58
 APOTHEM = RADIUS * sqrt(3) / 2
@@ -34,19 +34,19 @@ _TREASURE_COLOURS = (
 )
 
 
-def centre(cell: Cell) -> Point:
+def centre(cell: Cell) -> XY:
     col, row = cell
     return 14 + RADIUS * (1 + 1.5 * col), 66 + APOTHEM * (1 + 2 * row + col % 2)
 
 
-def toward(side: float, distance: float) -> Point:
+def toward(side: float, distance: float) -> XY:
     """The point at a distance from the origin in the direction of a side."""
     return distance * sin(radians(60 * side)), -distance * cos(radians(60 * side))
 
 
 def group(
     parent: Svg,
-    at: Point,
+    at: XY,
     scale: float = 1,
     spot: str | None = None,
     tip: str = "",
@@ -64,7 +64,7 @@ def group(
 def write(
     parent: Svg,
     text: object,
-    at: Point,
+    at: XY,
     size: float = 13,
     fill: str = INK,
     *,

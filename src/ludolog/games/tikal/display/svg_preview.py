@@ -6,7 +6,7 @@ from math import atan2, degrees, dist
 from ludolog.games.tikal.board import STONES
 from ludolog.games.tikal.display import svg, svg_art
 from ludolog.games.tikal.display.outcomes import new_paths
-from ludolog.games.tikal.display.svg_art import ACCENT, Point, group
+from ludolog.games.tikal.display.svg_art import ACCENT, XY, group
 from ludolog.games.tikal.grid import SIDES
 from ludolog.games.tikal.moves import (
     Camp,
@@ -82,7 +82,7 @@ def _badge(node: Svg, text: str) -> None:
     svg_art.write(node, text, (0, -12.5), 15, "#fff", bold=True)
 
 
-def _arrow(layer: Svg, start: Point, end: Point, *, dashed: bool = False) -> None:
+def _arrow(layer: Svg, start: XY, end: XY, *, dashed: bool = False) -> None:
     angle, length = degrees(atan2(end[1] - start[1], end[0] - start[0])), dist(start, end)
     node = group(layer, start).add("g", transform=f"rotate({angle:.1f})")
     shaft = f"M12 0H{length - 14:.1f}"
