@@ -18,6 +18,7 @@ from ludolog.bots.playouts import Budget, World, ends_decision
 from ludolog.bots.searching import check_iterations
 from ludolog.errors import BadOptions, quote
 from ludolog.events.moves import Move, Played
+from ludolog.projections.labels import move_label
 from ludolog.projections.models import Event, Model
 from ludolog.projections.position import Position, admit, setup_of
 from ludolog.projections.setup import read_seed
@@ -46,6 +47,8 @@ class Decision(Model):
     played: list[str]
     best: list[str] = Field(description="The same as `played` if nothing better was found.")
     points_lost: float = Field(description="A bot's estimate, never below 0.")
+    played_labels: list[str] = Field(description="`played`, in the players' words.")
+    best_labels: list[str]
 
 
 class Replayable(Protocol):
@@ -137,7 +140,19 @@ def _judge(run: _Run, *, seed: int, iterations: int) -> Decision:
         played=list(map(str, run.moves)),
         best=list(map(str, best)),
         points_lost=lost,
+        played_labels=list(_labels(run.before, run.seat, run.moves)),
+        best_labels=list(_labels(run.before, run.seat, best)),
     )
+
+
+def _labels(position: Position, seat: int, moves: Sequence[Move]) -> Iterator[str]:
+    for move in moves:
+        # The bot's line was played on made-up secrets, so its later moves may not be legal here.
+        if move in position.legal_moves(seat):
+            yield move_label(position, position.view(seat), seat, move)
+            position = position.play(move, seat)
+        else:
+            yield str(move)
 
 
 class _Review:

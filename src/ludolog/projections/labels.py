@@ -1,14 +1,18 @@
 """Moves, deals and scores in the players' words: the game's own, or else plain defaults."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played, verb_of
 from ludolog.projections.models import LegalMove, legal_move
-from ludolog.projections.position import Position
 from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
 from ludolog.rules.piles import Die
 from ludolog.rules.protocol import AnyRules, Options, Viewer
+
+if TYPE_CHECKING:
+    from ludolog.projections.position import Position
 
 _NO_LABELS: Labels[Any] = Labels()
 

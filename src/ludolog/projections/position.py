@@ -9,13 +9,14 @@ from ludolog.errors import BadOptions, IllegalMove, quote, suggest
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
-from ludolog.projections import drawing, states
-from ludolog.projections.models import Ending
+from ludolog.projections import drawing, labels, states
+from ludolog.projections.models import Ending, LegalMove
 from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
-from ludolog.rules.hooks import Spellings
+from ludolog.rules.hooks import ScoreColumn, Spellings
 from ludolog.rules.piles import SEED_BYTES, Dealer, Die, Draw, Pile, called, odds
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.rules.registry import find_rules
+from ludolog.rules.sheet import Sheet
 
 _MAX_DEALS_IN_A_ROW = 100_000
 
@@ -55,6 +56,11 @@ class Position:
     @property
     def options(self) -> Options:
         return self._setup.options
+
+    @property
+    def sides(self) -> list[tuple[int, ...]]:
+        """The seats that win and lose together."""
+        return labels.sides(self)
 
     @property
     def state(self) -> Any:
@@ -148,9 +154,25 @@ class Position:
         twin = Position(replace(setup, dealer=dealer), state, self._ply)
         return ended(twin, *self._ending) if self._ending else twin
 
+    def labelled_moves(self, seat: Actor | None = None) -> list[LegalMove]:
+        """As `legal_moves`, each with its text, its JSON and its label in the players' words."""
+        return labels.legal_moves(self, seat, labels=True)
+
+    def dealing(self, seat: int | None = None, *, reveal: bool = False) -> str | None:
+        """What the waiting draw deals, and to whom. None if no draw waits."""
+        return labels.dealing(self, self.view(seat, reveal=reveal)) if self.draw else None
+
+    def score_sheet(self, seat: int | None = None, *, reveal: bool = False) -> list[ScoreColumn]:
+        """Each player's points by category, worked out from `view(seat)`."""
+        return labels.score_sheet(self, self.view(seat, reveal=reveal))
+
+    def sheet(self, seat: int | None = None, *, reveal: bool = False) -> Sheet:
+        """The table as text with colours, drawn from `view(seat)`."""
+        return drawing.sheet(self.rules, self.view(seat, reveal=reveal), self.players)
+
     def text(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as plain text, drawn from `view(seat)`."""
-        return str(drawing.sheet(self.rules, self.view(seat, reveal=reveal), self.players))
+        return str(self.sheet(seat, reveal=reveal))
 
     def svg(self, seat: int | None = None, *, reveal: bool = False) -> str:
         """The table as an SVG document, drawn from `view(seat)`."""

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ludolog.bots import Decision
 from ludolog.projections.models import Model
 
 Expect = Annotated[
@@ -186,10 +185,3 @@ class Hint(Model):
     text: str
     label: str
     points: float
-
-
-class LabelledDecision(Decision):
-    """A decision, with its moves in the players' words too."""
-
-    played_labels: list[str]
-    best_labels: list[str]

@@ -1,11 +1,10 @@
 """Routes for studying a game: branches, corrections, notes, hints and analysis."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import Path, Query, Response
 
-from ludolog import BadOptions, Forbidden, Game, Note, Position, Status, bots
+from ludolog import BadOptions, Forbidden, Game, Note, Status, bots
 from ludolog.errors import quote
 from ludolog.projections.labels import move_label
 from ludolog.server.access import GameAccess
@@ -13,7 +12,6 @@ from ludolog.server.bodies import (
     Amendment,
     BranchUpdate,
     Hint,
-    LabelledDecision,
     NewBranch,
     NewNote,
     Revision,
@@ -120,7 +118,7 @@ def get_analysis(
     start: Annotated[int, Query(ge=1, description="The number of the first move to judge.")] = 1,
     stop: Annotated[int | None, Query(description="By default, the last move's.")] = None,
     iterations: Iterations = None,
-) -> list[LabelledDecision]:
+) -> list[bots.Decision]:
     """The decisions of `seat`, or else of all, each with the points that a bot thinks it lost.
 
     For the host, and for a seat once the game is over.
@@ -134,7 +132,7 @@ def get_analysis(
         )
         raise BadOptions(message, code="bad-budget")
     with access.service.analysts.one_for(access.caller) as analyst:
-        decisions = bots.analyse(
+        return bots.analyse(
             game,
             seat=access.chosen_seat,
             iterations=iterations,
@@ -142,7 +140,6 @@ def get_analysis(
             stop=stop,
             executor=analyst,
         )
-    return [_labelled(access, decision) for decision in decisions]
 
 
 def _check_analysis(access: GameAccess, iterations: int | None) -> None:
@@ -153,24 +150,3 @@ def _check_analysis(access: GameAccess, iterations: int | None) -> None:
     if iterations is not None and iterations > (limit := access.service.limits.analysis_iterations):
         message = f"This server allows at most {limit:,} iterations, not {quote(iterations)}."
         raise BadOptions(message, code="bad-budget")
-
-
-def _labelled(access: GameAccess, decision: bots.Decision) -> LabelledDecision:
-    before = access.before(decision.ply, decision.event)
-    assert before is not None
-    return LabelledDecision(
-        **dict(decision),
-        played_labels=list(_labels(before, decision.seat, decision.played)),
-        best_labels=list(_labels(before, decision.seat, decision.best)),
-    )
-
-
-def _labels(position: Position, seat: int, texts: list[str]) -> Iterator[str]:
-    """The labels of moves that are made one after another."""
-    for text in texts:
-        move = next((one for one in position.legal_moves(seat) if str(one) == text), None)
-        if move is None:  # the bot's line rests on a guess about a secret
-            yield text
-        else:
-            yield move_label(position, position.view(seat), seat, move)
-            position = position.play(move, seat)
