@@ -2,12 +2,13 @@
 
 from ludolog.page.document import live_html, live_policy
 from ludolog.page.frames import Frame, frame
-from ludolog.page.reader import Reader
+from ludolog.page.reader import Ply, Reader
 from ludolog.page.replay import replay_html
 from ludolog.page.timelines import ScoredLine, Timeline, scored_lines, timeline
 
 __all__ = [
     "Frame",
+    "Ply",
     "Reader",
     "ScoredLine",
     "Timeline",

@@ -1,16 +1,14 @@
 """One moment of a game, drawn for one reader."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from ludolog import DEALER, Position, Status, diff
+from ludolog import DEALER, Ending, Position, Status, Takeback, diff
 from ludolog.events.moves import Actor
 from ludolog.page.reader import Reader
-from ludolog.projections import drawing, labels
-from ludolog.projections.models import Ending, Model, Takeback
-from ludolog.rules import ScoreColumn, Svg
+from ludolog.rules import Labels, ScoreColumn, Svg
 
 
-class Choice(Model):
+class Choice(BaseModel):
     """A legal move, and how to pick it on the drawing."""
 
     text: str
@@ -20,7 +18,7 @@ class Choice(Model):
     picture: str | None = Field(description="For a deal, an SVG document of the piece.")
 
 
-class Frame(Model):
+class Frame(BaseModel):
     """A position, drawn for one viewer."""
 
     ply: int
@@ -51,6 +49,8 @@ def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Fr
     choices = _choices(reader, status, position) if is_head and not status.is_over else []
     # An ending belongs to the branch, and the position at an event never has one.
     outcome = {name: getattr(status, name) for name in ("to_act", "is_over", "winners", "ending")}
+    if status.ending:
+        outcome["svg"] = reader.seat.svg()
     return drawn.model_copy(update={**outcome, "choices": choices, "takeback": status.takeback})
 
 
@@ -59,12 +59,11 @@ def draw(
 ) -> Frame:
     """The position at an event, with nothing to choose."""
     seat, reveal = reader.seat.number, reader.reveal
-    view = position.view(seat, reveal=reveal)
     return Frame(
         ply=position.ply,
         event=event,
         revision=revision,
-        svg=str(drawing.svg(position.rules, view, position.players)),
+        svg=position.svg(seat, reveal=reveal),
         scores=position.scores,
         to_act=position.to_act,
         is_over=position.is_over,
@@ -72,8 +71,8 @@ def draw(
         changes=list(diff(before, position, seat, reveal=reveal).sentences) if before else [],
         pile=position.draw.pile.name if position.draw else None,
         choices=[],
-        dealing=labels.dealing(position, view),
-        score_sheet=labels.score_sheet(position, view),
+        dealing=position.dealing(seat, reveal=reveal),
+        score_sheet=position.score_sheet(seat, reveal=reveal),
     )
 
 
@@ -88,23 +87,26 @@ def _choices(reader: Reader, status: Status, position: Position) -> list[Choice]
             text=str(move),
             spots=list(rules.spots(view, move)),
             preview=_text(rules.preview(view, move)),
-            label=labels.move_label(position, view, seat, move),
+            label=listed.label or listed.text,
             picture=None,
         )
-        for move in position.legal_moves(seat)
+        for move, listed in zip(
+            position.legal_moves(seat), position.labelled_moves(seat), strict=True
+        )
     ]
 
 
 def _deals(position: Position, pile: str) -> list[Choice]:
+    hooks = position.rules if isinstance(position.rules, Labels) else Labels[object]()
     return [
         Choice(
             text=deal.text,
             spots=[],
             preview=None,
             label=deal.label or deal.text,
-            picture=labels.piece_picture(position, pile, deal.move["piece"]),
+            picture=_text(hooks.draw_piece(position.options, pile, deal.move["piece"])),
         )
-        for deal in labels.legal_moves(position, DEALER, labels=True)
+        for deal in position.labelled_moves(DEALER)
     ]
 
 

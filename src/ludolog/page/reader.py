@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ludolog import Event, Game, Position, Seat
 
-# The id of a game's creation, which ends an opening that has no deals.
-_CREATION = 1
+#: The id of a game's creation, which is the last event of an opening with no deals.
+OPENING = 1
 
 
 class Ply(NamedTuple):
@@ -21,7 +21,7 @@ class Ply(NamedTuple):
 
 @dataclass
 class Reader:
-    """Drawing needs positions, which a Seat never gives. So the seat is asked first."""
+    """Drawing needs positions, which only a Game gives. The seat says which may be looked at."""
 
     game: Game
     seat: Seat
@@ -39,15 +39,10 @@ class Reader:
         """The end of the ply before `ply`, on the line to an event. The opening has none."""
         return next(self.game.replay(ply - 1, ply - 1, event=event)) if ply else None
 
-    def ply_ends(self, event: int) -> list[int]:
-        """For each ply on the line to an event, the id of its last event."""
-        ends = {0: _CREATION} | {one.ply: one.id for one in self.seat.events(event=event)}
-        return list(ends.values())
-
     def plies(self, start: int, event: int) -> Iterator[Ply]:
-        """The plies from `start` on, on the line to an event."""
+        """The plies from `start` to an event, with their events labelled."""
         line = self.seat.events(event=event, start=start, labels=True)
         by_ply = {ply: list(events) for ply, events in groupby(line, lambda one: one.ply)}
         for position in self.game.replay(start, event=event):
             events = by_ply.get(position.ply, [])
-            yield Ply(events[-1].id if events else _CREATION, events, position)
+            yield Ply(events[-1].id if events else OPENING, events, position)

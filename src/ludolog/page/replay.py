@@ -7,7 +7,7 @@ from typing import Any
 
 from ludolog import Game, Note
 from ludolog.page import document, frames, timelines
-from ludolog.page.reader import Reader
+from ludolog.page.reader import Ply, Reader
 from ludolog.rules import Viewer
 
 _ONLY_LIVE = {"steps", "can_undo", "can_redo", "undo_refusal"}
@@ -28,8 +28,8 @@ def replay_html(game: Game, viewer: Viewer, at: int | None = None, event: int | 
     is_open = viewer.everything or game.spectator().is_open
     tree = timelines.scored_lines(reader) if is_open and at is None and event is None else []
     moments, notes = _Moments(reader, line.revision), dict[int, Note]()
-    for tip in (end.event, *(other.event for other in tree)):
-        moments.add_line(tip)
+    for tip, fork in [(end.event, 0), *((other.event, other.fork_ply) for other in tree)]:
+        moments.add_line(tip, fork)
         notes |= {note.event: note for note in seat.notes(event=tip)} if is_open else {}
     outcome = {"is_over": end.is_over, "winners": end.winners, "ending": end.ending}
     heading = line.model_copy(update={**outcome, "notes": list(notes.values())})
@@ -55,22 +55,24 @@ class _Moments:
         #: Drawings differ in few tags, so each is a list of numbers from this table of tags.
         self.fragments: dict[str, int] = {}
 
-    def add_line(self, tip: int) -> None:
-        reader = self._reader
+    def add_line(self, tip: int, fork: int) -> None:
+        """Add a line from the ply at which it leaves another."""
         if tip in self.by_event:
             return
-        ends = reader.ply_ends(tip)
-        start = sum(end in self.by_event for end in ends)
-        previous, before = ends[start - 1] if start else None, reader.before(start, tip)
-        for ply in reader.plies(start, tip):
-            step = timelines.step(reader, ply)
-            frame = frames.draw(reader, before, ply.position, step.event, self._revision)
-            self.by_event[step.event] = {
-                "previous": previous,
-                "step": step.model_dump(mode="json"),
-                "frame": frame.model_dump(mode="json") | {"svg": self._numbered(frame.svg)},
-            }
-            previous, before = step.event, ply.position
+        before: Ply | None = None
+        for ply in self._reader.plies(max(fork - 1, 0), tip):
+            if ply.last_event not in self.by_event and (before or not ply.position.ply):
+                self._add(before, ply)
+            before = ply
+
+    def _add(self, before: Ply | None, ply: Ply) -> None:
+        reader, earlier = self._reader, before.position if before else None
+        frame = frames.draw(reader, earlier, ply.position, ply.last_event, self._revision)
+        self.by_event[ply.last_event] = {
+            "previous": before.last_event if before else None,
+            "step": timelines.step(reader, ply).model_dump(mode="json"),
+            "frame": frame.model_dump(mode="json") | {"svg": self._numbered(frame.svg)},
+        }
 
     def _numbered(self, svg: str) -> list[int]:
         numbers = self.fragments

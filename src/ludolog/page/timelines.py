@@ -1,15 +1,13 @@
 """A line of play as one reader may know it: its events and its scores, ply by ply."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from ludolog import Event, Line, Note
+from ludolog import Ending, Event, Line, Note
 from ludolog.events.moves import Actor
-from ludolog.page.reader import Ply, Reader
-from ludolog.projections import labels
-from ludolog.projections.models import Ending, Model
+from ludolog.page.reader import OPENING, Ply, Reader
 
 
-class Step(Model):
+class Step(BaseModel):
     """One ply: a move and the deals that follow it. Ply 0 has the opening deals."""
 
     ply: int
@@ -19,7 +17,7 @@ class Step(Model):
     rivals: dict[str, int] = Field(description="The score of each rival whom the rules play.")
 
 
-class Timeline(Model):
+class Timeline(BaseModel):
     """A line of play from the start of the game."""
 
     game: str
@@ -56,8 +54,10 @@ def timeline(reader: Reader, event: int | None = None, after: int | None = None)
     """The line to a branch's head or to any event. If `after` ends a ply of it, the rest alone."""
     game, seat = reader.game, reader.seat
     status = seat.status(event=event)
-    ends = [] if after is None else reader.ply_ends(status.event)
-    start = ends.index(after) + 1 if after is not None and after in ends else 0
+    start = 0
+    if after is not None:
+        ends = {0: OPENING} | {one.ply: one.id for one in seat.events(event=status.event)}
+        start = next((ply + 1 for ply, end in ends.items() if end == after), 0)
     plies = reader.plies(start, status.event) if start <= status.ply else ()
     # Whoever's eyes the host looks through, it is not held to fair undo.
     rights = game.view_as() if reader.is_host else seat
@@ -74,7 +74,7 @@ def timeline(reader: Reader, event: int | None = None, after: int | None = None)
         can_redo=rights.status().can_redo if reader.is_host else status.can_redo,
         steps=[step(reader, ply) for ply in plies],
         undo_refusal=None if no_undo is None else no_undo.message,
-        sides=labels.sides(game.at(event=status.event)),
+        sides=game.at(event=status.event).sides,
         caption=seat.tags.get("title"),
         notes=seat.notes(event=status.event) if seat.is_open else [],
         is_over=status.is_over,
@@ -85,7 +85,7 @@ def timeline(reader: Reader, event: int | None = None, after: int | None = None)
 
 def step(reader: Reader, ply: Ply) -> Step:
     position = ply.position
-    sheet = labels.score_sheet(position, position.view(reader.seat.number, reveal=reader.reveal))
+    sheet = position.score_sheet(reader.seat.number, reveal=reader.reveal)
     return Step(
         ply=position.ply,
         event=ply.last_event,
