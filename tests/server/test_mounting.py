@@ -4,9 +4,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 
 from ludolog import page
+from ludolog.rules import Viewer
 from tests.server.sites import HOST, Site, eventually, refusal, running_site
 from tests.toys import Counting
 
@@ -53,16 +54,41 @@ def test_the_page_and_the_document_are_under_the_prefix(mounted):
     assert "default-src 'none'" in policy and "script-src 'sha256-" in policy
 
 
-def test_slow_reads_of_one_game_hold_up_neither_the_hosts_routes_nor_other_games(start):
+def test_an_embedders_exception_handler_answers_for_a_move(start):
+    class Faulty(Counting):
+        name = "faulty"
+
+        def apply(self, state, event):
+            raise ZeroDivisionError
+
+    def handled(app):
+        app.add_exception_handler(ZeroDivisionError, lambda *_: Response("theirs", 418))
+        return app
+
+    site = start(rules=[Faulty], wrap=handled)
+    assert site.play(site.table("faulty"), 0, "add 1").status_code == 418
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "body"),
+    [("GET", "/timeline", None), ("GET", "", None), ("POST", "/moves", {"move": "add 9"})],
+)
+def test_one_slow_game_holds_up_neither_the_hosts_routes_nor_other_games(
+    start, method, route, body
+):
     waiting, release = [], threading.Event()
 
     class Slow(Counting):
         name = "slow"
 
         def view(self, state, viewer):
-            waiting.append(threading.current_thread().name)
+            waiting.append(viewer)
             release.wait(60)
             return super().view(state, viewer)
+
+        def why_illegal(self, state, seat, move):
+            self.view(state, Viewer())
+            return super().why_illegal(state, seat, move)
 
     outer = start(rules=[Slow], wrap=mount)
     outer.store.create("slow", "long")
@@ -71,12 +97,13 @@ def test_slow_reads_of_one_game_hold_up_neither_the_hosts_routes_nor_other_games
     # More requests than the framework has threads.
     with ThreadPoolExecutor(50) as pool:
         try:
-            reads = [pool.submit(outer.get, f"{games}/long/timeline") for _ in range(45)]
+            request = method, f"{games}/long{route}", HOST, body
+            slow = [pool.submit(outer.call, *request) for _ in range(45)]
             eventually(lambda: waiting)
             assert outer.read("/theirs") == "theirs"
-            assert outer.read(f"{games}/other/timeline")["game"] == "other"
+            assert outer.read(f"{games}/other/timeline", HOST)["game"] == "other"
             assert outer.post(f"{games}/other/moves", HOST, {"move": "add 1"}).status_code == 200
-            assert len(waiting) == 1 and waiting[0].startswith("ludolog")
+            assert outer.read(f"{games}/other", HOST)["ply"] == 1
         finally:
             release.set()
-        assert {read.result().status_code for read in reads} == {200}
+        assert {one.result().status_code for one in slow} == {422 if body else 200}

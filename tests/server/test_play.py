@@ -202,27 +202,3 @@ def test_components_are_served_for_given_options(site):
         assert refusal(site.get(f"/rules/counting/components?options={options}"))[0] == 422
     for route in "schemas", "components":
         assert refusal(site.get(f"/rules/os:getpid/{route}")) == (404, "unknown-rules")
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        {"move": "add 1", "expect": 1},
-        {"move": {"type": "add", "amount": 2}},
-        {"move": {"type": "add", "amount": 2.0}},
-        {"move": "add 9"},
-        {"move": "add 1", "expect": 2**70},
-        {"move": "add 1", "expect": 1.0},
-        {"moves": "add 1"},
-    ],
-)
-def test_a_move_gets_the_same_answer_by_the_shortcut_and_through_the_framework(site, body):
-    for seat in 0, 1, None:
-        answers = []
-        for query in "", "?branch=main":
-            table = site.table("counting")
-            token = "wrong" if seat is None else table.tokens[seat]
-            answer = site.post(f"{table.path}/moves{query}", token, body)
-            text = answer.text.replace(table.game.name, "NAME")
-            answers.append((answer.status_code, sorted(answer.headers), text))
-        assert answers[0] == answers[1]

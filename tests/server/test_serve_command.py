@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 import ludolog
 from ludolog.cli.app import app
 from ludolog.server import running
-from ludolog.server.tokens import token_from_file
+from ludolog.server.host_token import token_from_file
 from tests.server.sites import PATIENCE, Site, eventually
 
 LUDOLOG = [sys.executable, "-m", "ludolog"]

@@ -1,7 +1,7 @@
 from contextlib import ExitStack
 
 import ludolog
-from ludolog.server.chunks import CHUNK_SIZE
+from ludolog.server.streams import CHUNK_SIZE
 from tests.server.sites import HOST, eventually, refusal
 from tests.toys import Counting
 
@@ -145,7 +145,7 @@ def test_a_move_and_a_revocation_through_one_server_reach_anothers_streams(start
 
 
 def test_a_remembered_backlog_goes_to_no_other_reader_and_keeps_no_old_name(site, monkeypatch):
-    monkeypatch.setattr("ludolog.server.chunks.CHUNK_SIZE", 3)
+    monkeypatch.setattr("ludolog.server.streams.CHUNK_SIZE", 3)
     table = site.table()
     (card,) = table.game.position.state.hands[0]
     for move in "act wait", "act wait", f"hide {card}":

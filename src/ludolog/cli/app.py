@@ -11,63 +11,52 @@ from typer.main import get_command
 
 import ludolog
 from ludolog.cli import failures, output
+from ludolog.cli.options import with_shared_options
 from ludolog.errors import quote, suggest
 
-#: By heading, each command and the `module:function` in `commands` that runs it.
+#: By heading, each command and the module in `commands` that has it.
 SECTIONS = {
-    "Start": {
-        "demo": "demo:demo",
-        "rules": "rules:rules",
-        "new": "new:new",
-        "list": "listing:list_games",
-    },
+    "Start": {"demo": "demo", "rules": "rules", "new": "new", "list": "listing"},
     "Play": {
-        "show": "show:show",
-        "moves": "moves:moves",
-        "move": "moves:move",
-        "play": "play:play",
-        "takeback": "endings:takeback",
-        "resign": "endings:resign",
-        "end": "endings:end",
-        "serve": "serve:serve",
+        "show": "reading",
+        "moves": "moves",
+        "move": "moves",
+        "play": "play",
+        "takeback": "travel",
+        "resign": "endings",
+        "end": "endings",
+        "serve": "serve",
     },
     "Travel in time": {
-        "undo": "travel:undo",
-        "redo": "travel:redo",
-        "branch": "travel:branch",
-        "tree": "tree:tree",
-        "log": "history:log",
-        "replay": "replay:replay",
-        "diff": "history:diff",
+        "undo": "travel",
+        "redo": "travel",
+        "branch": "branches",
+        "tree": "branches",
+        "log": "reading",
+        "replay": "replay",
+        "diff": "reading",
     },
     "Study a game": {
-        "amend": "corrections:amend",
-        "promote": "corrections:promote",
-        "note": "metadata:note",
-        "hint": "analysis:hint",
-        "analyse": "analysis:analyse",
+        "amend": "travel",
+        "promote": "branches",
+        "note": "metadata",
+        "hint": "analysis",
+        "analyse": "analysis",
     },
-    "Organise games": {
-        "tag": "metadata:tag",
-        "player": "metadata:player",
-        "rename": "metadata:rename",
-        "delete": "metadata:delete",
-    },
+    "Organise games": dict.fromkeys(["tag", "player", "rename", "delete"], "metadata"),
     "Keep games safe": {
-        "export": "records:export",
-        "import": "records:import_record",
-        "verify": "safety:verify",
-        "backup": "safety:backup",
-        "restore": "safety:restore",
-        "salvage": "safety:salvage",
+        **dict.fromkeys(["export", "import"], "records"),
+        **dict.fromkeys(["verify", "backup", "restore", "salvage"], "safety"),
     },
     "Study many games": {
-        "simulate": "simulate:simulate",
-        "stats": "stats:stats",
-        "tables": "tables:tables",
-        "fuzz": "fuzz:fuzz",
+        "simulate": "simulate",
+        "stats": "stats",
+        "tables": "stats",
+        "fuzz": "fuzz",
     },
 }
+#: The functions that are not called what their commands are.
+_FUNCTIONS = {"list": "list_games", "import": "import_record"}
 _COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
 
 # The words of a move or a note may look like options: `lay 7 r1 -1,2`. Any such word with an h in
@@ -84,12 +73,11 @@ class Commands(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _COMMANDS and cmd_name not in self.commands:
-            module, _, function = _COMMANDS[cmd_name].partition(":")
+            module = import_module(f"{__package__}.commands.{_COMMANDS[cmd_name]}")
+            function = getattr(module, _FUNCTIONS.get(cmd_name, cmd_name))
             settings = _FREE_WORDS if cmd_name in _TAKE_FREE_WORDS else {}
             alone = typer.Typer(add_completion=False, rich_markup_mode=None)
-            alone.command(cmd_name, context_settings=settings)(
-                getattr(import_module(f"{__package__}.commands.{module}"), function)
-            )
+            alone.command(cmd_name, context_settings=settings)(with_shared_options(function))
             self.add_command(get_command(alone))
         return self.commands.get(cmd_name)
 

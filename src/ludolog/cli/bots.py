@@ -1,5 +1,6 @@
-"""How the command line names a bot, and sets its budget."""
+"""How the command line names a bot, sets its budget and shows its hints."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -7,14 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ludolog import BadOptions, Position, UnknownRules
+from ludolog import BadOptions, LegalMove, Position, UnknownRules
+from ludolog.cli.output import columns, print_wrapped, say
 from ludolog.cli.plugins import load_object
+from ludolog.cli.wording import label_of
 from ludolog.errors import quote
 from ludolog.events.notation import MoveLike
 from ludolog.names import MAX_NAME_LENGTH
 
 if TYPE_CHECKING:
     from ludolog.bots import Bot, Search
+
+ESTIMATES = "Points are a bot's estimates, from what the seat knew then. It can be wrong."
 
 Iterations = Annotated[
     int | None, typer.Option(metavar="N", help="The search bot's budget for a move, in iterations.")
@@ -61,3 +66,21 @@ def _own_bot(target: str) -> "Bot":
         message = f"{quote(target, 300)} is not a bot: a function of (position, seat, random)."
         raise BadOptions(message, code="unknown-bot")
     return bot
+
+
+def ranking(
+    position: Position, seat: int | None, *, seed: int, iterations: int | None
+) -> list[tuple[LegalMove, float]]:
+    from ludolog import bots
+
+    ranked = bots.rank(position, seat, seed=seed, iterations=iterations)
+    labelled = {move.text: move for move in position.labelled_moves(seat)}
+    return [(labelled[str(move)], points) for move, points in ranked]
+
+
+def print_ranking(ranked: Sequence[tuple[LegalMove, float]]) -> None:
+    widest = max(columns(move.text) for move, _ in ranked)
+    for move, points in ranked:
+        gap = " " * (widest - columns(move.text) + 2)
+        print_wrapped(label_of(move), (f"{points:+7.1f}  ", "cyan"), (move.text, "bold"), gap)
+    say((ESTIMATES, "dim"))

@@ -1,35 +1,30 @@
 """The arguments and options that several commands share, and how each is read."""
 
+import inspect
 import os
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self, TypedDict
 
 import typer
 
 import ludolog
+from ludolog import Game, Seat, Store
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.files import read_bytes
 from ludolog.cli.plugins import own_rules
+from ludolog.cli.points import GamePoint
 from ludolog.cli.urls import is_url, shown
 from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.text import decode, tidy
 from ludolog.projections.setup import typed_option
-from ludolog.rules.protocol import AnyRules
+from ludolog.rules import Rules
 
 DEFAULT_DB = "ludolog.db"
 
-Db = Annotated[
-    str,
-    typer.Option(
-        "--db",
-        envvar="LUDOLOG_DB",
-        metavar="FILE|URL",
-        help="A SQLite file, or a postgresql:// URL.",
-    ),
-]
 OwnRules = Annotated[
     list[str] | None,
     typer.Option(
@@ -40,10 +35,6 @@ OwnRules = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-SeatNumber = Annotated[
-    int | None, typer.Option("--seat", metavar="N", help="Show what this seat sees, from 0.")
-]
-Reveal = Annotated[bool, typer.Option("--reveal", help="Show every seat's secrets.")]
 Labelled = Annotated[
     bool,
     typer.Option("--labels", help="With --json, fill in the labels and the score sheet."),
@@ -55,12 +46,6 @@ Tags = Annotated[
 Workers = Annotated[int, typer.Option(metavar="N", help="Processes that work at once.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers.")
-]
-Expect = Annotated[
-    int | None,
-    typer.Option(
-        "--expect", metavar="REVISION", help="Refuse unless the branch is at this revision."
-    ),
 ]
 Key = Annotated[
     str | None,
@@ -99,50 +84,134 @@ Seed = Annotated[
 ]
 
 
-def location(db: str) -> str:
-    """`--db`, as `ludolog.open` takes it. To print it, use `urls.shown`."""
-    return db if is_url(db) else os.path.expanduser(db)
+@dataclass(kw_only=True)
+class Database:
+    """The options that say where the games are.
 
-
-def command_line(*words: object, db: str, own: Iterable[str] | None = None) -> str:
-    """A command to suggest, with the options that it needs to find this database and its rules."""
-    typed = ["ludolog", *map(str, words)]
-    for target in own or ():
-        if target not in os.environ.get("LUDOLOG_RULES", "").split():
-            typed += ["--rules", target]
-    if db != (os.environ.get("LUDOLOG_DB") or DEFAULT_DB):
-        typed += ["--db", shown(db)]
-    return shlex.join(typed)
-
-
-def open_store(
-    db: str, own: Iterable[str] | None = None, *, create: bool = False, readonly: bool = False
-) -> ludolog.Store:
-    """Open `--db` with the rules of `--rules`. Check all else first if it may `create` the file."""
-    try:
-        return ludolog.open(location(db), rules=own_rules(own), create=create, readonly=readonly)
-    except NotFound as error:
-        hint = "Start a game with 'ludolog new', or name another database with --db."
-        raise NotFound(f"{error.message} {hint}", code=error.code) from None
-
-
-@contextmanager
-def make_games(
-    db: str,
-    own: Iterable[str] | None,
-    make: Callable[[ludolog.Store], list[ludolog.Game]],
-    seat: int | None = None,
-) -> Iterator[list[ludolog.Game]]:
-    """The games that `make` puts in the database, to be shown to `seat`.
-
-    They are made in memory first if a refusal could otherwise leave a new file or game behind.
+    A command gets these, or those of a class below, by taking a parameter called `given`.
     """
-    if seat is not None or not (is_url(db) or os.path.exists(location(db))):
-        with open_store(":memory:", own, create=True) as trial:
-            for game in make(trial):
-                game.view_as(seat)
-    with open_store(db, own, create=True) as store:
-        yield make(store)
+
+    own: OwnRules = None
+    db: Annotated[
+        str,
+        typer.Option(
+            "--db",
+            envvar="LUDOLOG_DB",
+            metavar="FILE|URL",
+            help="A SQLite file, or a postgresql:// URL.",
+        ),
+    ] = DEFAULT_DB
+
+    @property
+    def location(self) -> str:
+        """`--db`, as `ludolog.open` takes it. To print it, use `urls.shown`."""
+        return self.db if is_url(self.db) else os.path.expanduser(self.db)
+
+    def with_rules(self, name: str) -> Self:
+        """The same, but able to read games of the rules that a RULES argument names."""
+        return replace(self, own=[*(self.own or ()), name]) if ":" in name else self
+
+    def command(self, *words: object) -> str:
+        """A command to suggest, with the options that it needs to find these games."""
+        typed = ["ludolog", *map(str, words)]
+        for target in self.own or ():
+            if target not in os.environ.get("LUDOLOG_RULES", "").split():
+                typed += ["--rules", target]
+        if self.db != (os.environ.get("LUDOLOG_DB") or DEFAULT_DB):
+            typed += ["--db", shown(self.db)]
+        return shlex.join(typed)
+
+    def open(self, *, create: bool = False, **settings: Any) -> Store:
+        """A command that may `create` the file checks all else first."""
+        try:
+            return ludolog.open(self.location, rules=own_rules(self.own), create=create, **settings)
+        except NotFound as error:
+            hint = "Start a game with 'ludolog new', or name another database with --db."
+            raise NotFound(f"{error.message} {hint}", code=error.code) from None
+
+    @contextmanager
+    def game(self, point: GamePoint, key: str | None = None) -> Iterator[Game]:
+        """With a `key` that has been used, it is the game that the key was used on."""
+        with self.open() as store:
+            yield store.game(point.game, point.branch, key=key)
+
+    @contextmanager
+    def new_games(
+        self, make: Callable[[Store], list[Game]], seat: int | None = None
+    ) -> Iterator[list[Game]]:
+        """The games that `make` puts in the database, to be shown to `seat`.
+
+        They are made in memory first if a refusal could otherwise leave a new file or game behind.
+        """
+        if seat is not None or not (is_url(self.db) or os.path.exists(self.location)):
+            with replace(self, db=":memory:").open(create=True) as trial:
+                for game in make(trial):
+                    game.view_as(seat)
+        with self.open(create=True) as store:
+            yield make(store)
+
+
+@dataclass(kw_only=True)
+class Printing(Database):
+    as_json: Json = False
+
+
+@dataclass(kw_only=True)
+class Looking(Printing):
+    reveal: Annotated[bool, typer.Option("--reveal", help="Show every seat's secrets.")] = False
+    seat: Annotated[
+        int | None, typer.Option("--seat", metavar="N", help="Show what this seat sees, from 0.")
+    ] = None
+
+    def seat_in(self, game: Game) -> Seat:
+        return game.view_as(self.seat, reveal=self.reveal)
+
+
+class WriteTerms(TypedDict):
+    expect: int | None
+    key: str | None
+
+
+@dataclass(kw_only=True)
+class Writing(Printing):
+    key: Key = None
+    expect: Annotated[
+        int | None,
+        typer.Option(
+            "--expect", metavar="REVISION", help="Refuse unless the branch is at this revision."
+        ),
+    ] = None
+
+    @property
+    def terms(self) -> WriteTerms:
+        return {"expect": self.expect, "key": self.key}
+
+
+@dataclass(kw_only=True)
+class Playing(Looking, Writing):
+    """For a write that ends by showing the table."""
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A command as Typer must see it, with the fields of `given` in place of that parameter.
+
+    To explain one of them in its own words, a command takes a parameter of that name too.
+    """
+    own = dict(inspect.signature(command).parameters)
+    if "given" not in own:
+        return command
+    group = own.pop("given").annotation
+    shared = inspect.signature(group).parameters
+
+    def run(**values: Any) -> None:
+        given = group(**{name: values[name] for name in shared})
+        command(given=given, **{name: values[name] for name in own})
+
+    # Reversed, so that the help lists the options that every command has last.
+    listed = [*own.values(), *(one for one in [*shared.values()][::-1] if one.name not in own)]
+    vars(run)["__signature__"] = inspect.Signature(listed)
+    run.__doc__ = command.__doc__
+    return run
 
 
 def parse_players(
@@ -158,7 +227,7 @@ def parse_players(
     with suppress(ValueError):
         return int(players)
     if '"' in players:
-        from ludolog.records.reader import read_players_line
+        from ludolog.records.reader import read_players_line  # slow to import
 
         return read_players_line(players.strip())
     # A mistyped number must not start a solo game for a player called 2.0.
@@ -186,7 +255,7 @@ def refuse_options_among(ctx: typer.Context, words: Iterable[str]) -> None:
             raise WrongUsage(f"No such option: {quote(word)}.{suggest(word, options)}")
 
 
-def parse_options(rules: AnyRules, pairs: Iterable[str] | None) -> dict[str, Any]:
+def parse_options(rules: Rules[Any, Any], pairs: Iterable[str] | None) -> dict[str, Any]:
     """Each `--option NAME=VALUE`, as `Store.create` takes them. The last of a name counts."""
     options = {}
     for pair in pairs or ():

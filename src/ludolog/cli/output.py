@@ -18,7 +18,7 @@ from typing import Any, TextIO
 import typer
 from pydantic_core import to_jsonable_python
 
-from ludolog.rules.sheet import Sheet, Span
+from ludolog.rules import Sheet, Span
 
 Part = str | Span
 #: One printed line.

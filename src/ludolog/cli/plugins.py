@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from ludolog.errors import UnknownRules, quote
-from ludolog.rules.protocol import AnyRules
+from ludolog.rules import Rules
 from ludolog.rules.registry import as_rules, find_rules
 
 
@@ -48,12 +48,12 @@ def _module_of(path: str) -> str:
     return module_name(folder, stem)
 
 
-def own_rules(targets: Iterable[str] | None) -> list[AnyRules]:
+def own_rules(targets: Iterable[str] | None) -> list[Rules[Any, Any]]:
     """The rules that `--rules` names."""
     return [rules for target in targets or () for rules in _rules_at(target)]
 
 
-def _rules_at(target: str) -> Sequence[AnyRules]:
+def _rules_at(target: str) -> Sequence[Rules[Any, Any]]:
     """Every version at `module:object`, or the one at `module:object@VERSION`."""
     versioned = re.fullmatch(r"(.*:[^:@]*)@([0-9]{1,9})", target)
     found = as_rules(load_object(versioned[1] if versioned else target))
@@ -66,13 +66,8 @@ def _rules_at(target: str) -> Sequence[AnyRules]:
     raise UnknownRules(message)
 
 
-def load_rules(name: str, own: Iterable[str] | None = None) -> AnyRules:
+def load_rules(name: str, own: Iterable[str] | None = None) -> Rules[Any, Any]:
     """The rules that a RULES argument names: installed, given by `--rules`, or `module:object`."""
     if ":" in name:
         return max(_rules_at(name), key=lambda rules: rules.version)
     return find_rules(name, None, own_rules(own))
-
-
-def with_own_rules(own: list[str] | None, rules_name: str) -> list[str]:
-    """What `--rules` must name for a store to read games of these rules."""
-    return [*(own or ()), *([rules_name] if ":" in rules_name else ())]

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from ludolog import Game, Position, Store
+from ludolog import Game, Position
 from ludolog.cli.failures import WrongUsage
 from ludolog.errors import quote
 from ludolog.names import MAIN, is_name
@@ -23,7 +23,7 @@ GameText = Annotated[str, typer.Argument(metavar="GAME", help="The game's name."
 HeadText = Annotated[str, typer.Argument(metavar="GAME", help="GAME, or GAME:BRANCH.")]
 
 
-class Point(NamedTuple):
+class GamePoint(NamedTuple):
     game: str
     branch: str = MAIN
     ply: int | None = None
@@ -36,18 +36,15 @@ class Point(NamedTuple):
         return f"{self.game}{branch}" + ("" if self.ply is None else f"@{self.ply}")
 
     @property
-    def head(self) -> "Point":
+    def head(self) -> "GamePoint":
         """The latest position of the same branch."""
-        return Point(self.game, self.branch)
-
-    def open(self, store: Store) -> Game:
-        return store.game(self.game, self.branch)
+        return GamePoint(self.game, self.branch)
 
     def position(self, game: Game) -> Position:
         return game.at(self.ply, event=self.event)
 
 
-def parse_point(text: str) -> Point:
+def parse_point(text: str) -> GamePoint:
     match = _POINT.fullmatch(text.strip())
     if match is None or not all(is_name(name) for name in match.groups()[:2] if name):
         raise WrongUsage(
@@ -56,10 +53,10 @@ def parse_point(text: str) -> Point:
             code="bad-point",
         )
     game, branch, ply, event = match.groups()
-    return Point(game, branch or MAIN, int(ply) if ply else None, int(event) if event else None)
+    return GamePoint(game, branch or MAIN, int(ply) if ply else None, int(event) if event else None)
 
 
-def parse_head(text: str) -> Point:
+def parse_head(text: str) -> GamePoint:
     """A point for a command that plays, which it can do only at the end of a branch."""
     point = parse_point(text)
     if point != point.head:

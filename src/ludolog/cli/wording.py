@@ -1,65 +1,13 @@
 """Positions, events and players in words, as every command prints them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from ludolog import (
-    DEALER,
-    Change,
-    CorruptLog,
-    Ending,
-    Event,
-    Game,
-    LegalMove,
-    Position,
-    Seat,
-    Status,
-    Takeback,
-)
-from ludolog.cli.output import (
-    Part,
-    Parts,
-    columns,
-    print_json,
-    print_sheet,
-    print_table,
-    say,
-    wrapped,
-)
-from ludolog.cli.points import Point
+from ludolog import DEALER, Ending, Event, Game, LegalMove, Position, Seat, Takeback
+from ludolog.cli.output import Part, Parts, columns, print_table, say, wrapped
 from ludolog.events.moves import Actor
-from ludolog.projections import drawing, labels
-from ludolog.rules import ScoreColumn
-from ludolog.rules.sheet import Span, seat_style
+from ludolog.rules import ScoreColumn, Span, seat_style
 
-REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 _EVENTS_TOLD = 8
-
-
-def print_status(
-    game: Game,
-    status: Status,
-    *,
-    as_json: bool = False,
-    news: Sequence[Parts] = (),
-    event: int | None = None,
-) -> None:
-    """The table, and under it what has just happened and where the game stands."""
-    if as_json:
-        print_json(status)
-        return
-    print_sheet(drawing.sheet(game.rules, status.view, status.players))
-    say()
-    if status.is_over or status.score_sheet:
-        print_score_sheet(labels.score_sheet(game.at(event=status.event), status.view))
-    for line in news:
-        say(*line)
-    if DEALER in status.to_act:
-        say("To deal: ", (labels.dealing(game.at(event=status.event), status.view) or "", "bold"))
-    if status.takeback is not None:
-        say(*requested(status.takeback, status.players))
-    place = Point(status.game, status.branch, status.ply, event)
-    say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(status))
 
 
 def print_score_sheet(sheet: Sequence[ScoreColumn]) -> None:
@@ -76,25 +24,11 @@ def print_score_sheet(sheet: Sequence[ScoreColumn]) -> None:
     say()
 
 
-def change_at(reader: Seat, revision: int) -> Change:
-    """The command that led to a revision."""
-    return reader.changes(revision - 1, limit=1)[0]
-
-
-def crossed(reader: Seat, before: Change, after: Status) -> list[Event]:
-    """The events that an undo or a redo has crossed."""
-    # An event's id is higher than those of all that lead to it.
-    (earlier, ply), (later, _) = sorted([(before.head or 0, before.ply), (after.event, after.ply)])
-    return [event for event in reader.events(event=later, start=ply) if event.id > earlier]
-
-
 def labelled(reader: Seat, events: Sequence[Event]) -> list[Event]:
     """A run of events again, with labels. Labels need a replay, so ask only for those shown."""
-    if events:
-        with suppress(CorruptLog):  # events can be read even where the rules no longer play them
-            run = reader.events(event=events[-1].id, start=events[0].ply, labels=True)
-            return run[-len(events) :]
-    return list(events)
+    if not events:
+        return []
+    return reader.events(event=events[-1].id, start=events[0].ply, labels=True)[-len(events) :]
 
 
 def label_of(item: Event | LegalMove) -> str:
@@ -170,7 +104,7 @@ def ended(ending: Ending, names: Sequence[str]) -> list[Part]:
     return [who(ending.seat, names), " resigned"]
 
 
-def standing(now: Status | Position) -> list[Part]:
+def standing(now: Position) -> list[Part]:
     """Who is to move, or how the game ended."""
     if not now.is_over:
         if not isinstance(now.to_act[0], int):
@@ -182,5 +116,8 @@ def standing(now: Status | Position) -> list[Part]:
     scores = "-".join(f"({score})" if score < 0 else str(score) for score in points)
     if not now.winners:
         return [*over, f", with a score of {scores}."]
-    verb = "wins" if len(now.winners) == 1 else "share the win"
+    winning = [side for side in now.sides if set(side) & set(now.winners)]
+    if len(winning) == len(now.sides) > 1:
+        return [*over, f": a draw, {scores}."]
+    verb = "share the win" if len(winning) > 1 else "wins" if len(now.winners) == 1 else "win"
     return [*over, ": ", *listed(now.winners, now.players), f" {verb}, {scores}."]

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from ludolog import DEALER, Ending, Position, Status, Takeback, diff
 from ludolog.events.moves import Actor
 from ludolog.page.reader import Reader
-from ludolog.rules import Labels, ScoreColumn, Svg
+from ludolog.rules import Labels, ScoreColumn, Svg, View
 
 
 class Choice(BaseModel):
@@ -97,7 +97,7 @@ def _choices(reader: Reader, status: Status, position: Position) -> list[Choice]
 
 
 def _deals(position: Position, pile: str) -> list[Choice]:
-    hooks = position.rules if isinstance(position.rules, Labels) else Labels[object]()
+    hooks = position.rules if isinstance(position.rules, Labels) else Labels[View]()
     return [
         Choice(
             text=deal.text,

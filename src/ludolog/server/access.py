@@ -1,7 +1,6 @@
 """From a request's token and address to a Seat, which decides what its caller may see and do."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ludolog import Forbidden, Game, NotFound, Store
 from ludolog.errors import quote
@@ -10,8 +9,6 @@ from ludolog.page import Reader
 from ludolog.server.refusals import BadToken
 from ludolog.server.service import Service
 from ludolog.server.tokens import Caller
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -33,11 +30,6 @@ class GameAccess(Access, Reader):
     #: The request's `seat` parameter.
     chosen_seat: int | None
 
-    def wrote(self, answer: T) -> T:
-        """Tell the game's followers of a write, and pass its answer on."""
-        self.service.wrote(self.game.id)
-        return answer
-
 
 def admit(service: Service, authorization: str | None) -> Access:
     """Raises BadToken."""
@@ -48,13 +40,14 @@ def admit_to_game(
     service: Service,
     authorization: str | None,
     name: str,
+    key: str | None = None,
     branch: str = MAIN,
     eyes: int | None = None,
     reveal: bool = False,
 ) -> GameAccess:
     """Raises BadToken, NotFound or Forbidden."""
     caller = service.tokens.identify(authorization)
-    game = _find(service.store, caller, name)
+    game = _find(service.store, caller, name, key)
     if caller.is_host:
         seat = game.view_as()
     else:
@@ -66,12 +59,12 @@ def admit_to_game(
     return GameAccess(game, seat, reveal, caller.is_host, service, caller, eyes)
 
 
-def _find(store: Store, caller: Caller, name: str) -> Game:
+def _find(store: Store, caller: Caller, name: str, key: str | None) -> Game:
+    if caller.is_host:
+        return store.game(name, key=key)
     try:
         game = store.game(name)
     except NotFound as error:
-        if caller.is_host:
-            raise
         # The store's message suggests other games' names, which only the host may know.
         raise NotFound(f"There is no game called {quote(name)}.", code=error.code) from None
     if caller.game not in (None, game.id):

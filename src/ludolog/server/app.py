@@ -9,13 +9,12 @@ import ludolog
 from ludolog import BadOptions, Store
 from ludolog.bots import Bot
 from ludolog.errors import quote
+from ludolog.server.host_token import new_token, token_from_environment
 from ludolog.server.limits import Limits
 from ludolog.server.middleware import Middleware
-from ludolog.server.move_shortcut import MoveShortcut
 from ludolog.server.refusals import RESPONSES, handle_errors
 from ludolog.server.routes import about, feed, games, page, playing, reading, seats, study
 from ludolog.server.service import Service
-from ludolog.server.tokens import new_token, token_from_environment
 
 _DESCRIPTION = """\
 Play, watch and travel through the games in one store.
@@ -63,7 +62,6 @@ def create_app(
         redoc_url=None,
     )
     app.state.service = service
-    app.add_middleware(MoveShortcut, service=service)
     app.add_middleware(Middleware, limits=service.limits)
     handle_errors(app)
     for routes in (playing, reading, page, games, seats, study, feed, about):

@@ -4,8 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ludolog.projections.models import Model
-
 Expect = Annotated[
     int | None,
     Field(description="The revision that this was chosen on. If it is stale, the answer is 409."),
@@ -115,11 +113,11 @@ class NewBot(Body):
     bot: str = Field(description="One of the names that `GET /bots` gives.", examples=["greedy"])
 
 
-class Health(Model):
+class Health(BaseModel):
     status: Literal["ok"]
 
 
-class RulesInfo(Model):
+class RulesInfo(BaseModel):
     """A game that can be started."""
 
     name: str
@@ -130,7 +128,7 @@ class RulesInfo(Model):
     options: dict[str, Any] = Field(description="The JSON Schema of its options.")
 
 
-class Identity(Model):
+class Identity(BaseModel):
     """Whose token it is."""
 
     role: Literal["host", "seat", "spectator"]
@@ -138,7 +136,7 @@ class Identity(Model):
     seat: int | None
 
 
-class Seating(Model):
+class GameTokens(BaseModel):
     """A game's tokens. The server cannot show them again."""
 
     name: str
@@ -146,7 +144,7 @@ class Seating(Model):
     players: list[str] = Field(description="In the order of the tokens.")
 
 
-class SeatToken(Model):
+class SeatToken(BaseModel):
     """One seat's new token. The server cannot show it again."""
 
     name: str
@@ -154,7 +152,7 @@ class SeatToken(Model):
     token: str
 
 
-class TableInfo(Model):
+class TableInfo(BaseModel):
     """Who plays a game, and how it was set up."""
 
     name: str
@@ -172,14 +170,14 @@ class TableInfo(Model):
     )
 
 
-class Difference(Model):
+class Difference(BaseModel):
     """How the caller's view changed."""
 
     patch: list[dict[str, Any]] = Field(description="A JSON Patch (RFC 6902).")
     sentences: list[str] = Field(description="The same in words.")
 
 
-class Hint(Model):
+class Hint(BaseModel):
     """A legal move, with a bot's estimate of its worth."""
 
     text: str

@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ludolog.server.limits import Limits
-from ludolog.server.refusals import PRIVATE, Refusal, refuse
+from ludolog.server.refusals import PRIVATE, Problem, refuse
 
 _PRIVATE = [(name.lower().encode(), value.encode()) for name, value in PRIVATE.items()]
 
@@ -41,7 +41,7 @@ class Middleware:
         app = self._app
         announced = Headers(scope=scope).get("content-length", "")
         if announced.isdecimal() and float(announced) > limit:
-            app = refuse(413, Refusal(code="too-large", message=_too_large(limit)))
+            app = refuse(413, Problem(code="too-large", message=_too_large(limit)))
         if is_head:
             scope = {**scope, "method": "GET"}
         return await app(scope, receive_within_limit, send_privately)

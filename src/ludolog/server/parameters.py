@@ -47,21 +47,18 @@ class PendingAccess:
     admit: Callable[[], Access]
 
 
-def _pending(
-    request: Request, check: Callable[..., Access], authorization: str | None, *place: Any
-) -> PendingAccess:
-    service: Service = request.app.state.service
-    checking = partial(check, service, authorization, *place)
-    request.state.access = pending = PendingAccess(service, next(iter(place), None), checking)
+def _pending(request: Request, game: str | None, check: Callable[[], Access]) -> PendingAccess:
+    request.state.access = pending = PendingAccess(request.app.state.service, game, check)
     return pending
 
 
 async def _service(request: Request, authorization: Authorization) -> PendingAccess:
-    return _pending(request, admit, authorization)
+    game = request.path_params.get("name")
+    return _pending(request, game, partial(admit, request.app.state.service, authorization))
 
 
 async def _game(request: Request, authorization: Authorization, name: Name) -> PendingAccess:
-    return _pending(request, admit_to_game, authorization, name)
+    return await _branch(request, authorization, name)
 
 
 async def _branch(
@@ -75,7 +72,11 @@ async def _branch(
     ] = None,
     reveal: Annotated[bool, Query(description="See all. The host's until the end.")] = False,
 ) -> PendingAccess:
-    return _pending(request, admit_to_game, authorization, name, branch, seat, reveal)
+    # A retry is for the game that its key was first used on, whatever has that name now.
+    key = None if request.method == "GET" else request.headers.get("idempotency-key")
+    place = name, key, branch, seat, reveal
+    check = partial(admit_to_game, request.app.state.service, authorization, *place)
+    return _pending(request, name, check)
 
 
 # A route takes one of these as `access`. The Router admits it before the route runs.

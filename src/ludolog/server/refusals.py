@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from ludolog import errors
 from ludolog.errors import LudologError, quote
+from ludolog.server.threads import in_thread
 
 log = logging.getLogger("ludolog.server")
 
@@ -33,7 +34,7 @@ class Unavailable(LudologError):
     code = "shutting-down"
 
 
-class Refusal(BaseModel):
+class Problem(BaseModel):
     """Why a request was not served. Nothing was written, unless it says otherwise."""
 
     code: str = Field(description="Stable, for programs. An illegal move's names the rule.")
@@ -78,21 +79,21 @@ _MEANINGS = {
 RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {
         "description": meaning,
-        "content": {"application/json": {"schema": Refusal.model_json_schema()}},
+        "content": {"application/json": {"schema": Problem.model_json_schema()}},
     }
     for status, meaning in _MEANINGS.items()
 }
 
 
-def explain(error: LudologError) -> tuple[int, Refusal]:
+def explain(error: LudologError) -> tuple[int, Problem]:
     if error.code == "read-only":
-        return 403, Refusal(code=error.code, message="This store is read-only.")
+        return 403, Problem(code=error.code, message="This store is read-only.")
     if trouble := _trouble(error):
         # Its own message may name a file or quote a hidden event, so only the log gets that.
         log.error("%s", error.message)
-        return 503, Refusal(code=error.code, message=trouble)
+        return 503, Problem(code=error.code, message=trouble)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
-    return _STATUSES_OF_CODES.get(error.code, status), Refusal(
+    return _STATUSES_OF_CODES.get(error.code, status), Problem(
         code=error.code, message=error.message
     )
 
@@ -109,7 +110,7 @@ def _trouble(error: LudologError) -> str | None:
     return None
 
 
-def refuse(status: int, refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+def refuse(status: int, refusal: Problem, headers: Mapping[str, str] | None = None) -> Response:
     return Response(refusal.model_dump_json(), status, headers, "application/json")
 
 
@@ -153,12 +154,12 @@ async def _handle(request: Request, error: Exception) -> Response:
         # A wrong token, or a game that is missing, matters more than a bad parameter.
         if access := getattr(request.state, "access", None):
             try:
-                await access.service.threads.read(access.admit)
+                await in_thread(access.admit, game=access.game)
             except LudologError as refusal:
                 return answer_to(request, refusal)
-        return refuse(422, Refusal(code="bad-request", message=_invalid(error)))
+        return refuse(422, Problem(code="bad-request", message=_invalid(error)))
     if not isinstance(error, HTTPException):  # the framework goes on to log it
-        failure = Refusal(code="internal", message="The server failed. See its log.")
+        failure = Problem(code="internal", message="The server failed. See its log.")
         return refuse(500, failure, PRIVATE)  # this answer does not pass through the middleware
     status, message = error.status_code, f"{HTTPStatus(error.status_code).phrase}."
     code, headers = "refused", error.headers
@@ -174,7 +175,7 @@ async def _handle(request: Request, error: Exception) -> Response:
             headers = {"Allow": ", ".join([*methods, *["head"] * ("get" in methods)]).upper()}
     elif status == 413:
         code, message = "too-large", error.detail
-    return refuse(status, Refusal(code=code, message=message), headers)
+    return refuse(status, Problem(code=code, message=message), headers)
 
 
 def handle_errors(app: FastAPI) -> None:

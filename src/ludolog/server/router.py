@@ -1,4 +1,4 @@
-"""How a route is run: its caller is checked, and its answer made, on one of our own threads."""
+"""How a route is run: its caller is checked, and its answer made, in one trip to a thread."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -8,17 +8,23 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 from pydantic import TypeAdapter
 
+from ludolog.server.access import GameAccess
 from ludolog.server.parameters import PendingAccess
+from ludolog.server.threads import LONG_READ, READ, WRITE, Lane, in_thread
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
-_long_reads: set[Callable[..., Any]] = set()
+
+def in_lane(lane: Lane) -> Callable[[Route], Route]:
+    def mark(route: Route) -> Route:
+        vars(route)["lane"] = lane
+        return route
+
+    return mark
 
 
-def long_read(route: Route) -> Route:
-    """Marks a route whose work grows with the game. A game's long reads take turns."""
-    _long_reads.add(route)
-    return route
+#: Marks a route whose work grows with the game.
+long_read = in_lane(LONG_READ)
 
 
 class Router(APIRouter):
@@ -26,29 +32,29 @@ class Router(APIRouter):
 
     def add_api_route(self, path: str, endpoint: Callable[..., Any], **settings: Any) -> None:
         if not inspect.iscoroutinefunction(endpoint):
-            status, writes = settings.get("status_code") or 200, "GET" not in settings["methods"]
-            endpoint = _on_a_thread(endpoint, status, writes)
+            lane = vars(endpoint).get("lane", READ if "GET" in settings["methods"] else WRITE)
+            endpoint = _on_a_thread(endpoint, settings.get("status_code") or 200, lane)
         super().add_api_route(path, endpoint, **settings)
 
 
 def _on_a_thread(
-    route: Callable[..., Any], status: int, writes: bool
+    route: Callable[..., Any], status: int, lane: Lane
 ) -> Callable[..., Awaitable[Response]]:
     signature = inspect.signature(route)
     adapter = cache(lambda: TypeAdapter[Any](signature.return_annotation))
 
     async def endpoint(access: PendingAccess, **arguments: Any) -> Response:
         def respond() -> Response:
-            answer = route(access.admit(), **arguments)
+            answer = route(admitted := access.admit(), **arguments)
+            if lane is WRITE and isinstance(admitted, GameAccess):
+                access.service.wrote(admitted.game.id)
             if isinstance(answer, Response):
                 return answer
+            # FastAPI would make the JSON on the event loop, where a long answer delays all others.
             body = adapter().dump_json(answer, by_alias=True)
             return Response(body, status, media_type="application/json")
 
-        threads = access.service.threads
-        if route in _long_reads:
-            return await threads.read_in_turn((long_read, access.game), respond)
-        return await (threads.write if writes else threads.read)(respond)
+        return await in_thread(respond, lane, access.game or route)
 
     # Not `functools.wraps`: the framework would look through it, and see a plain function.
     vars(endpoint)["__signature__"] = signature

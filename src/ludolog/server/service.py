@@ -11,12 +11,9 @@ from ludolog.server.bot_seats import BotSeats
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import log
 from ludolog.server.streams import Streams
-from ludolog.server.threads import Threads
 from ludolog.server.tokens import Tokens
 from ludolog.server.watcher import Watcher
 from ludolog.store.seating import Seating
-
-_READERS = _WRITERS = 8
 
 
 class Service:
@@ -28,11 +25,10 @@ class Service:
         self.store = store
         self.seating = Seating(store)
         self.limits = limits
-        self.threads = Threads(readers=_READERS + limits.analyses, writers=_WRITERS)
         self.analysts = Analysts(limits)
         self.tokens = Tokens(self.seating, host_token)
         self.watcher = Watcher(store)
-        self.streams = Streams(self.watcher, self.threads, limits)
+        self.streams = Streams(self.watcher, limits)
         self.bots = {name: named(name) for name in NAMES} | dict(bots)
         self._bot_seats: BotSeats
         self._stopped = threading.Event()

@@ -2,24 +2,72 @@
 
 import asyncio
 import sys
+import threading
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from ludolog import LudologError
-from ludolog.server.chunks import BranchChunks, Chunk
+from ludolog import Change, LudologError, Seat
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import TooMany, Unavailable, explain
-from ludolog.server.threads import Threads
+from ludolog.server.threads import LONG_READ, in_thread
 from ludolog.server.tokens import ANONYMOUS, HOST, Caller
 from ludolog.server.watcher import Listener, Watcher
 
 _FILES_KEPT_FREE = 96
 _HEARTBEAT = ": heartbeat\n\n"
+#: A backlog is read so many changes at a time, so that it holds up no other request.
+CHUNK_SIZE = 100
+_REMEMBERED = 200
+
+
+class Chunk(NamedTuple):
+    text: str
+    #: The id of its last message: a revision, or in the feed a cursor.
+    last: Any
+    #: Whether more may follow at once.
+    is_full: bool
+
+
+def chunk_of(changes: list[Change]) -> Chunk | None:
+    ids = [change.cursor or change.revision for change in changes]
+    messages = (
+        f"id: {one}\ndata: {c.model_dump_json()}\n\n" for one, c in zip(ids, changes, strict=True)
+    )
+    return Chunk("".join(messages), ids[-1], len(ids) >= CHUNK_SIZE) if changes else None
+
+
+class BranchChunks:
+    """Reads chunks of branches, and remembers the latest full ones.
+
+    Spectators all ask for the same ones, and 40 of them then catch up several times sooner
+    (`python -m benchmarks.server heavy_read`).
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._full: OrderedDict[tuple[str, int | None, bool], Chunk] = OrderedDict()
+
+    def after(self, since: int, seat: Seat, reveal: bool) -> Chunk | None:
+        """The next commands as a seat sees them. Raises once it may not."""
+        first = seat.changes(since, limit=2)
+        if len(first) < 2:
+            return chunk_of(first)
+        # The log only grows, so equal first changes mean equal chunks, with the same names.
+        key = first[0].model_dump_json(), seat.number, reveal
+        if (chunk := self._full.get(key)) is None:
+            chunk = chunk_of(seat.changes(since, limit=CHUNK_SIZE))
+            if chunk and chunk.is_full:
+                with self._lock:
+                    self._full[key] = chunk
+                    if len(self._full) > _REMEMBERED:
+                        self._full.popitem(last=False)
+        return chunk
 
 
 def _room_for_streams() -> int:
@@ -37,9 +85,8 @@ def _room_for_streams() -> int:
 class Streams:
     """The streams that are open."""
 
-    def __init__(self, watcher: Watcher, threads: Threads, limits: Limits) -> None:
+    def __init__(self, watcher: Watcher, limits: Limits) -> None:
         self.limits = limits
-        self.threads = threads
         self.chunks = BranchChunks()
         self.is_closed = False
         self._watcher = watcher
@@ -119,7 +166,7 @@ class ChangeStream(StreamingResponse):
                 changed.clear()
                 # Streams that are up to date do not queue behind those that are catching up.
                 queue = self._game, is_behind
-                chunk = await streams.threads.read_in_turn(queue, partial(self._read, after))
+                chunk = await in_thread(partial(self._read, after), LONG_READ, queue)
                 if chunk:
                     after = chunk.last
                     yield chunk.text

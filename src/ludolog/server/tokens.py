@@ -3,21 +3,16 @@
 import base64
 import hashlib
 import hmac
-import os
 import re
-import secrets
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from ludolog import BadOptions, Conflict, Game, NotFound
+from ludolog import Conflict, Game, NotFound
 from ludolog.errors import quote
-from ludolog.files import replace_file
+from ludolog.server.host_token import TOKEN_BYTES, check_host_token, new_token
 from ludolog.server.refusals import BadToken
 from ludolog.store.seating import Seating
 
-_TOKEN_BYTES = 24
-_HOST_TOKEN = re.compile("[!-~]{1,512}")
 _SPECTATOR_TOKEN = re.compile(r"([0-9]{1,18})\.[A-Za-z0-9_-]+")
 
 
@@ -38,42 +33,6 @@ HOST = Caller(is_host=True)
 ANONYMOUS = Caller()
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(_TOKEN_BYTES)
-
-
-def token_from_environment() -> str | None:
-    return os.environ.get("LUDOLOG_TOKEN", "").strip() or None
-
-
-def check_host_token(token: object) -> str:
-    if not isinstance(token, str) or not _HOST_TOKEN.fullmatch(token):
-        message = "The host's token is 1 to 512 ASCII characters, with no spaces."
-        raise BadOptions(message, code="bad-token")
-    return token
-
-
-def token_from_file(path: Path, *, replace: bool = False) -> str:
-    """The host's token from a file that only its owner can read, which is made if it is missing.
-
-    Raises OSError, or BadOptions if the file cannot be trusted.
-    """
-    if replace or not path.exists():
-        if path.is_symlink():  # in a shared folder, it could lead to any file of ours
-            path.unlink()
-        replace_file(path, f"{new_token()}\n".encode(), mode=0o600)
-    advice = "Replace it with --new-token."
-    with path.open(encoding="ascii", errors="replace") as file:
-        about = os.fstat(file.fileno())
-        if os.name == "posix" and (about.st_mode & 0o077 or about.st_uid != os.getuid()):
-            message = f"Other users can read or change the host's token in {path}. {advice}"
-            raise BadOptions(message, code="bad-token")
-        token = file.read(1024).strip()
-    if not _HOST_TOKEN.fullmatch(token):
-        raise BadOptions(f"{path} does not hold a token. {advice}", code="bad-token")
-    return token
-
-
 def _hash(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
@@ -83,7 +42,7 @@ def _hashes(tokens: list[str]) -> dict[int, bytes]:
 
 
 def _derived(secret: bytes, purpose: bytes) -> str:
-    return base64.urlsafe_b64encode(hmac.digest(secret, purpose, "sha256")[:_TOKEN_BYTES]).decode()
+    return base64.urlsafe_b64encode(hmac.digest(secret, purpose, "sha256")[:TOKEN_BYTES]).decode()
 
 
 class Tokens:

@@ -5,22 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ludolog import Game, LegalMove
-from ludolog.cli.hints import ESTIMATES, print_ranking, ranking
+from ludolog import Game
+from ludolog.cli.bots import ESTIMATES, print_ranking, ranking
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
-    Json,
-    OwnRules,
+    Printing,
     Scheduler,
     Workers,
-    command_line,
-    open_store,
 )
 from ludolog.cli.output import count, print_json, print_wrapped, progress, say
-from ludolog.cli.points import HeadText, Point, PointText, parse_name, parse_point
-from ludolog.cli.wording import label_of, who
-from ludolog.projections.labels import legal_moves
+from ludolog.cli.points import GamePoint, HeadText, PointText, parse_name, parse_point
+from ludolog.cli.wording import who
 
 if TYPE_CHECKING:
     from ludolog.bots import Decision
@@ -33,7 +27,7 @@ _LEAST_LOSS = 0.5
 BotSeed = Annotated[
     int, typer.Option(metavar="N", help="Fixes the bot's guesses at what is hidden.")
 ]
-Iterations = Annotated[
+Budget = Annotated[
     int | None,
     typer.Option(metavar="N", help="The bot's budget for a decision. More is slower and surer."),
 ]
@@ -41,16 +35,14 @@ Top = Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")]
 
 
 def hint(
+    given: Printing,
     point: PointText,
     seat: Annotated[
         int | None, typer.Option(metavar="N", help="Whose moves. By default, the awaited seat's.")
     ] = None,
     top: Top = 5,
     seed: BotSeed = 0,
-    iterations: Iterations = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
+    iterations: Budget = None,
 ) -> None:
     """Rank the moves at any point, from what the seat knew there.
 
@@ -58,10 +50,10 @@ def hint(
     every legal move, best first, as {text, move, label, points}.
     """
     where = parse_point(point)
-    with open_store(db, own) as store:
-        position = where.position(where.open(store))
+    with given.game(where) as game:
+        position = where.position(game)
     ranked = ranking(position, seat, seed=seed, iterations=iterations)
-    if as_json:
+    if given.as_json:
         print_json([move.model_dump() | {"points": points} for move, points in ranked])
     else:
         mover = who(position.to_act[0] if seat is None else seat, position.players)
@@ -70,6 +62,7 @@ def hint(
 
 
 def analyse(
+    given: Printing,
     name: HeadText,
     seat: Annotated[
         int | None, typer.Option(metavar="N", help="Only this seat's decisions.")
@@ -79,12 +72,9 @@ def analyse(
         bool, typer.Option("--save", help="Add the listed decisions to the game's notes.")
     ] = False,
     seed: BotSeed = 0,
-    iterations: Iterations = None,
+    iterations: Budget = None,
     workers: Workers = 1,
     scheduler: Scheduler = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """List the costliest decisions of a game, each with a better move.
 
@@ -96,9 +86,8 @@ def analyse(
     from ludolog.workers import open_executor
 
     game_name, branch = parse_name(name)
-    where = Point(game_name) if branch is None else Point(game_name, branch)
-    with open_store(db, own) as store:
-        game = where.open(store)
+    where = GamePoint(game_name) if branch is None else GamePoint(game_name, branch)
+    with given.game(where) as game:
         with open_executor(workers, scheduler) as executor, progress("Analysing") as report:
             decisions = bots.analyse(
                 game,
@@ -112,16 +101,16 @@ def analyse(
         costliest = [one for one in by_loss[:top] if one.points_lost >= _LEAST_LOSS]
         if save:
             _save(game, decisions, costliest)
-        if as_json:
+        if given.as_json:
             print_json(decisions)
             return
         _print_decisions(game, costliest, len(decisions))
     if costliest:
         before = where._replace(ply=costliest[0].ply - 1)
-        branch = command_line("branch", before, "NAME", db=db, own=own)
+        branch = given.command("branch", before, "NAME")
         say((f"To try the better move: {branch}", "dim"))
     if costliest and save:
-        notes = command_line("note", where, db=db, own=own)
+        notes = given.command("note", where)
         say(f"Saved {count(len(costliest), 'note')}. To read them: {notes}")
 
 
@@ -135,25 +124,17 @@ def _print_decisions(game: Game, costliest: Sequence["Decision"], total: int) ->
         say()
         lost = f" lost about {decision.points_lost:.1f} points"
         say((f"Move {decision.ply}: ", "bold"), who(decision.seat, game.players), lost)
-        for title, texts in ("Played", decision.played), ("Better", decision.best):
-            for number, move in enumerate(_labelled(game, decision, texts)):
-                lead = f"  {'' if number else title:<6}  ", "dim"
-                print_wrapped(
-                    f"{label}  [{move}]" if (label := label_of(move)) else move.text, lead
-                )
+        _print_moves("Played", decision.played, decision.played_labels)
+        _print_moves("Better", decision.best, decision.best_labels)
     say()
     say((ESTIMATES, "dim"))
 
 
-def _labelled(game: Game, decision: "Decision", texts: Sequence[str]) -> list[LegalMove]:
-    position, found = game.at(decision.ply - 1), []
-    for text in texts:
-        legal = legal_moves(position, decision.seat, labels=True)
-        # The bot's line was played on made-up secrets, so its later moves may not be legal here.
-        move = next((one for one in legal if one.text == text), None)
-        found.append(move or LegalMove(text=text, move={}))
-        position = position.play(text, decision.seat) if move else position
-    return found
+def _print_moves(title: str, texts: Sequence[str], labels: Sequence[str]) -> None:
+    for text, label in zip(texts, labels, strict=True):
+        words = text if label.casefold() == text.casefold() else f"{label}  [{text}]"
+        print_wrapped(words, (f"  {title:<6}  ", "dim"))
+        title = ""
 
 
 def _save(game: Game, decisions: Sequence["Decision"], costliest: Sequence["Decision"]) -> None:

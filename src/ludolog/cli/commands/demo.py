@@ -4,21 +4,21 @@ import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
+from typing import Any
 
 import ludolog
 from ludolog import Conflict, Game, Store, UnknownRules
+from ludolog.cli.commands.branches import print_tree
 from ludolog.cli.commands.demo_games import SEED, DemoGame, PlannedMove, plan_game
-from ludolog.cli.commands.history import print_sentences
+from ludolog.cli.commands.reading import print_sentences
 from ludolog.cli.commands.rules import installed
-from ludolog.cli.commands.tree import print_tree
 from ludolog.cli.failures import describe_crash
-from ludolog.cli.options import DEFAULT_DB, Db, Json, command_line, open_store
+from ludolog.cli.options import Printing
 from ludolog.cli.output import Part, flush, print_json, print_sheet, say
 from ludolog.cli.urls import shown
 from ludolog.cli.wording import standing, who
 from ludolog.names import is_name
-from ludolog.projections import drawing
-from ludolog.rules.protocol import AnyRules
+from ludolog.rules import Rules
 
 _BRANCH = "what-if"
 _NOTE = "Was there something better?"
@@ -26,7 +26,9 @@ _MAX_SENTENCES = 6
 _BRIEF_PLIES, _BRIEF_SENTENCES = 3, 4
 
 
-def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
+def demo(
+    given: Printing,
+) -> None:
     """Take a tour of a few seconds.
 
     Bots play every installed game into the database, under new names that begin with demo-, and
@@ -36,18 +38,18 @@ def demo(as_json: Json = False, db: Db = DEFAULT_DB) -> None:
     games = {rules.name: rules for rules in installed().values()}.values()
     if not games:
         raise UnknownRules("No game is installed, so there is nothing to show.")
-    with open_store(db, create=True) as store:
+    with given.open(create=True) as store:
         plans = ((plan, *_store(store, plan)) for plan in _plans(games))
-        if as_json:
+        if given.as_json:
             print_json([game.spectator().status() for _, *both in plans for game in both])
         else:
-            _Tour(db).give(plans)
+            _Tour(given, store).give(plans)
 
 
-def _plans(games: Iterable[AnyRules]) -> Iterator[DemoGame]:
+def _plans(games: Iterable[Rules[Any, Any]]) -> Iterator[DemoGame]:
     """The smallest table comes first, since that is the one that is drawn."""
 
-    def size(rules: AnyRules) -> float:
+    def size(rules: Rules[Any, Any]) -> float:
         with suppress(Exception):
             return len(ludolog.start(rules, seed=SEED).text())
         return float("inf")
@@ -97,10 +99,10 @@ def _play(game: Game, turns: Iterable[PlannedMove]) -> None:
 class _Tour:
     """Tells what was stored, by the commands that would do the same."""
 
-    def __init__(self, db: str) -> None:
-        self._db = shown(db)
+    def __init__(self, given: Printing, store: Store) -> None:
+        self._db, self._store = shown(given.db), store
         self._headings = count(1)
-        self._program = command_line(db=db)
+        self._program = given.command()
 
     def give(self, plans: Iterator[tuple[DemoGame, Game, Game]]) -> None:
         say(("ludolog", "bold cyan"), (": board games as history", "bold"))
@@ -140,7 +142,7 @@ class _Tour:
 
         self._heading("The table is projected from the log")
         self._command(f"show {name}")
-        print_sheet(drawing.sheet(rules, end.view(), players))
+        print_sheet(end.sheet())
 
         self._heading("Any point can branch to another ending")
         self._command(f"branch {name}@{plan.fork} {_BRANCH}", *_what_if(plan))
@@ -150,7 +152,7 @@ class _Tour:
 
         self._heading("Nothing is lost, not even the move that was taken back")
         self._command(f"tree {name}")
-        print_tree(main, main.view_as().tree())
+        print_tree(self._store, main, main.view_as().tree())
 
     def _in_brief(self, plan: DemoGame, main: Game, other: Game) -> None:
         name, end = main.name, main.position
@@ -160,7 +162,7 @@ class _Tour:
         self._command(f"diff {name}@{first} {name}@{last}")
         _print_some(ludolog.diff(main.at(first), main.at(last)), _BRIEF_SENTENCES)
         self._command(f"tree {name}")
-        print_tree(main, main.view_as().tree())
+        print_tree(self._store, main, main.view_as().tree())
 
     def _go_on(self, toured: list[Game]) -> None:
         first, last = toured[0], toured[-1]

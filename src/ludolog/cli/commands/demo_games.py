@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ludolog
 from ludolog import LudologError, Position, bots
-from ludolog.events.moves import Actor, Move
-from ludolog.rules.protocol import AnyRules
+from ludolog.events.moves import Actor
+from ludolog.rules import Move, Rules
 
 SEED = 7
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
@@ -47,7 +47,7 @@ class DemoGame(NamedTuple):
     other: list[PlannedMove]
 
 
-def plan_game(rules: AnyRules) -> DemoGame:
+def plan_game(rules: Rules[Any, Any]) -> DemoGame:
     seats = len(ludolog.start(rules).players)
     opening = ludolog.start(rules, _NAMES[:seats] if seats <= len(_NAMES) else seats, seed=SEED)
     main = _play_out(opening)

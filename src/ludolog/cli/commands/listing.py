@@ -9,7 +9,11 @@ import typer
 
 from ludolog import GameInfo
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import DEFAULT_DB, Db, Json, Tags, open_store, parse_tags
+from ludolog.cli.options import (
+    Printing,
+    Tags,
+    parse_tags,
+)
 from ludolog.cli.output import Part, print_json, print_table, say
 from ludolog.cli.wording import who
 from ludolog.errors import quote
@@ -18,6 +22,7 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def list_games(
+    given: Printing,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only the games of this player.")
     ] = None,
@@ -32,7 +37,7 @@ def list_games(
             show_default=False,
         ),
     ] = None,
-    rules: Annotated[
+    own: Annotated[
         list[str] | None,
         typer.Option(
             "--rules",
@@ -57,17 +62,15 @@ def list_games(
     newest_first: Annotated[
         bool, typer.Option("--newest-first", help="Begin with the newest game.")
     ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """List the stored games, oldest first."""
-    own = [one for one in rules or () if ":" in one]
-    named = [one for one in rules or () if one not in own]
+    given.own = [one for one in own or () if ":" in one]
+    named = [one for one in own or () if ":" not in one]
     rules_name = named[0] if named else None
     if len(named) > 1:
         raise WrongUsage("--rules takes the name of one game's rules.")
     tags, before = parse_tags(tag) or None, _parse_time(updated_before)
-    with open_store(db, own) as store:
+    with given.open() as store:
         games = store.games(
             player=player,
             awaiting=awaiting,
@@ -80,7 +83,7 @@ def list_games(
             after=after,
         )
     filters = player, awaiting, over, rules_name, tags, before, after
-    if as_json:
+    if given.as_json:
         print_json(games)
     elif games:
         header = "Game", "Rules", "Ply", "State", "Branches", "To move", "Last played", "Players"

@@ -10,21 +10,15 @@ from ludolog import CorruptLog, Game, LudologError, Note, Store, UnknownRules
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
-    Expect,
-    Json,
-    Key,
-    OwnRules,
-    open_store,
+    Writing,
     parse_tags,
     refuse_options_among,
 )
 from ludolog.cli.output import print_json, print_table, safe, say
 from ludolog.cli.points import (
+    GamePoint,
     GameText,
     HeadText,
-    Point,
     PointText,
     move_at,
     parse_name,
@@ -36,6 +30,7 @@ from ludolog.names import MAIN
 
 
 def note(
+    given: Writing,
     ctx: typer.Context,
     point: PointText,
     words: Annotated[
@@ -43,11 +38,6 @@ def note(
         typer.Argument(metavar="TEXT...", help="The note, or - to read it from standard input."),
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Erase the note.")] = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Write a note on a move, or read the notes.
 
@@ -63,16 +53,15 @@ def note(
         text = decode(files.read_bytes(text)).strip()
         if not text:
             raise WrongUsage("Standard input is empty. To erase a note, use --remove.")
-    with open_store(db, own) as store:
-        game = where.open(store)
+    with given.game(where, given.key) as game:
         if text is None and not remove and where == where.head:
             notes = game.notes()
         else:
             event = move_at(game, where.ply) if where.event is None else where.event
             if text is not None or remove:
-                game.set_note(text, event=event, expect=expect, key=key)
+                game.set_note(text, event=event, **given.terms)
             notes = [one for one in game.notes(event=event) if one.event == event]
-        if as_json:
+        if given.as_json:
             print_json(notes)
         elif notes:
             _print_notes(game, where, notes)
@@ -80,7 +69,7 @@ def note(
             say("Erased." if remove else "Noted." if text else f"There is no note on {where}.")
 
 
-def _print_notes(game: Game, where: Point, notes: list[Note]) -> None:
+def _print_notes(game: Game, where: GamePoint, notes: list[Note]) -> None:
     events = {event.id: event for event in game.view_as().events(event=where.event)}
     for one in notes:
         event = events.get(one.event)
@@ -93,6 +82,7 @@ def _print_notes(game: Game, where: Point, notes: list[Note]) -> None:
 
 
 def tag(
+    given: Writing,
     name: GameText,
     words: Annotated[
         list[str] | None,
@@ -101,11 +91,6 @@ def tag(
     remove: Annotated[
         bool, typer.Option("--remove", help="Remove the tags with these names.")
     ] = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Set, remove or list a game's tags.
 
@@ -113,12 +98,12 @@ def tag(
     'title'. With --json it prints the tags as an object.
     """
     changes = _tag_changes(words or [], remove=remove)
-    with open_store(db, own) as store:
-        game = store.game(_game_only(name))
+    with given.open() as store:
+        game = store.game(_game_only(name), key=given.key)
         if changes:
-            game.update(tags=changes, expect=expect, key=key)
+            game.update(tags=changes, **given.terms)
         tags = dict(game.tags)
-    if as_json:
+    if given.as_json:
         print_json(tags)
     elif tags:
         print_table(
@@ -146,65 +131,53 @@ def _game_only(text: str) -> str:
 
 
 def player(
+    given: Writing,
     name: GameText,
     seat: Annotated[int, typer.Argument(metavar="SEAT", help="The seat, from 0.")],
     player_name: Annotated[str, typer.Argument(metavar="NAME", help="Who plays it from now on.")],
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Replace a player, in the results too. The old name is erased.
 
     With --json it prints {game, players}.
     """
-    with open_store(db, own) as store:
-        game = store.game(_game_only(name))
-        game.set_player(seat, player_name, expect=expect, key=key)
-        if as_json:
+    with given.open() as store:
+        game = store.game(_game_only(name), key=given.key)
+        game.set_player(seat, player_name, **given.terms)
+        if given.as_json:
             print_json({"game": game.name, "players": game.players})
         else:
             say(f"The players of {game.name} are now: {', '.join(game.players)}.")
 
 
 def rename(
+    given: Writing,
     name: HeadText,
     new_name: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")],
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Rename a game, or any branch but main.
 
     With --json it prints the new {game, branch}, whose branch is null for a game.
     """
     game, branch = parse_name(name)
-    with open_store(db, own) as store:
+    with given.open() as store:
         if branch is None:
-            store.rename(game, new_name, expect=expect, key=key)
+            store.rename(game, new_name, **given.terms)
             game = new_name
         else:
             new_branch = new_name.removeprefix(f"{game}:")
-            handle = store.game(game, branch, key=key)
-            handle.rename_branch(new_branch, expect=expect, key=key)
+            handle = store.game(game, branch, key=given.key)
+            handle.rename_branch(new_branch, **given.terms)
             branch = new_branch
-    if as_json:
+    if given.as_json:
         print_json({"game": game, "branch": branch})
     else:
-        say(f"Renamed {name} to {game if branch is None else Point(game, branch)}.")
+        say(f"Renamed {name} to {game if branch is None else GamePoint(game, branch)}.")
 
 
 def delete(
+    given: Writing,
     name: HeadText,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Erase a game for good, or delete any branch but main.
 
@@ -212,19 +185,19 @@ def delete(
     {game, branch}, whose branch is null for a game.
     """
     game, branch = parse_name(name)
-    if as_json and not yes:
+    if given.as_json and not yes:
         raise WrongUsage("With --json nobody can be asked, so add --yes.")
-    with open_store(db, own) as store:
+    with given.open() as store:
         if branch is None:
             if not yes:
                 _confirm(f"Erase {_described(store, game)} for good?")
-            store.delete(game, expect=expect, key=key)
+            store.delete(game, **given.terms)
         else:
-            handle = store.game(game, branch, key=key)
+            handle = store.game(game, branch, key=given.key)
             if not yes and branch != MAIN:  # which the store refuses
                 _confirm(f"Delete the branch {name}? Its moves stay in the tree.")
-            handle.delete_branch(expect=expect, key=key)
-    if as_json:
+            handle.delete_branch(**given.terms)
+    if given.as_json:
         print_json({"game": game, "branch": branch})
     else:
         say(f"Deleted {name}.")

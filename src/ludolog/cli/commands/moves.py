@@ -6,42 +6,25 @@ from typing import Annotated
 
 import typer
 
-from ludolog import BadNotation, IllegalMove, LegalMove, LudologError, Position
+from ludolog import DEALER, BadNotation, IllegalMove, LegalMove, LudologError, Position
 from ludolog.cli.matching import beginning_with, labelled_with, nearest_hint
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
-    Expect,
-    Json,
-    Key,
-    OwnRules,
-    Reveal,
-    command_line,
-    open_store,
+    Playing,
+    Printing,
     refuse_options_among,
 )
-from ludolog.cli.output import Parts, columns, count, print_json, print_wrapped, say
+from ludolog.cli.output import columns, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, PointText, parse_head, parse_point
-from ludolog.cli.wording import (
-    REPEATED,
-    change_at,
-    in_words,
-    label_of,
-    labelled,
-    listed,
-    print_status,
-    standing,
-    told,
-)
+from ludolog.cli.reporting import writing
+from ludolog.cli.wording import in_words, label_of, labelled, listed, standing, told
 from ludolog.errors import quote, suggest
-from ludolog.events.moves import DEALER
 from ludolog.events.notation import MoveLike
-from ludolog.projections.labels import dealing, legal_moves
 
 _LONG_LIST = 30
 
 
 def moves(
+    given: Printing,
     ctx: typer.Context,
     point: PointText,
     words: Annotated[
@@ -61,9 +44,6 @@ def moves(
     labels: Annotated[
         bool, typer.Option("--labels", help="Give every move's label, in a long list or JSON too.")
     ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """List the legal moves, each with what it does.
 
@@ -72,12 +52,12 @@ def moves(
     """
     refuse_options_among(ctx, [point, *(words or ())])
     wanted, where = " ".join(words or ()).strip(), parse_point(point)
-    with open_store(db, own) as store:
-        position = where.position(where.open(store))
-    legal = {move.text: move for move in legal_moves(position, seat, labels=True)}
+    with given.game(where) as game:
+        position = where.position(game)
+    legal = {move.text: move for move in position.labelled_moves(seat)}
     found = [legal[text] for text in beginning_with(wanted, list(legal))]
     found = found or labelled_with(wanted, list(legal.values()))
-    if as_json:
+    if given.as_json:
         print_json([move if labels else move.model_copy(update={"label": None}) for move in found])
     elif flat:
         for move in found:
@@ -91,7 +71,7 @@ def moves(
     else:
         mover = listed(position.to_act if seat is None else [seat], position.players)
         share = f"{len(found):,} of " if wanted else ""
-        draw = f" ({dealing(position, position.view())})" if position.draw else ""
+        draw = f" ({position.dealing()})" if position.draw else ""
         say(f"{share}{count(len(legal), 'move')} for ", *mover, f"{draw}:")
         if labels or position.draw or len(found) <= _LONG_LIST:
             _print_each(found)
@@ -123,6 +103,7 @@ def _print_grouped(found: list[LegalMove]) -> None:
 
 
 def move(
+    given: Playing,
     ctx: typer.Context,
     name: HeadText,
     words: Annotated[
@@ -133,12 +114,6 @@ def move(
         int | None,
         typer.Option(metavar="N", help="Move for this seat only, and show what it sees."),
     ] = None,
-    reveal: Reveal = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Make a move, or deal a piece by hand.
 
@@ -147,22 +122,15 @@ def move(
     """
     refuse_options_among(ctx, [name, *words])
     text, where = " ".join(words), parse_head(name)
-    with open_store(db, own) as store:
-        game = where.open(store)
-        mover, before = game.view_as(seat, reveal=reveal), game.revision
+    with writing(given, where) as write:
         try:
-            status = mover.play(_as_move(text), expect=expect, key=key)
+            status = write.seat.play(_as_move(text), **given.terms)
         except (BadNotation, IllegalMove) as error:
-            of_seat = () if seat is None else ("--seat", seat)
-            listing = command_line("moves", where, *of_seat, db=db, own=own)
-            hint = _advice(text, game.position, listing, seat, reveal=reveal)
+            listing = given.command("moves", where, *(() if seat is None else ("--seat", seat)))
+            hint = _advice(text, write.game.position, listing, seat, reveal=given.reveal)
             raise type(error)(error.message + hint, code=error.code) from None
-        news: list[Parts] = [[REPEATED]]
-        if status.revision > before and not as_json:
-            events = labelled(mover, change_at(mover, status.revision).events)
-            played = [("Played  ", "dim"), *told(events, game.players)]
-            news = [*in_words(events, game.players), played]
-        print_status(game, status, as_json=as_json, news=news)
+        events, names = labelled(write.seat, write.added), status.players
+        write.report(status, *in_words(events, names), [("Played  ", "dim"), *told(events, names)])
 
 
 def _as_move(text: str) -> MoveLike:

@@ -6,32 +6,27 @@ import typer
 
 import ludolog
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
     GameName,
     GameOptions,
-    Json,
     Key,
-    OwnRules,
+    Looking,
     PlayerNames,
     Players,
-    Reveal,
     RulesName,
-    SeatNumber,
     Seed,
     Tags,
-    command_line,
-    make_games,
     parse_options,
     parse_players,
     parse_tags,
 )
 from ludolog.cli.output import say
-from ludolog.cli.plugins import load_rules, with_own_rules
-from ludolog.cli.wording import listed, print_status
+from ludolog.cli.plugins import load_rules
+from ludolog.cli.reporting import print_status
+from ludolog.cli.wording import listed
 
 
 def new(
+    given: Looking,
     rules_name: RulesName,
     name: GameName = None,
     players: Players = None,
@@ -47,14 +42,9 @@ def new(
     ] = False,
     tag: Tags = None,
     key: Key = None,
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Start a game."""
-    rules = load_rules(rules_name, own)
+    rules = load_rules(rules_name, given.own)
     seats, options = parse_players(players, player), parse_options(rules, option)
     tags = parse_tags(tag)
 
@@ -72,10 +62,10 @@ def new(
         )
         return [game]
 
-    with make_games(db, own, create, seat) as (game,):
+    with given.new_games(create, given.seat) as (game,):
         order = ["The order of seats is ", *listed(range(len(game.players)), game.players), "."]
-        status = game.view_as(seat, reveal=reveal).status()
-        print_status(game, status, as_json=as_json, news=[order] if shuffle_seats else [])
-        if not as_json:
-            moves = command_line("moves", game.name, db=db, own=with_own_rules(own, rules_name))
+        status = given.seat_in(game).status()
+        print_status(given, game, status, *([order] if shuffle_seats else []))
+        if not given.as_json:
+            moves = given.with_rules(rules_name).command("moves", game.name)
             say((f"Started {game.name}. For its moves: {moves}", "dim"))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,26 +11,21 @@ import ludolog
 from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
 from ludolog.cli.failures import INTERRUPTED, WrongUsage
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
+    Database,
     GameName,
     GameOptions,
-    OwnRules,
     PlayerNames,
     Players,
     Seed,
-    command_line,
-    make_games,
-    open_store,
     parse_options,
     parse_players,
 )
 from ludolog.cli.output import say
-from ludolog.cli.plugins import load_rules, with_own_rules
-from ludolog.cli.points import Point, parse_head
+from ludolog.cli.plugins import load_rules
+from ludolog.cli.points import GamePoint, parse_head
 from ludolog.errors import quote, suggest
-from ludolog.projections.setup import DealerName, read_players, read_seed
-from ludolog.rules.protocol import AnyRules
+from ludolog.projections.setup import read_players, read_seed
+from ludolog.rules import Rules
 
 if TYPE_CHECKING:
     from ludolog.bots import Bot, Search
@@ -40,6 +35,7 @@ _GAMES_SUGGESTED = 1000
 
 
 def play(
+    given: Database,
     target: Annotated[
         str,
         typer.Argument(
@@ -60,12 +56,11 @@ def play(
     seed: Seed = None,
     option: GameOptions = None,
     dealer: Annotated[
-        DealerName | None, typer.Option(help="With manual, you type each piece that is drawn.")
+        Literal["auto", "manual"] | None,
+        typer.Option(help="With manual, you type each piece that is drawn."),
     ] = None,
     iterations: Iterations = None,
     seconds: Seconds = None,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Play at a prompt, with any mix of people and bots.
 
@@ -78,11 +73,11 @@ def play(
     search, bot_seed = Search(iterations=iterations, seconds=seconds), read_seed(seed)
     starts_game = any(given is not None for given in (name, players, player, option, dealer))
     flags = bot or []
-    if not starts_game and _is_stored(_game_in(target), db, own):
+    if not starts_game and _is_stored(_game_in(target), given):
         point = parse_head(target)
     else:
-        rules = _rules(target, db, own)
-        if name is not None and _is_stored(name, db, own):
+        rules = _rules(target, given)
+        if name is not None and _is_stored(name, given):
             message = (
                 f"There is already a game called {quote(name)}. Resume it: ludolog play {name}"
             )
@@ -98,12 +93,12 @@ def play(
                 )
             ]
 
-        with make_games(db, own, create) as (made,):
-            point = Point(made.name)
-        own = with_own_rules(own, target)
+        with given.new_games(create) as (made,):
+            point = GamePoint(made.name)
+        given = given.with_rules(target)
 
-    with open_store(db, own) as store:
-        game = point.open(store)
+    with given.open() as store:
+        game = store.game(point.game, point.branch)
         session = Session(
             store, game, _seat_bots(game.players, flags, search), iterations, bot_seed
         )
@@ -112,30 +107,30 @@ def play(
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
         finally:
-            here = Point(session.game.name, session.game.branch_name)
+            here = GamePoint(session.game.name, session.game.branch_name)
             bot_flags = [word for flag in flags for word in ("--bot", flag)]
-            again = command_line("play", here, *bot_flags, db=db, own=own)
+            again = given.command("play", here, *bot_flags)
             if session.game.position.is_over:
-                undo = command_line("undo", here, db=db, own=own)
+                undo = given.command("undo", here)
                 last = "ending" if session.game.position.ending else "last move"
-                analyse = command_line("analyse", here, db=db, own=own)
+                analyse = given.command("analyse", here)
                 say(("To see where it was won and lost: ", "dim"), analyse)
                 say((f"To take the {last} back and play on: ", "dim"), f"{undo} && {again}")
             else:
                 say("Every move is saved. To resume: ", (again, "bold"))
 
 
-def _is_stored(name: str, db: str, own: list[str] | None) -> bool:
+def _is_stored(name: str, given: Database) -> bool:
     try:
-        with open_store(db, own) as store:
+        with given.open() as store:
             store.game(name)
     except (ludolog.NotFound, ludolog.BadOptions):
         return False
     return True
 
 
-def _some_games(db: str, own: list[str] | None) -> list[str]:
-    with suppress(ludolog.NotFound), open_store(db, own) as store:
+def _some_games(given: Database) -> list[str]:
+    with suppress(ludolog.NotFound), given.open() as store:
         return [game.name for game in store.games(limit=_GAMES_SUGGESTED)]
     return []
 
@@ -144,14 +139,14 @@ def _game_in(target: str) -> str:
     return re.split("[:@]", target.strip())[0]
 
 
-def _rules(target: str, db: str, own: list[str] | None) -> AnyRules:
+def _rules(target: str, given: Database) -> Rules[Any, Any]:
     try:
-        return load_rules(target, own)
+        return load_rules(target, given.own)
     except ludolog.UnknownRules as error:
-        if _is_stored(_game_in(target), db, own):
+        if _is_stored(_game_in(target), given):
             message = f"{quote(target)} has begun: its name, players, options and dealer are set."
             raise WrongUsage(message) from None
-        hint = suggest(_game_in(target), _some_games(db, own))
+        hint = suggest(_game_in(target), _some_games(given))
         message = f"{error.message} No stored game has that name either.{hint}"
         raise ludolog.UnknownRules(message, code=error.code) from None
 
@@ -168,7 +163,9 @@ def _asked(flags: Sequence[str], seats: int) -> dict[int, str]:
     return asked
 
 
-def _names(rules: AnyRules, seats: int | list[str] | None, flags: Sequence[str]) -> list[str]:
+def _names(
+    rules: Rules[Any, Any], seats: int | list[str] | None, flags: Sequence[str]
+) -> list[str]:
     """The new game's players. A bot sits under its own name, so that the log remembers it."""
     from ludolog.bots import NAMES
 

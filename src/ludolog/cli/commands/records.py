@@ -9,23 +9,19 @@ from ludolog import CorruptLog, Game, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
     GameName,
-    Json,
     Key,
-    OwnRules,
-    Reveal,
-    SeatNumber,
-    make_games,
-    open_store,
+    Looking,
+    Printing,
 )
 from ludolog.cli.output import count, print_json, say
-from ludolog.cli.points import Point, parse_point
-from ludolog.cli.wording import print_status, standing
+from ludolog.cli.points import GamePoint, parse_point
+from ludolog.cli.reporting import print_status
+from ludolog.cli.wording import standing
 
 
 def export(
+    given: Printing,
     name: Annotated[
         str,
         typer.Argument(
@@ -41,9 +37,6 @@ def export(
     out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write the record to this file.")
     ] = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Print a game and its branches, or one line, as a text record.
 
@@ -52,21 +45,20 @@ def export(
     where = parse_point(name)
     if where.event is not None:
         raise WrongUsage(f"A record follows a branch. Make one first: ludolog branch {where} NAME")
-    is_whole = not no_branches and where == Point(where.game)
-    with open_store(db, own) as store:
-        game = where.open(store)
+    is_whole = not no_branches and where == GamePoint(where.game)
+    with given.game(where) as game:
         try:
             record = game.export(seeds=seeds, branches=is_whole, at=where.ply)
         except CorruptLog as error:
             message = error.message + _up_to_damage(game, where)
             raise CorruptLog(message, code=error.code, event=error.event) from None
-    if out is not None or not as_json:
-        files.save(files.STANDARD if out is None else out, record, as_json=as_json)
-    if as_json:
+    if out is not None or not given.as_json:
+        files.save(files.STANDARD if out is None else out, record, as_json=given.as_json)
+    if given.as_json:
         print_json({"game": where.game, "record": record})
 
 
-def _up_to_damage(game: Game, where: Point) -> str:
+def _up_to_damage(game: Game, where: GamePoint) -> str:
     """How to export what comes before the damage, if anything does."""
     advice = ""
     with suppress(CorruptLog):
@@ -77,16 +69,12 @@ def _up_to_damage(game: Game, where: Point) -> str:
 
 
 def import_record(
+    given: Looking,
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="The records, or - for standard input.")
     ],
     name: GameName = None,
     key: Key = None,
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Store the games in a file of one or more text records.
 
@@ -100,17 +88,18 @@ def import_record(
             return store.import_records(data, key=key)
         return [store.import_record(data, name, key=key)]
 
-    with make_games(db, own, store_all, seat) as games:
-        statuses = (game.view_as(seat, reveal=reveal).status() for game in games)
+    with given.new_games(store_all, given.seat) as games:
+        statuses = (given.seat_in(game).status() for game in games)
         if len(games) == 1:
-            print_status(games[0], next(statuses), as_json=as_json)
+            print_status(given, games[0], next(statuses))
             branches = count(len(games[0].branches()), "branch", "branches")
             summary = f"{games[0].name}, with {branches}"
-        elif as_json:
+        elif given.as_json:
             print_json(list(statuses))
         else:
-            for status in statuses:
-                say((str(Point(status.game, ply=status.ply)), "bold"), "  ", *standing(status))
+            for game in games:
+                end = game.position
+                say((str(GamePoint(game.name, ply=end.ply)), "bold"), "  ", *standing(end))
             summary = count(len(games), "game")
-    if not as_json:
+    if not given.as_json:
         say((f"Imported {summary}.", "dim"))

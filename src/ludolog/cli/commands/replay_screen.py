@@ -10,7 +10,6 @@ from prompt_toolkit import ANSI, Application
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import AnyDimension, FormattedTextControl, HSplit, Layout, Window
 
-from ludolog.cli.commands.replay_plies import Replay, ShownPly
 from ludolog.cli.output import Parts, in_colour, styled
 
 _USUAL_SPEED = 2.0
@@ -20,10 +19,14 @@ _KEYS = "Left/Right step  PgUp/PgDn 10  Home/End  Space {}  {}Q quit"
 class ReplayScreen:
     """With a `speed` it starts by playing, and ends at the last ply unless a key was pressed."""
 
-    def __init__(self, replay: Replay, speed: float | None) -> None:
-        self._replay = replay
-        self._plies = list(replay.plies())
-        self._at = 0
+    def __init__(
+        self,
+        plies: int,
+        draw: Callable[[int], tuple[list[Parts], list[Parts]]],
+        speed: float | None,
+    ) -> None:
+        """`draw(at)` gives a ply's caption and its table."""
+        self._plies, self._draw = plies, draw
         self._go(0)
         self._scrolled = 0
         self._pause = 1 / (speed or _USUAL_SPEED)
@@ -38,7 +41,7 @@ class ReplayScreen:
             Layout(HSplit(panes)), key_bindings=self._bindings(), full_screen=True
         )
 
-    def run(self) -> ShownPly:
+    def run(self) -> int:
         """Returns the ply that was shown at the end."""
 
         def fail(_: object, context: dict[str, Any]) -> None:
@@ -51,17 +54,16 @@ class ReplayScreen:
 
         # prompt_toolkit's own handler would show a game's crash as a traceback, and carry on.
         self._app.run(start, set_exception_handler=False)
-        return self._plies[self._at]
+        return self._at
 
     def _bindings(self) -> KeyBindings:
-        everything = len(self._plies)
         actions: dict[str, Callable[[], object]] = {
             "right enter n l": lambda: self._step(1),
             "left backspace p b h": lambda: self._step(-1),
             "pagedown": lambda: self._step(10),
             "pageup": lambda: self._step(-10),
-            "end G": lambda: self._step(everything),
-            "home g": lambda: self._step(-everything),
+            "end G": lambda: self._step(self._plies),
+            "home g": lambda: self._step(-self._plies),
             "down j": lambda: self._scroll(3),
             "up k": lambda: self._scroll(-3),
             "space": self._play_or_pause,
@@ -75,10 +77,8 @@ class ReplayScreen:
         return bindings
 
     def _go(self, at: int) -> None:
-        self._at = max(0, min(at, len(self._plies) - 1))
-        shown = self._plies[self._at]
-        self._heading, *self._words = self._replay.caption(shown)
-        self._table = self._replay.table(shown)
+        self._at = max(0, min(at, self._plies - 1))
+        (self._heading, *self._words), self._table = self._draw(self._at)
 
     def _step(self, plies: int) -> None:
         self._playing = self._unattended = False
@@ -86,14 +86,14 @@ class ReplayScreen:
 
     def _play_or_pause(self) -> None:
         self._playing, self._unattended = not self._playing, False
-        if self._playing and self._at == len(self._plies) - 1:
+        if self._playing and self._at == self._plies - 1:
             self._go(0)
 
     async def _advance(self) -> None:
         while True:
             await asyncio.sleep(self._pause)
             if self._playing:
-                self._playing = self._at < len(self._plies) - 1
+                self._playing = self._at < self._plies - 1
                 self._go(self._at + 1)
                 self._app.invalidate()
             if self._unattended and not self._playing:

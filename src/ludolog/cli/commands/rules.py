@@ -17,15 +17,13 @@ from ludolog.cli.options import (
 from ludolog.cli.output import columns, print_json, print_wrapped, say
 from ludolog.cli.plugins import load_rules, own_rules
 from ludolog.events.moves import form_of
-from ludolog.projections import labels
 from ludolog.projections.schemas import schemas as schemas_of
 from ludolog.projections.setup import read_options
-from ludolog.rules import Component
-from ludolog.rules.protocol import AnyRules
+from ludolog.rules import Component, Labels, Rules
 from ludolog.rules.registry import find_rules, installed_names
 
 
-def installed() -> dict[str, AnyRules]:
+def installed() -> dict[str, Rules[Any, Any]]:
     """The installed games by every name they go by. A broken plug-in costs only a warning."""
     found = {}
     for name in installed_names():
@@ -62,7 +60,8 @@ def rules(
         if schemas:
             print_json(schemas_of(game))
         else:
-            pieces = labels.components(game, read_options(game, parse_options(game, option)))
+            options = read_options(game, parse_options(game, option))
+            pieces = game.components(options) if isinstance(game, Labels) else {}
             by_kind = {kind: dict(of_kind) for kind, of_kind in pieces.items()}
             print_json(by_kind) if as_json else _print_components(by_kind)
         return
@@ -78,7 +77,7 @@ def rules(
         _print_entry(entry, with_moves=name is not None)
 
 
-def _entry(game: AnyRules, known: dict[str, AnyRules]) -> dict[str, Any]:
+def _entry(game: Rules[Any, Any], known: dict[str, Rules[Any, Any]]) -> dict[str, Any]:
     return {
         "name": game.name,
         "aliases": [alias for alias, one in known.items() if one.name == game.name != alias],

@@ -7,15 +7,16 @@ from typing import Annotated
 import typer
 
 import ludolog
-from ludolog import CorruptLog, Finding, Verification
+from ludolog import CorruptLog, Finding, Recovery, Verification
 from ludolog.cli import files
 from ludolog.cli.failures import REFUSED
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, command_line, location, open_store
+from ludolog.cli.options import Printing
 from ludolog.cli.output import count, print_json, progress, say
 from ludolog.cli.urls import shown
 
 
 def verify(
+    given: Printing,
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Write the caches anew. The log is never changed.")
     ] = False,
@@ -26,9 +27,6 @@ def verify(
             help="Rebuild, and replace recorded results with those that changed rules now give.",
         ),
     ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Check the file, and replay every game in it.
 
@@ -36,12 +34,12 @@ def verify(
     names the first bad event of each game, and exits with 1 if there is a problem.
     """
     try:
-        with open_store(db, own) as store, progress("Verifying") as report:
+        with given.open() as store, progress("Verifying") as report:
             found = store.verify(rebuild=rebuild, progress=report, accept_results=accept_results)
     except CorruptLog as error:  # too damaged to be opened
         problem = Finding(game=None, code="corrupt-file", message=error.message)
         found = Verification(sqlite_version="", games=0, events=0, problems=[problem], notes=[])
-    if as_json:
+    if given.as_json:
         print_json(found)
     else:
         for note in found.notes:
@@ -52,7 +50,7 @@ def verify(
         engine = re.sub(r"^(?=\d)", "SQLite ", found.sqlite_version)
         problems = count(len(found.problems), "problem"), "bold red"
         say(
-            f"Checked {count(found.games, 'game')} and {count(found.events, 'event')}",
+            f"Checked {_contents(found)}",
             f" with {engine}: " if engine else ": ",
             ("no problems", "bold green") if found.ok else problems,
             ".",
@@ -63,6 +61,10 @@ def verify(
         raise typer.Exit(REFUSED)
 
 
+def _contents(store: Recovery | Verification) -> str:
+    return f"{count(store.games, 'game')} and {count(store.events, 'event')}"
+
+
 def _print_finding(kind: str, style: str, finding: Finding) -> None:
     place = finding.game or "the file"
     if finding.event is not None:
@@ -71,10 +73,8 @@ def _print_finding(kind: str, style: str, finding: Finding) -> None:
 
 
 def backup(
+    given: Printing,
     file: Annotated[str, typer.Argument(metavar="FILE", help="The copy. It must not exist yet.")],
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Copy the database, even while others write to it.
 
@@ -82,16 +82,17 @@ def backup(
     """
     path = files.local(file)
     # Read-only, so that a file of an older format is not upgraded before it has been saved.
-    with open_store(db, own, readonly=True) as store:
+    with given.open(readonly=True) as store:
         store.backup(path)
     size = os.path.getsize(path)
-    if as_json:
+    if given.as_json:
         print_json({"file": file, "bytes": size})
     else:
-        say(f"Copied {shown(db)} to {file} ({count(size, 'byte')}).")
+        say(f"Copied {shown(given.db)} to {file} ({count(size, 'byte')}).")
 
 
 def restore(
+    given: Printing,
     file: Annotated[str, typer.Argument(metavar="FILE", help="The backup. It is never changed.")],
     replace: Annotated[
         bool,
@@ -99,42 +100,39 @@ def restore(
             "--replace", help="Replace a database that holds games. It is kept in a file."
         ),
     ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Put a backup into the database that --db names.
 
     The backup is checked first, and a database that is in use is refused. This is also the way
     from SQLite to PostgreSQL. With --json it prints a Recovery.
     """
-    made = ludolog.restore(files.local(file), location(db), replace=replace)
-    if as_json:
+    made = ludolog.restore(files.local(file), given.location, replace=replace)
+    if given.as_json:
         print_json(made)
         return
-    say(f"Restored {count(made.games, 'game')} and {count(made.events, 'event')} to {shown(db)}.")
+    say(f"Restored {_contents(made)} to {shown(given.db)}.")
     if made.kept is not None:
         say(f"What it held before is kept in {made.kept}.")
 
 
 def salvage(
+    given: Printing,
     out: Annotated[
         str, typer.Argument(metavar="OUT.db", help="The new database. It must not exist yet.")
     ],
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
     """Copy what can be saved from a damaged database to a new one.
 
     It takes every sound game, and each damaged one up to its damage, and lists what was lost. The
     damaged database is left as it is. With --json it prints a Recovery.
     """
-    made = ludolog.salvage(location(db), files.local(out))
-    if as_json:
+    made = ludolog.salvage(given.location, files.local(out))
+    if given.as_json:
         print_json(made)
         return
     for loss in made.lost:
         _print_finding("Lost", "bold red", loss)
-    saved = f"Saved {count(made.games, 'game')} and {count(made.events, 'event')} to {out}."
+    saved = f"Saved {_contents(made)} to {out}."
     say(saved, "" if made.lost else " Nothing was lost.")
-    command = command_line("restore", out, "--replace", db=db)
+    command = given.command("restore", out, "--replace")
     say((f"To use it in place of the damaged one: {command}", "dim"))

@@ -12,8 +12,7 @@ import typer
 
 import ludolog
 from ludolog.cli import failures, output, urls
-from ludolog.cli.options import DEFAULT_DB, Db, OwnRules, location
-from ludolog.cli.plugins import own_rules
+from ludolog.cli.options import Database
 from ludolog.errors import BadOptions
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ _BUSY_SECONDS = 5
 
 
 def serve(
+    given: Database,
     host: Annotated[
         str,
         typer.Option(
@@ -43,8 +43,6 @@ def serve(
     new_token: Annotated[
         bool, typer.Option("--new-token", help="Replace the host's token, and so its link.")
     ] = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Serve the games over HTTP, with a page to play on.
 
@@ -53,68 +51,64 @@ def serve(
     stops the server. It needs the extra 'server'.
     """
     with failures.needs_extra("server"):
-        from ludolog.server import create_app, running, tokens
+        from ludolog.server import create_app, host_token, running
 
-    given, is_url = tokens.token_from_environment(), urls.is_url(db)
-    if given:
-        tokens.check_host_token(given)
-    if given and new_token:
+    chosen, is_url = host_token.token_from_environment(), urls.is_url(given.db)
+    if chosen and new_token:
         raise failures.WrongUsage("The token is the one in LUDOLOG_TOKEN: change it there.")
-    if is_url and not given:
+    if is_url and not chosen:
         message = (
             "With PostgreSQL, put the host's token in LUDOLOG_TOKEN, the same on every server."
         )
         raise BadOptions(message, code="bad-token")
-    if workers > 1 and (db == ":memory:" or os.name != "posix"):
+    if workers > 1 and (given.db == ":memory:" or os.name != "posix"):
         raise failures.WrongUsage(
             "--workers needs Linux or macOS, and a store that is not :memory:."
         )
 
     running.allow_more_files()
-    with running.listen(host, port) as listener, _open(db, own, readonly) as store:
-        token = given or _kept_token(db, replace=new_token)
+    with running.listen(host, port) as listener, _open(given, readonly) as store:
+        token = chosen or _kept_token(given, replace=new_token)
         address = running.address_of(listener)
-        link = f"{address}/#token={'$LUDOLOG_TOKEN' if given else token}"
+        link = f"{address}/#token={'$LUDOLOG_TOKEN' if chosen else token}"
         # uvicorn raises its signal again once it has stopped, and the store must still be closed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if workers == 1:
                 run = partial(running.Server(create_app(store, token=token)).run, [listener])
             else:
-                open_app = partial(_open_app, db, own, readonly, token)
+                open_app = partial(_open_app, given, readonly, token)
                 run = partial(running.run_workers, open_app, listener, workers)
-            output.say(f"Serving {urls.shown(db)} at ", (address, "bold"), " until Ctrl-C")
-            output.say("Host token:  ", "the one in LUDOLOG_TOKEN" if given else token)
+            output.say(f"Serving {urls.shown(given.db)} at ", (address, "bold"), " until Ctrl-C")
+            output.say("Host token:  ", "the one in LUDOLOG_TOKEN" if chosen else token)
             output.say("Host's page: ", (link, "bold"))
             output.flush()
             run()
 
 
-def _open(db: str, own: list[str] | None, readonly: bool) -> ludolog.Store:
-    return ludolog.open(
-        location(db), rules=own_rules(own), readonly=readonly, timeout=_BUSY_SECONDS
-    )
+def _open(given: Database, readonly: bool) -> ludolog.Store:
+    return given.open(create=True, readonly=readonly, timeout=_BUSY_SECONDS)
 
 
 @contextmanager
-def _open_app(db: str, own: list[str] | None, readonly: bool, token: str) -> Iterator["FastAPI"]:
+def _open_app(given: Database, readonly: bool, token: str) -> Iterator["FastAPI"]:
     from ludolog.server import create_app
 
-    with _open(db, own, readonly) as store:
+    with _open(given, readonly) as store:
         yield create_app(store, token=token)
 
 
-def _kept_token(db: str, *, replace: bool) -> str:
-    from ludolog.server import tokens
+def _kept_token(given: Database, *, replace: bool) -> str:
+    from ludolog.server import host_token
 
-    if db == ":memory:":
-        return tokens.new_token()
-    path = Path(f"{location(db)}.token")
+    if given.db == ":memory:":
+        return host_token.new_token()
+    path = Path(f"{given.location}.token")
     try:
-        return tokens.token_from_file(path, replace=replace)
+        return host_token.token_from_file(path, replace=replace)
     except OSError as error:
         reason = f"Cannot keep the host's token in {path}: {error.strerror}."
         if replace:  # the old token would come back at the next start
             raise BadOptions(reason, code="bad-token") from error
         output.say(f"{reason} This one lasts until the server stops.", err=True)
-        return tokens.new_token()
+        return host_token.new_token()

@@ -11,24 +11,22 @@ import typer
 from ludolog import Game, LudologError
 from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
+    Database,
     GameOptions,
-    Json,
-    OwnRules,
+    Printing,
     RulesName,
     Scheduler,
     Workers,
-    open_store,
     parse_options,
 )
 from ludolog.cli.output import count, print_json, progress, say
-from ludolog.cli.plugins import load_rules, with_own_rules
+from ludolog.cli.plugins import load_rules
 from ludolog.cli.standings import print_summary
 from ludolog.cli.urls import shown
 
 
 def simulate(
+    given: Printing,
     rules_name: RulesName,
     games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100,
     bots: Annotated[
@@ -52,16 +50,16 @@ def simulate(
     workers: Workers = 1,
     scheduler: Scheduler = None,
     keep: Annotated[bool, typer.Option("--store", help="Keep the games in the database.")] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Play many games between bots, with seats rotated, and report who wins."""
     from ludolog.bots import Search
     from ludolog.bots import simulate as play_games
     from ludolog.workers import open_executor
 
-    rules, search = load_rules(rules_name, own), Search(iterations=iterations, seconds=seconds)
+    rules, search = (
+        load_rules(rules_name, given.own),
+        Search(iterations=iterations, seconds=seconds),
+    )
     named = [(bot_name(text), load_bot(text, search)) for text in bots.split(",")]
     options = parse_options(rules, option)
     seed = SystemRandom().randrange(10**9) if seed is None else seed
@@ -69,7 +67,7 @@ def simulate(
         if workers > 1 or scheduler is not None:
             stack.enter_context(_crashes_elsewhere(seed))
         executor = stack.enter_context(open_executor(workers, scheduler))
-        store = _LateStore(stack, db, with_own_rules(own, rules_name)) if keep else None
+        store = _LateStore(stack, given.with_rules(rules_name)) if keep else None
         report = stack.enter_context(progress(f"Playing {rules.name}"))
         done = play_games(
             rules,
@@ -82,7 +80,7 @@ def simulate(
             executor=executor,
             progress=report,
         )
-    if as_json:
+    if given.as_json:
         print_json(done)
         return
     stored = done.stored
@@ -92,14 +90,14 @@ def simulate(
     say((f"For the same {same} again: --seed {seed}", "dim"))
     if stored:
         span = " to ".join(dict.fromkeys([stored[0], stored[-1]]))
-        say(f"Stored {count(len(stored), 'game')} in {shown(db)}: {span}.")
+        say(f"Stored {count(len(stored), 'game')} in {shown(given.db)}: {span}.")
 
 
 class _LateStore:
     """Opens the database for the first game, so that a refused request makes no file."""
 
-    def __init__(self, stack: ExitStack, db: str, own: list[str]) -> None:
-        self._open = cache(lambda: stack.enter_context(open_store(db, own, create=True)))
+    def __init__(self, stack: ExitStack, given: Database) -> None:
+        self._open = cache(lambda: stack.enter_context(given.open(create=True)))
 
     def import_record(self, text: str) -> Game:
         return self._open().import_record(text)

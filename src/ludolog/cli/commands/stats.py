@@ -1,4 +1,4 @@
-"""`stats`."""
+"""`stats` and `tables`: the results of many games."""
 
 import json
 from collections import Counter, defaultdict
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ludolog import Result
-from ludolog.cli.options import DEFAULT_DB, Db, Json, OwnRules, open_store
-from ludolog.cli.output import print_json, say
+from ludolog.cli import files
+from ludolog.cli.options import Printing
+from ludolog.cli.output import count, print_json, say
 from ludolog.cli.plugins import load_rules
 from ludolog.cli.standings import print_summary
 from ludolog.names import MAIN
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 def stats(
+    given: Printing,
     rules_name: Annotated[
         str | None, typer.Argument(metavar="RULES", help="Only games of these rules.")
     ] = None,
@@ -29,24 +31,21 @@ def stats(
     branches: Annotated[
         bool, typer.Option("--branches", help="Count every finished branch, not only main.")
     ] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Report win rates and scores of the finished games, by player and by seat.
 
     A game that was resigned or ended early counts, with its scores as they stood. With --json,
     `reasons` counts the games by how they ended.
     """
-    with open_store(db, own) as store:
+    with given.open() as store:
         rows = [row for row in store.results() if branches or row.branch == MAIN]
     if player is not None:
         games = {(row.game, row.branch) for row in rows if row.player == player}
         rows = [row for row in rows if (row.game, row.branch) in games]
     if rules_name is not None:
-        rows = _of_rules(rows, rules_name, own)
+        rows = _of_rules(rows, rules_name, given.own)
     reports = _by_set_up(rows)
-    if as_json:
+    if given.as_json:
         print_json(
             [
                 set_up | summary.model_dump() | {"reasons": reasons}
@@ -101,3 +100,31 @@ def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", 
 
 def _set_up_of(rules: str, version: int, players: int, options: dict[str, Any]) -> dict[str, Any]:
     return {"rules": rules, "version": version, "players": players, "options": options}
+
+
+def tables(
+    given: Printing,
+    out: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUT.db", help="A SQLite file of your own. It is made if it is missing."
+        ),
+    ],
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Include unfinished games, with their secrets.")
+    ] = False,
+) -> None:
+    """Write the finished games as plain tables, for SQL, Datasette or pandas.
+
+    The tables are games, seats and moves. Run it again to catch up: it reads only what has changed,
+    and follows undos, renames and deletions. With --json it prints {file, changes}.
+    """
+    from ludolog.tables import update
+
+    path = files.local(out)
+    with given.open() as store:
+        read = update(store, path, reveal=reveal)
+    if given.as_json:
+        print_json({"file": out, "changes": read})
+    else:
+        say(f"{out} is up to date, after {count(read, 'change')}.")

@@ -1,27 +1,17 @@
-"""`undo`, `redo` and `branch`."""
+"""`undo`, `redo`, `takeback` and `amend`: going back along a branch's line."""
 
-from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from ludolog import Game, Seat, Status
+from ludolog import BadNotation, Conflict, Game, Seat, Status
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
-    Expect,
-    Json,
-    Key,
-    OwnRules,
-    Reveal,
-    SeatNumber,
-    command_line,
-    open_store,
-)
-from ludolog.cli.output import Part, say
-from ludolog.cli.points import HeadText, Point, PointText, parse_head, parse_point
-from ludolog.cli.wording import REPEATED, change_at, crossed, print_status, told
+from ludolog.cli.options import Playing, refuse_options_among
+from ludolog.cli.output import Parts, say
+from ludolog.cli.points import HeadText, parse_head, parse_point
+from ludolog.cli.reporting import Write, writing
+from ludolog.cli.wording import told
+from ludolog.events.notation import notation_for
 
 Steps = Annotated[
     int, typer.Option(metavar="N", help="How many steps: moves with their deals, or manual deals.")
@@ -32,18 +22,13 @@ FairSeat = Annotated[
 
 
 def undo(
+    given: Playing,
     name: HeadText,
     steps: Steps = 1,
     to: Annotated[
         int | None, typer.Option(metavar="PLY", help="Go back to this ply, in place of --steps.")
     ] = None,
     seat: FairSeat = None,
-    reveal: Reveal = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Take back moves, or an early ending. They stay in the log.
 
@@ -51,86 +36,154 @@ def undo(
     """
     if to is not None and steps != 1:
         raise WrongUsage("Give either --steps or --to.")
-    where = parse_head(name)
-    with open_store(db, own) as store:
-        game = where.open(store)
-        actor = game.view_as(seat, reveal=reveal)
-        _travel(
-            game, actor, "Undone", lambda: actor.undo(steps, to=to, expect=expect, key=key), as_json
-        )
+    with writing(given, parse_head(name)) as write:
+        status = write.seat.undo(steps, to=to, **given.terms)
+        write.report(status, _crossed("Undone", write, status))
 
 
 def redo(
+    given: Playing,
     name: HeadText,
     steps: Steps = 1,
     seat: FairSeat = None,
-    reveal: Reveal = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Restore undone moves, if none was played since.
 
     With --seat it restores only what that seat itself undid.
     """
-    where = parse_head(name)
-    with open_store(db, own) as store:
-        game = where.open(store)
-        actor = game.view_as(seat, reveal=reveal)
-        _travel(game, actor, "Redone", lambda: actor.redo(steps, expect=expect, key=key), as_json)
+    with writing(given, parse_head(name)) as write:
+        status = write.seat.redo(steps, **given.terms)
+        write.report(status, _crossed("Redone", write, status))
 
 
-def _travel(game: Game, actor: Seat, done: str, write: Callable[[], Status], as_json: bool) -> None:
-    """Undo or redo, and print the table with the events that were crossed."""
-    before = change_at(actor, game.revision)
-    status = write()
-    news: list[Part] = [REPEATED]
-    if status.revision > before.revision and not as_json:
-        events = crossed(actor, before, status)
-        news = [(f"{done}  ", "dim"), *(told(events, game.players) or ["the ending"])]
-    print_status(game, status, as_json=as_json, news=[news])
+def _crossed(done: str, write: Write, status: Status) -> Parts:
+    return [(f"{done}  ", "dim"), *(told(write.crossed(status), status.players) or ["the ending"])]
 
 
-def branch(
-    point: PointText,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The new branch's name.")],
-    reshuffle: Annotated[
-        bool, typer.Option("--reshuffle", help="Give it a new seed, and so other draws.")
-    ] = False,
-    dealer: Annotated[
-        Literal["auto", "manual"] | None,
-        typer.Option(help="Who deals on it. By default, as on the branch that it leaves."),
+def takeback(
+    given: Playing,
+    name: HeadText,
+    seat: Annotated[int, typer.Option(metavar="N", help="The seat that asks or answers.")],
+    request: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="REQUEST",
+            help="The number of the request that you answer. "
+            "By default, whichever is open. A retry with --key needs it.",
+        ),
     ] = None,
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
-    expect: Expect = None,
-    key: Key = None,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
+    to: Annotated[
+        int | None,
+        typer.Option(metavar="PLY", help="By default, to just before this seat's latest move."),
+    ] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Consent to a request.")] = False,
+    refuse: Annotated[
+        bool, typer.Option("--refuse", help="Refuse a request, or withdraw your own.")
+    ] = False,
 ) -> None:
-    """Start a branch at any point of a game.
+    """Ask to take moves back, or answer such a request.
 
-    It shares the past, and draws the same pieces unless it is reshuffled. Its name in other
-    commands is GAME:NAME.
+    The last consent makes the undo. One refusal ends the request, and so does any move.
     """
+    answers = accept or refuse
+    if (accept and refuse) or (to is not None and answers):
+        raise WrongUsage("Give only one of --to, --accept and --refuse.")
+    if request is not None and not answers:
+        raise WrongUsage(f"Answer request {request} with --accept or --refuse, or ask with --to.")
+    where = parse_head(name)
+    with writing(given, where) as write:
+        if answers:
+            request = _open_request(write.seat) if request is None else request
+            status = write.seat.answer_takeback(request, accept, **given.terms)
+        else:
+            status = write.seat.request_takeback(to=to, **given.terms)
+        if refuse:
+            write.report(status, ["The request is refused."])
+        else:
+            write.report(status, *([] if status.takeback else [_crossed("Undone", write, status)]))
+    if (asked := status.takeback) is not None and not given.as_json:
+        words = "takeback", where, asked.id, "--seat", asked.waiting[0], "--accept"
+        say((f"To answer: {given.command(*words)} (or --refuse)", "dim"))
+
+
+def _open_request(actor: Seat) -> int:
+    request = actor.status().takeback
+    if request is None:
+        raise Conflict("Nobody is asking for a take-back.", code="stale-takeback")
+    return request.id
+
+
+def amend(
+    given: Playing,
+    ctx: typer.Context,
+    point: Annotated[
+        str,
+        typer.Argument(
+            metavar="POINT",
+            help="GAME[:BRANCH]@14 for move 14, or @e57 for any event, such as a deal.",
+        ),
+    ],
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="MOVE...", help="The right move. For several, quote each."),
+    ] = None,
+    insert: Annotated[
+        bool, typer.Option("--insert", help="Put the move in before that one.")
+    ] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take that move out, and put none in.")
+    ] = False,
+    count: Annotated[
+        int, typer.Option(metavar="N", help="How many steps to replace or remove.")
+    ] = 1,
+    redeal: Annotated[
+        bool,
+        typer.Option(
+            "--redeal",
+            help="Let the automatic dealer deal again where a later deal no longer fits.",
+        ),
+    ] = False,
+) -> None:
+    """Correct a past move or deal, and play the rest again.
+
+    For example: ludolog amend friday@14 lay 7 r1 -1,2. If a later move no longer fits, the error
+    names it and nothing changes. The old line stays in the tree.
+    """
+    refuse_options_among(ctx, [point, *(words or ())])
     where = parse_point(point)
-    with open_store(db, own) as store:
-        source = where.open(store)
-        source.view_as(seat)  # a seat that does not exist must leave no branch behind
-        game = source.branch(
-            name,
-            where.ply,
-            event=where.event,
-            reshuffle=reshuffle,
-            dealer=dealer,
-            expect=expect,
-            key=key,
+    if where == where.head:
+        raise WrongUsage(
+            f"Say which move, as in {where}@14. 'ludolog log {where}' numbers them.",
+            code="bad-point",
         )
-        print_status(game, game.view_as(seat, reveal=reveal).status(key=key), as_json=as_json)
-    if not as_json:
-        made = Point(game.name, game.branch_name)
-        moves = command_line("moves", made, db=db, own=own)
-        say((f"Started {made}. For its moves: {moves}", "dim"))
+    if bool(words) == remove:
+        raise WrongUsage("Give either the right move, or --remove.")
+    if insert and (remove or count != 1):
+        raise WrongUsage("--insert replaces nothing, so it takes no --remove or --count.")
+    with writing(given, where) as write:
+        write.game.amend(
+            _moves_in(words or [], write.game),
+            ply=where.ply,
+            event=where.event,
+            count=0 if insert else count,
+            redeal=redeal,
+            **given.terms,
+        )
+        old = where.head._replace(event=write.old_head)
+        write.report(write.seat.status(key=given.key), [f"Amended. The old line ends at {old}."])
+
+
+def _moves_in(words: list[str], game: Game) -> list[str]:
+    """The arguments are the words of one move, unless they read as a move each."""
+
+    def is_move(text: str) -> bool:
+        try:
+            notation_for(game.rules.move_types).parse(text)
+        except BadNotation:
+            return False
+        return True
+
+    whole = " ".join(words)
+    # A deal of several pieces is no move to the notation, and neither is the word `deal` alone.
+    each = all(word.lower().startswith("deal ") or is_move(word) for word in words)
+    return words if each and not is_move(whole) else [whole]

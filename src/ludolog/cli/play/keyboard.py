@@ -14,7 +14,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from ludolog.cli import output
 from ludolog.cli.play.menu import words_of
-from ludolog.rules.sheet import Span
+from ludolog.rules import Span
 
 #: Given the words typed so far, those that can come next.
 Following = Callable[[list[str]], list[str]]

@@ -23,7 +23,7 @@ class MenuItem(NamedTuple):
     words: list[str]
 
 
-class _Entry(NamedTuple):
+class _Row(NamedTuple):
     """One move, or a group of them, as it is printed."""
 
     numbers: str
@@ -98,10 +98,10 @@ class Menu:
         self._print([[item] for item in items])
 
     def _print(self, groups: Sequence[list[MenuItem]]) -> None:
-        entries = [_entry(group) for group in groups]
+        rows = [_row(group) for group in groups]
         if not self.is_numbered:
-            entries = [entry._replace(numbers="") for entry in entries]
-        (_print_lines if any(entry.label for entry in entries) else _print_columns)(entries)
+            rows = [row._replace(numbers="") for row in rows]
+        (_print_lines if any(row.label for row in rows) else _print_columns)(rows)
 
 
 def _groups(items: list[MenuItem], depth: int) -> list[list[MenuItem]]:
@@ -115,13 +115,13 @@ def _fold(kind: list[MenuItem]) -> list[list[MenuItem]]:
     return next(split for split in splits if len(split) <= _MOST_GROUPS)
 
 
-def _entry(group: list[MenuItem]) -> _Entry:
+def _row(group: list[MenuItem]) -> _Row:
     first, last = group[0], group[-1]
     if first is last:
-        return _Entry(str(first.number), first.move.text, label_of(first.move))
+        return _Row(str(first.number), first.move.text, label_of(first.move))
     text = _shared_start([item.move.text for item in group])
     label = _shared_start([label_of(item.move) for item in group])
-    return _Entry(f"{first.number}-{last.number}", text, label)
+    return _Row(f"{first.number}-{last.number}", text, label)
 
 
 def _shared_start(texts: list[str]) -> str:
@@ -130,10 +130,10 @@ def _shared_start(texts: list[str]) -> str:
     return " ".join([*shared, "..."]) if shared else ""
 
 
-def _print_lines(entries: Sequence[_Entry]) -> None:
+def _print_lines(rows: Sequence[_Row]) -> None:
     """Each label, with the notation after it for those who would rather type that."""
-    indent = max(len(entry.numbers) for entry in entries)
-    for numbers, text, label in entries:
+    indent = max(len(row.numbers) for row in rows)
+    for numbers, text, label in rows:
         lead: Part = numbers.rjust(indent), "cyan"
         *lines, last = wrapped(label or text, indent + len(text) + 5)
         for line in lines:
@@ -142,13 +142,13 @@ def _print_lines(entries: Sequence[_Entry]) -> None:
         say(lead, " ", last, (f"  [{text}]" if label else "", "dim"))
 
 
-def _print_columns(entries: Sequence[_Entry]) -> None:
-    indent = max(len(entry.numbers) for entry in entries)
-    widest = max(columns(entry.text) for entry in entries) + 3
+def _print_columns(rows: Sequence[_Row]) -> None:
+    indent = max(len(row.numbers) for row in rows)
+    widest = max(columns(row.text) for row in rows) + 3
     across = max(1, width() // (indent + 1 + widest))
-    down = -(-len(entries) // across)
-    for row in range(down):
+    down = -(-len(rows) // across)
+    for first in range(down):
         line: list[Part] = []
-        for numbers, text, _ in entries[row::down]:
+        for numbers, text, _ in rows[first::down]:
             line += [(numbers.rjust(indent), "cyan"), " ", text, " " * (widest - columns(text))]
         say(*line)

@@ -6,9 +6,8 @@ from ludolog import DEALER, Event, Game, Position, Seat
 from ludolog.cli.output import Part, columns, print_sheet, print_wrapped, say
 from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu
-from ludolog.cli.points import Point
+from ludolog.cli.points import GamePoint
 from ludolog.cli.wording import label_of, labelled, print_note, print_score_sheet, standing, who
-from ludolog.projections import drawing, labels
 
 
 class Screen:
@@ -42,15 +41,17 @@ class Screen:
         """The table, the news and the question, in that order since a table may fill the screen."""
         self._holds_secrets |= _has_secrets(position, self.viewer)
         say()
-        view = position.view(self.viewer)
-        print_sheet(drawing.sheet(position.rules, view, position.players))
+        print_sheet(position.sheet(self.viewer))
         say()
         self._news(game)
         if position.is_over:
-            print_score_sheet(labels.score_sheet(position, view))
-        say((f"{Point(game.name, game.branch_name, position.ply)}  ", "dim"), *standing(position))
+            print_score_sheet(position.score_sheet(self.viewer))
+        say(
+            (f"{GamePoint(game.name, game.branch_name, position.ply)}  ", "dim"),
+            *standing(position),
+        )
         if position.draw is not None:
-            say("To deal: ", (labels.dealing(position, view) or "", "bold"))
+            say("To deal: ", (position.dealing(self.viewer) or "", "bold"))
             say(("Type the piece's name, or those of several. 'moves' lists the pile.", "dim"))
         elif not position.is_over:
             menu.print_folded()

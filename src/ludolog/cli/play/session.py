@@ -5,20 +5,19 @@ from contextlib import contextmanager, suppress
 from inspect import signature
 
 from ludolog import DEALER, BadNotation, Conflict, Game, IllegalMove, LudologError, Store, bots
-from ludolog.cli.hints import print_ranking, ranking
+from ludolog.cli.bots import print_ranking, ranking
 from ludolog.cli.matching import nearest_hint
 from ludolog.cli.output import print_table, print_wrapped, say
 from ludolog.cli.play import undo
 from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu, words_of
 from ludolog.cli.play.screen import Screen, print_runs
-from ludolog.cli.points import Point, move_at
+from ludolog.cli.points import GamePoint, move_at
 from ludolog.cli.wording import labelled, listed, who
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor, verb_of
 from ludolog.events.notation import MoveLike
 from ludolog.events.text import tidy
-from ludolog.projections.labels import legal_moves
 
 #: Each command, which the Session's method `_NAME` runs: what may follow it, and what it does.
 COMMANDS = {
@@ -63,7 +62,7 @@ class Session:
             key=lambda actor: (actor not in self._bots, actor != self._screen.viewer),
             default=None,
         )
-        self._menu = Menu(legal_moves(self._position, self._actor, labels=True))
+        self._menu = Menu(self._position.labelled_moves(self._actor))
         verbs = filter(None, map(verb_of, self.game.rules.move_types))
         self._verbs = {word.lower() for word in (*verbs, *self._menu.following([]))}
 
@@ -254,7 +253,7 @@ class Session:
         # The note that is there may be another person's, so it is neither shown nor replaced.
         old = [note.text for note in self.game.notes() if note.event == event]
         self.game.set_note("\n".join([*old, " ".join(words)]), event=event, expect=self._revision)
-        here = Point(self.game.name, self.game.branch_name)
+        here = GamePoint(self.game.name, self.game.branch_name)
         say("Noted. ", (f"To read the notes: ludolog note {here}", "dim"))
 
     def _resign(self) -> None:

@@ -7,9 +7,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from ludolog import BadOptions, NotFound, UnknownRules
 from ludolog.errors import quote
-from ludolog.projections import labels, schemas
+from ludolog.projections.schemas import schemas
 from ludolog.projections.setup import read_options
-from ludolog.rules import Component, Rules
+from ludolog.rules import Component, Labels, Rules
 from ludolog.rules.registry import find_rules
 from ludolog.server.access import Access
 from ludolog.server.bodies import Health, Identity, RulesInfo
@@ -67,7 +67,7 @@ def list_rules(access: AtService) -> list[RulesInfo]:
 @router.get("/rules/{name}/schemas", openapi_extra=PUBLIC)
 def get_schemas(access: AtService, name: RulesName) -> dict[str, dict[str, Any]]:
     """The JSON Schemas of a game's `options`, `move`, `event` and `view`."""
-    return schemas.schemas(_rules(access, name))
+    return schemas(_rules(access, name))
 
 
 @router.get("/rules/{name}/components", openapi_extra=PUBLIC)
@@ -78,7 +78,8 @@ def get_components(
 ) -> dict[str, dict[str, Component]]:
     """What is printed on each of a game's pieces: by kind, then by its id in the notation."""
     rules = _rules(access, name)
-    found = labels.components(rules, read_options(rules, _json_object(options)))
+    chosen = read_options(rules, _json_object(options))
+    found = rules.components(chosen) if isinstance(rules, Labels) else {}
     return {kind: dict(pieces) for kind, pieces in found.items()}
 
 

@@ -8,10 +8,10 @@ from fastapi import Header, Query, Response
 
 from ludolog import Change, Conflict
 from ludolog.errors import quote
-from ludolog.server.chunks import CHUNK_SIZE, Chunk, chunk_of
 from ludolog.server.parameters import PUBLIC, AtBranch, AtService, Authorization, Pending
 from ludolog.server.router import Router, long_read
-from ludolog.server.streams import ChangeStream
+from ludolog.server.streams import CHUNK_SIZE, ChangeStream, Chunk, chunk_of
+from ludolog.server.threads import LONG_READ, in_thread
 from ludolog.server.tokens import HOST
 from ludolog.server.watcher import EVERY_GAME
 
@@ -83,13 +83,13 @@ async def list_feed(
         pending.admit().require_host("follow all games")
         return service.store.changes(after, limit=limit)
 
-    changes = await service.threads.read_in_turn(EVERY_GAME, read)
+    changes = await in_thread(read, LONG_READ)
     if changes or not wait:
         return changes
     # It waits as a stream does, and holds no thread.
     with service.streams.listening(HOST, EVERY_GAME) as changed, suppress(TimeoutError):
         async with asyncio.timeout(wait):
-            while not (changes := await service.threads.read_in_turn(EVERY_GAME, read)):
+            while not (changes := await in_thread(read, LONG_READ)):
                 if service.streams.is_closed:
                     break
                 await changed.wait()

@@ -11,7 +11,7 @@ from fastapi import Query, Request, Response
 from ludolog import BadOptions, Conflict, Game, GameInfo, NotFound, UnknownRules
 from ludolog.errors import quote
 from ludolog.server.access import Access, admit_to_game
-from ludolog.server.bodies import GameUpdate, NewGame, Seating, TableInfo
+from ludolog.server.bodies import GameTokens, GameUpdate, NewGame, TableInfo
 from ludolog.server.parameters import (
     PUBLIC,
     AtGame,
@@ -23,6 +23,7 @@ from ludolog.server.parameters import (
     Pending,
 )
 from ludolog.server.router import Router, long_read
+from ludolog.server.threads import WRITE, in_thread
 from ludolog.server.tokens import ANONYMOUS
 
 router = Router(tags=["games"])
@@ -67,7 +68,7 @@ def _tag(text: str) -> tuple[str, str]:
 
 
 @router.post("/games", status_code=201)
-def create_game(access: AtService, body: NewGame, key: Key = None) -> Seating:
+def create_game(access: AtService, body: NewGame, key: Key = None) -> GameTokens:
     """Start a game, and get a token for each seat. Host only."""
     access.require_host("start a game")
     return _add_game(access, partial(access.service.store.create, **dict(body), key=key), key)
@@ -79,16 +80,16 @@ async def import_record(
     pending: Pending,
     name: Annotated[str | None, Query(description="By default, one like `rune-3`.")] = None,
     key: Key = None,
-) -> Seating:
+) -> GameTokens:
     """Store the game in a record, which is the body, and get a token for each seat. Host only."""
     service = pending.service
-    access = await service.threads.read(pending.admit)
+    access = await in_thread(pending.admit)
     access.require_host("import a record")  # before the body, which may be large, is read
     store_it = partial(service.store.import_record, await request.body(), name, key=key)
-    return await service.threads.write(partial(_add_game, access, store_it, key))
+    return await in_thread(partial(_add_game, access, store_it, key), WRITE)
 
 
-def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> Seating:
+def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> GameTokens:
     try:
         game = make()
     except UnknownRules as error:
@@ -98,7 +99,7 @@ def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> Seat
     service = access.service
     service.wrote(game.id)
     tokens = service.tokens.issue(game) if key is None else service.tokens.issue_once(game, key)
-    return Seating(name=game.name, tokens=tokens, players=list(game.players))
+    return GameTokens(name=game.name, tokens=tokens, players=list(game.players))
 
 
 @router.get("/games/{name}/table", openapi_extra=PUBLIC)
@@ -131,10 +132,11 @@ def update_game(
     players = {int(seat): name for seat, name in pairs}
 
     def update(called: str, expect: int | None) -> TableInfo:
-        found = admit_to_game(access.service, authorization, called)
+        found = admit_to_game(access.service, authorization, called, key)
         found.require_host("change a game's name, players or tags")
         found.game.update(name=body.name, players=players, tags=body.tags, expect=expect, key=key)
-        return found.wrote(get_table(found))
+        access.service.wrote(found.game.id)
+        return get_table(found)
 
     try:
         return update(name, body.expect)

@@ -19,25 +19,25 @@ router = Router(tags=["playing"])
 @router.post("/games/{name}/moves")
 def play(access: AtBranch, body: NewMove, key: Key = None) -> Status:
     """Make the token's seat's move. The host moves for `seat`, or else for whoever is awaited."""
-    return access.wrote(access.seat.play(body.move, expect=body.expect, key=key))
+    return access.seat.play(body.move, expect=body.expect, key=key)
 
 
 @router.post("/games/{name}/undo")
 def undo(access: AtBranch, body: Undo | None = None, key: Key = None) -> Status:
     """Take steps back: any for the host, and for a seat only those that fair play allows."""
-    return access.wrote(access.seat.undo(**dict(body or Undo()), key=key))
+    return access.seat.undo(**dict(body or Undo()), key=key)
 
 
 @router.post("/games/{name}/redo")
 def redo(access: AtBranch, body: Travel | None = None, key: Key = None) -> Status:
     """Restore undone steps: any for the host, and for a seat only those that it undid."""
-    return access.wrote(access.seat.redo(**dict(body or Travel()), key=key))
+    return access.seat.redo(**dict(body or Travel()), key=key)
 
 
 @router.post("/games/{name}/resign")
 def resign(access: AtBranch, body: Revision | None = None, key: Key = None) -> Status:
     """Resign, on anyone's turn. The other side wins. The host resigns for `seat`."""
-    return access.wrote(access.seat.resign(**dict(body or Revision()), key=key))
+    return access.seat.resign(**dict(body or Revision()), key=key)
 
 
 @router.post("/games/{name}/end")
@@ -45,16 +45,16 @@ def end(access: AtBranch, body: NewEnding | None = None, key: Key = None) -> Sta
     """End the game now, with these winners. Host only."""
     access.require_host("end a game")
     access.game.end(**dict(body or NewEnding()), key=key)
-    return access.wrote(access.seat.status(key=key))
+    return access.seat.status(key=key)
 
 
 @router.post("/games/{name}/takeback")
 def request_takeback(access: AtBranch, body: NewTakeback | None = None, key: Key = None) -> Status:
     """Ask the other seats to go back to an earlier ply. The host asks for `seat`."""
-    return access.wrote(access.seat.request_takeback(**dict(body or NewTakeback()), key=key))
+    return access.seat.request_takeback(**dict(body or NewTakeback()), key=key)
 
 
 @router.post("/games/{name}/takeback/answer")
 def answer_takeback(access: AtBranch, body: TakebackAnswer, key: Key = None) -> Status:
     """Accept or refuse the open request. Its asker withdraws it by refusing."""
-    return access.wrote(access.seat.answer_takeback(**dict(body), key=key))
+    return access.seat.answer_takeback(**dict(body), key=key)

@@ -7,7 +7,6 @@ from fastapi.responses import PlainTextResponse
 
 from ludolog import BranchInfo, Event, LegalMove, Line, Status, diff
 from ludolog.page import Reader
-from ludolog.projections.labels import legal_moves
 from ludolog.server.bodies import Difference
 from ludolog.server.parameters import (
     PUBLIC,
@@ -40,7 +39,9 @@ def list_moves(
     position, seat = access.position(at, event), access.seat.number
     if seat is None and not access.is_host:
         return []
-    return legal_moves(position, seat, labels=labels)
+    if labels:
+        return position.labelled_moves(seat)
+    return [LegalMove(text=str(move), move=move.to_json()) for move in position.legal_moves(seat)]
 
 
 @router.get("/games/{name}/events", openapi_extra=PUBLIC)

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Path
 
 from ludolog.server.access import GameAccess
-from ludolog.server.bodies import NewBot, Seating, SeatToken, TableInfo
+from ludolog.server.bodies import GameTokens, NewBot, SeatToken, TableInfo
 from ludolog.server.parameters import AtGame
 from ludolog.server.router import Router
 from ludolog.server.routes.games import get_table
@@ -16,12 +16,12 @@ SeatNumber = Annotated[int, Path(description="From 0.")]
 
 
 @router.post("/games/{name}/tokens", status_code=201)
-def issue_tokens(access: AtGame) -> Seating:
+def issue_tokens(access: AtGame) -> GameTokens:
     """New tokens for any stored game. The old ones stop working at once. Host only."""
     access.require_host("issue tokens")
     game = access.game
     tokens = access.service.tokens.issue(game)
-    return access.wrote(Seating(name=game.name, tokens=tokens, players=list(game.players)))
+    return GameTokens(name=game.name, tokens=tokens, players=list(game.players))
 
 
 @router.post("/games/{name}/tokens/{seat}", status_code=201)
@@ -29,7 +29,7 @@ def replace_token(access: AtGame, seat: SeatNumber) -> SeatToken:
     """A new token for one seat, while the others play on. Host only."""
     access.require_host("issue tokens")
     token = access.service.tokens.replace(access.game, seat)
-    return access.wrote(SeatToken(name=access.game.name, seat=seat, token=token))
+    return SeatToken(name=access.game.name, seat=seat, token=token)
 
 
 @router.put("/games/{name}/bots/{seat}")

@@ -6,7 +6,6 @@ from fastapi import Path, Query, Response
 
 from ludolog import BadOptions, Forbidden, Game, Note, Status, bots
 from ludolog.errors import quote
-from ludolog.projections.labels import move_label
 from ludolog.server.access import GameAccess
 from ludolog.server.bodies import (
     Amendment,
@@ -18,7 +17,8 @@ from ludolog.server.bodies import (
 )
 from ludolog.server.parameters import PUBLIC, AtBranch, AtGame, EventId, Expected, Key, Ply
 from ludolog.server.refusals import TooMany
-from ludolog.server.router import Router
+from ludolog.server.router import Router, in_lane
+from ludolog.server.threads import ANALYSIS
 
 router = Router(tags=["study"])
 
@@ -33,7 +33,7 @@ def create_branch(access: AtBranch, body: NewBranch, key: Key = None) -> Status:
         names, limit = [one.name for one in access.seat.branches()], access.service.limits.branches
         if len(names) >= limit and body.name not in names:
             raise TooMany(f"The game is at its limit of {limit} branches.")
-    return access.wrote(access.seat.branch(**dict(body), key=key))
+    return access.seat.branch(**dict(body), key=key)
 
 
 def _hosts_branch(access: GameAccess, branch: str, key: str | None, doing: str) -> Game:
@@ -48,7 +48,7 @@ def rename_branch(
     """Rename any branch but `main`. Host only."""
     game = _hosts_branch(access, branch, key, "rename a branch")
     game.rename_branch(body.name, expect=body.expect, key=key)
-    return access.wrote(game.view_as().status(key=key))
+    return game.view_as().status(key=key)
 
 
 @router.delete("/games/{name}/branches/{branch}", status_code=204, response_class=Response)
@@ -57,7 +57,7 @@ def delete_branch(
 ) -> Response:
     """Delete any branch but `main`. Its line stays in the tree, as abandoned. Host only."""
     _hosts_branch(access, branch, key, "delete a branch").delete_branch(expect=expect, key=key)
-    return access.wrote(Response(status_code=204))
+    return Response(status_code=204)
 
 
 @router.post("/games/{name}/branches/{branch}/promote")
@@ -67,7 +67,7 @@ def promote(
     """This branch and `main` trade lines. The answer is the status of `main`. Host only."""
     game = _hosts_branch(access, branch, key, "promote a branch")
     game.promote(**dict(body or Revision()), key=key)
-    return access.wrote(access.seat.status(key=key))
+    return access.seat.status(key=key)
 
 
 @router.post("/games/{name}/amend")
@@ -75,7 +75,7 @@ def amend(access: AtBranch, body: Amendment, key: Key = None) -> Status:
     """Replace, insert or remove steps, and play the rest again: all or nothing. Host only."""
     access.require_host("correct a game")
     access.game.amend(**dict(body), key=key)
-    return access.wrote(access.seat.status(key=key))
+    return access.seat.status(key=key)
 
 
 @router.get("/games/{name}/notes", openapi_extra=PUBLIC)
@@ -89,10 +89,11 @@ def set_note(access: AtBranch, body: NewNote, key: Key = None) -> list[Note]:
     """Write or erase the note on a move, a deal or the opening. Host only."""
     access.require_host("write notes")
     access.game.set_note(**dict(body), key=key)
-    return access.wrote(access.seat.notes())
+    return access.seat.notes()
 
 
 @router.get("/games/{name}/hint")
+@in_lane(ANALYSIS)
 def get_hint(
     access: AtBranch, at: Ply = None, event: EventId = None, iterations: Iterations = None
 ) -> list[Hint]:
@@ -104,15 +105,12 @@ def get_hint(
     position, seat = access.position(at, event), access.chosen_seat
     with access.service.analysts.one_for(access.caller) as analyst:
         ranked = analyst.submit(bots.rank, position, seat, iterations=iterations).result()
-    seat = int(position.to_act[0]) if seat is None else seat
-    view = position.view(seat)
-    return [
-        Hint(text=str(move), label=move_label(position, view, seat, move), points=points)
-        for move, points in ranked
-    ]
+    labels = {move.text: move.label or move.text for move in position.labelled_moves(seat)}
+    return [Hint(text=str(move), label=labels[str(move)], points=points) for move, points in ranked]
 
 
 @router.get("/games/{name}/analysis")
+@in_lane(ANALYSIS)
 def get_analysis(
     access: AtBranch,
     start: Annotated[int, Query(ge=1, description="The number of the first move to judge.")] = 1,

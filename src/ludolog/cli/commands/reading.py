@@ -1,4 +1,4 @@
-"""`log` and `diff`."""
+"""`show`, `log` and `diff`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated
@@ -7,23 +7,45 @@ import typer
 
 import ludolog
 from ludolog import Change, Event
+from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
-    DEFAULT_DB,
-    Db,
-    Json,
     Labelled,
-    OwnRules,
-    Reveal,
-    SeatNumber,
-    open_store,
+    Looking,
 )
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say, table_lines
 from ludolog.cli.points import OPENING, PointText, parse_point
+from ludolog.cli.reporting import print_status
 from ludolog.cli.wording import ended, label_of, labelled, notes_for, print_note, requested, who
 
 
+def show(
+    given: Looking,
+    point: PointText,
+    svg: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the table as an SVG picture; - prints it."),
+    ] = None,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Add the score sheet, and with --json the labels.")
+    ] = False,
+) -> None:
+    """Draw the table at any point of a game."""
+    where = parse_point(point)
+    with given.game(where) as game:
+        reader = given.seat_in(game)
+        status = reader.status(where.ply, event=where.event, labels=labels)
+        if svg is None:
+            print_status(given, game, status, event=where.event)
+            return
+        picture = reader.svg(where.ply, event=where.event)
+    files.save(svg, f"{picture}\n", as_json=given.as_json)
+    if given.as_json:
+        print_json(status)
+
+
 def log(
+    given: Looking,
     point: PointText,
     last: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the last N entries.")
@@ -32,12 +54,7 @@ def log(
         bool,
         typer.Option("--changes", help="Every command on the branch instead, undos included."),
     ] = False,
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
     labels: Labelled = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """List the moves and deals that lead to a point, with their notes.
 
@@ -48,20 +65,21 @@ def log(
     if changes and where != where.head:
         raise WrongUsage(f"--changes lists a whole branch: write {where.head}, not {where}.")
     tail = slice(-(last or 0), None)
-    with open_store(db, own) as store:
-        game = where.open(store)
-        reader = game.view_as(seat, reveal=reveal)
+    with given.game(where) as game:
+        reader = given.seat_in(game)
         if changes:
             commands = reader.changes()[tail]
-            print_json(commands) if as_json else _print_changes(commands, game.players)
+            print_json(commands) if given.as_json else _print_changes(commands, game.players)
             return
         events = reader.events(where.ply, event=where.event)[tail]
-        if labels or not as_json:
+        if labels or not given.as_json:
             events = labelled(reader, events)
-        if as_json:
+        if given.as_json:
             print_json(events)
             return
-        notes = notes_for(game, events[-1].id if events else OPENING, seat, reveal=reveal)
+        notes = notes_for(
+            game, events[-1].id if events else OPENING, given.seat, reveal=given.reveal
+        )
         if last is None:
             print_note(notes.get(OPENING, ""))
         _print_events(events, game.players, notes)
@@ -110,25 +128,23 @@ def _print_changes(changes: Sequence[Change], names: Sequence[str]) -> None:
 
 
 def diff(
+    given: Looking,
     before: Annotated[str, typer.Argument(metavar="FROM", help="The point to compare from.")],
     after: Annotated[
         str, typer.Argument(metavar="TO", help="The point to compare it with, on any branch.")
     ],
-    seat: SeatNumber = None,
-    reveal: Reveal = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-    own: OwnRules = None,
 ) -> None:
     """Say how two points differ.
 
     With --json it is a JSON Patch (RFC 6902) from the first point's view to the second's.
     """
     points = parse_point(before), parse_point(after)
-    with open_store(db, own) as store:
-        old, new = (point.position(point.open(store)) for point in points)
-    changes = ludolog.diff(old, new, seat, reveal=reveal, by_alias=as_json or None)
-    if as_json:
+    with given.open() as store:
+        old, new = (point.position(store.game(point.game, point.branch)) for point in points)
+    changes = ludolog.diff(
+        old, new, given.seat, reveal=given.reveal, by_alias=given.as_json or None
+    )
+    if given.as_json:
         print_json(list(changes))
     elif changes.sentences:
         print_sentences(changes.sentences)
