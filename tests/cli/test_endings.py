@@ -122,3 +122,15 @@ def test_the_list_says_why_a_game_ended_early():
 def test_a_refusal_writes_nothing(toys, command, status):
     error(command, exits=status)
     assert toys.game("sums").revision == 5
+
+
+@pytest.mark.parametrize(
+    ("winners", "told"),
+    [
+        ("0,1,2,3", ": a draw, 0-0-0-0."),
+        ("0,2", ": Ann and Cy win, 0-0-0-0."),
+    ],
+)
+def test_partners_win_together_and_a_tie_of_all_sides_is_a_draw(winners, told):
+    run("new rune --name pairs --players Ann,Bo,Cy,Di")
+    assert run(f"end pairs --winners {winners}").stdout.endswith(f"{told}\n")
