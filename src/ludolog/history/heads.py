@@ -61,7 +61,7 @@ class Head(NamedTuple):
     def stored(self) -> HeadRow:
         last = self.last
         return HeadRow.of(
-            last.game, last.branch, last.id, self.dealing, self.to_act, self.played.time
+            last.game, last.branch, last.id, self.dealing, self.to_act, self.played.time, None, None
         )
 
 

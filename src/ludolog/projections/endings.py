@@ -1,5 +1,7 @@
 """The ways in which a game may end before its rules end it."""
 
+from collections.abc import Collection, Sequence
+
 from ludolog.errors import BadOptions, IllegalMove, quote
 from ludolog.events.text import tidy
 from ludolog.names import is_name
@@ -44,6 +46,27 @@ def after_ruling(position: Position, winners: object, reason: object) -> Positio
             raise BadOptions(message, code="bad-winners")
     _check_in_play(position)
     return ended(position, Ending(reason=word, seat=None), sorted(set(winners)))
+
+
+def places(
+    scores: Sequence[int], winners: Collection[int], left: Sequence[Collection[int]] = ()
+) -> list[int]:
+    """Each seat's place: one more than the seats ahead of it, and 1 only for a winner.
+
+    `left` has the sides that forfeited, in the order of their leaving.
+    """
+    # In a game whose winners have the lowest score, low scores are ahead.
+    lowest_wins = bool(winners) and not left and max(scores[n] for n in winners) == min(scores)
+
+    def standing(seat: int) -> tuple[int, int]:
+        for order, side in enumerate(left):
+            if seat in side:
+                return 0, order
+        return (2, 0) if seat in winners else (1, -scores[seat] if lowest_wins else scores[seat])
+
+    standings = list(map(standing, range(len(scores))))
+    first = 1 if winners else 2
+    return [first + sum(other > own for other in standings) for own in standings]
 
 
 def _check_in_play(position: Position) -> None:

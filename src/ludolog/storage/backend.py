@@ -11,10 +11,11 @@ from ludolog.errors import StorageError
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, Row, SnapshotRow, Tail
 
 #: The version of the stored format, which is the same for every backend.
-FORMAT = 2
+FORMAT = 3
 #: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
 UNREADABLE = ("corrupt-log", "storage", "disk-error")
 WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
+_PAGE = 1000
 
 #: The tables of a dump, with their columns.
 DUMPED = {
@@ -49,12 +50,15 @@ class Write:
     snapshots: Sequence[SnapshotRow] = ()
     #: If given, the game's snapshots that other code made are removed.
     only_code: bytes | None = None
+    #: If true, the write is not stored when the game has an entry of the kind OPENED.
+    unless_opened: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class GameFilter:
     """Which games to find. Texts are compared with `Entry.lookup`."""
 
+    #: A seat's id or name. Games where only the name of a seat with an id matches may be included.
     player: str | None = None
     #: A player who is to act on `main`. Games whose `to_act` is not known are included.
     awaiting: str | None = None
@@ -64,6 +68,8 @@ class GameFilter:
     version: int | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     updated_before: int | None = None
+    #: Only games whose deadline is before this time.
+    due_before: int | None = None
     #: Only games with a bot and an unfinished branch.
     with_bots: bool = False
 
@@ -186,6 +192,25 @@ class Backend(Protocol):
 
     def load(self, dump: Iterable[Batch]) -> None:
         """Replace all that the store holds with any backend's dump, in one transaction."""
+
+
+def game_ids(
+    backend: Backend,
+    only: GameFilter = EVERY_GAME,
+    after: int | None = None,
+    page: int | None = None,
+    *,
+    falling: bool = False,
+) -> Iterator[int]:
+    """The ids of the games that the index finds, read a page at a time."""
+    size, seen = min(page or _PAGE, _PAGE), set[int]()
+    after = (2**62 if falling else 0) if after is None else after
+    while found := backend.games(only, after, size, falling=falling):
+        yield from (game for game in found if type(game) is int)
+        after = found[-1]
+        if len(found) < size or after in seen:  # a damaged index may go round in a circle
+            return
+        seen.add(after)
 
 
 def check_writable(backend: Backend) -> None:

@@ -16,19 +16,30 @@ from ludolog.names import composed
 #: The id of a game's creation, which is also the id of its branch `main`.
 ROOT = 1
 
-# The kinds of row in the log.
+# The kinds of row in the log. docs/format.md says what each holds.
 CREATE, BRANCH, DELETE = "create", "branch", "delete"
-#: A seat's move, a deal by hand, a further one in the same command, and an automatic deal.
-MOVE, DEAL, ALSO, AUTO = "move", "deal", "also", "auto"
-#: These move a branch's head. FOLLOW takes a step that the tree already has.
-UNDO, REDO, FOLLOW, END = "undo", "redo", "follow", "end"
+#: A seat's move, a deal by hand, a side's leaving, and the game's early end.
+MOVE, DEAL, FORFEIT, END = "move", "deal", "forfeit", "end"
+#: The kinds that those four have where they are not a command's first row.
+FURTHER = {MOVE: "+move", DEAL: "also", FORFEIT: "+forfeit", END: "+end"}
+ALSO = FURTHER[DEAL]
+#: An automatic deal, and a move made for a seat that is out.
+AUTO, IDLE = "auto", "idle"
+#: These put a branch's head on another event. Only format 2 wrote FOLLOW.
+UNDO, REDO, AMEND, PROMOTE, FOLLOW = "undo", "redo", "amend", "promote", "follow"
 #: These raise a branch's revision, and leave its line of play as it is.
-METADATA, TAKEBACK = "metadata", "takeback"
+METADATA, TAKEBACK, TIME = "metadata", "takeback", "time"
+#: Closes a command whose other rows do not say all that holds after it, such as the clocks.
+HEAD = "head"
 
+MOVES = frozenset({MOVE, FURTHER[MOVE], IDLE})
+FORFEITS = frozenset({FORFEIT, FURTHER[FORFEIT]})
 #: The kinds that make up lines of play.
-EVENTS = frozenset({CREATE, MOVE, DEAL, ALSO, AUTO})
+EVENTS = MOVES | FORFEITS | {CREATE, DEAL, ALSO, AUTO}
 #: The kinds that belong to the same command as the row before them.
-CONTINUING = frozenset({ALSO, AUTO})
+CONTINUING = frozenset({*FURTHER.values(), AUTO, IDLE, HEAD})
+#: The kinds that can take events off a branch's line.
+REWINDING = frozenset({UNDO, AMEND, PROMOTE})
 
 
 def digest(value: object) -> bytes:
@@ -114,10 +125,17 @@ BRANCH_NAME = "branch"  # the branch's id
 NOTE = "note"  # the event's id
 TOKEN = "token"  # the seat
 BOT = "bot"  # the seat
+PLAYER_ID = "player-id"  # the seat
+SETTING = "setting"  # the name of one of the server's settings for the game
+FORMER_NAME = "former-name"  # the id of the row that dropped the name, of which this is a digest
+OPENED = "opened"  # empty; it is there once a seat or a spectator has looked into the open game
 
-KINDS_OF_ENTRY = (NAME, RULES, PLAYER, TAG, BRANCH_NAME, NOTE, TOKEN, BOT)
+KINDS_OF_ENTRY = (
+    *(NAME, RULES, PLAYER, TAG, BRANCH_NAME, NOTE, TOKEN, BOT),
+    *(PLAYER_ID, SETTING, FORMER_NAME, OPENED),
+)
 #: Once one of these is replaced or removed, no copy of its text may stay behind.
-ERASABLE = frozenset({NAME, PLAYER, TAG, BRANCH_NAME, NOTE})
+ERASABLE = frozenset({NAME, PLAYER, PLAYER_ID, TAG, BRANCH_NAME, NOTE})
 
 
 class Entry(NamedTuple):
@@ -154,6 +172,10 @@ class HeadRow(NamedTuple):
     to_act: str | None
     #: The time of its last write of play.
     updated: int
+    #: When the first running clock runs out. Only `main` has clocks.
+    deadline: int | None
+    #: What the rules said of the position here. None in a game from an earlier format.
+    witness: bytes | None
     seal: bytes
 
     @classmethod
@@ -191,6 +213,9 @@ class ResultRow(NamedTuple):
     ended: int
     game_id: int
     branch_id: int
+    player_id: str | None
+    forfeited: int
+    place: int
     seal: bytes
 
     def sealed(self) -> Self:
