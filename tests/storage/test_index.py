@@ -5,7 +5,19 @@ from functools import partial
 import pytest
 
 from ludolog.storage.backend import GameFilter, Write
-from ludolog.storage.rows import BOT, BRANCH_NAME, NAME, NOTE, PLAYER, ROOT, TAG, Entry, HeadRow
+from ludolog.storage.rows import (
+    BOT,
+    BRANCH_NAME,
+    NAME,
+    NOTE,
+    OPENED,
+    PLAYER,
+    PLAYER_ID,
+    ROOT,
+    TAG,
+    Entry,
+    HeadRow,
+)
 from tests.storage.writes import add, adding, create, entries, result, snapshot, together
 
 COMPOSED, DECOMPOSED = "caf\u00e9", "cafe\u0301"
@@ -72,7 +84,9 @@ def test_heads_are_replaced_and_removed(backend):
 
 def test_caches_worked_out_before_a_write_are_not_saved(backend):
     game = create(backend)
-    stale = Write(game, backend.tail(game), heads={ROOT: HeadRow.of(game, ROOT, 1, 1, "1", 0)})
+    stale = Write(
+        game, backend.tail(game), heads={ROOT: HeadRow.of(game, ROOT, 1, 1, "1", 0, None, None)}
+    )
     now = add(backend, game).heads[ROOT]
     assert not backend.save_caches(stale) and backend.heads(game) == [now]
 
@@ -141,6 +155,35 @@ def test_the_index_follows_turns_endings_and_new_players(backend, club):
     assert club(awaiting="Bo") == [1, 3] and club(over=True) == [2]
     add(backend, 3, to_act="1", texts={(PLAYER, "1"): "Di"})
     assert club(awaiting="Bo") == [1] and club(awaiting="Di") == club(player="Di") == [3]
+
+
+def test_a_seat_with_an_id_is_awaited_by_its_id_and_not_by_its_name(backend, club):
+    add(backend, 1, texts={(PLAYER_ID, "0"): "user-7"})
+    assert club(awaiting="user-7") == club(player="user-7") == [1]
+    add(backend, 1, texts={(PLAYER, "0"): "Di"})
+    assert club(awaiting="user-7") == [1] and club(awaiting="Di") == []
+    add(backend, 1, texts={(PLAYER_ID, "0"): None})
+    assert club(awaiting="Di") == [1] and club(player="user-7") == []
+    assert create(backend, texts={(PLAYER_ID, "0"): "Ann", (PLAYER_ID, "1"): "Ann"}) == 6
+    assert club(player="Ann") == [2, 3, 4, 5, 6] and backend.check(repair=False) == []
+
+
+def test_games_are_due_once_their_deadline_is_past(backend, club):
+    for game, deadline in (4, 100), (1, 200), (2, 300):
+        head = add(backend, game, deadline=deadline).heads[ROOT]
+    assert backend.heads(2) == [head]
+    assert club(due_before=300) == [1, 4] and club(due_before=300, rules="tikal") == [4]
+    add(backend, 4)
+    assert club(due_before=2**42) == [1, 2]
+
+
+def test_a_write_may_ask_not_to_be_stored_once_the_game_is_opened(backend):
+    game, other = create(backend), create(backend)
+    writes = [adding(one, backend.tail(one)) for one in (game, other)]
+    assert backend.append([Write(game, writes[0].tail, metadata=entries(game, {(OPENED, ""): ""}))])
+    for write in writes:
+        write.unless_opened = True
+    assert [backend.append([write]) for write in writes] == [False, True]
 
 
 def test_bots_are_wanted_while_any_branch_is_unfinished(backend, club):

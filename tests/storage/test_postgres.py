@@ -256,7 +256,7 @@ def test_our_tables_are_in_a_schema_of_their_own(cluster):
 
 
 def test_a_newer_format_and_another_encoding_are_refused(cluster, url, store):
-    cluster.sql(url, "UPDATE store SET format = 3")
+    cluster.sql(url, "UPDATE store SET format = 4")
     assert refusal(open_store, url) == "newer-format"
     cluster.sql(None, "CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
     with pytest.raises(StorageError, match="UTF8"):

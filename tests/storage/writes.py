@@ -34,7 +34,17 @@ def entries(game, texts):
 
 
 def adding(
-    game, tail, count=1, *, kind=MOVE, branch=ROOT, key=None, to_act="0", time=1000, text=b""
+    game,
+    tail,
+    count=1,
+    *,
+    kind=MOVE,
+    branch=ROOT,
+    key=None,
+    to_act="0",
+    time=1000,
+    deadline=None,
+    text=b"",
 ):
     """One command of some rows, with its head and its entry in the feed."""
     rows, previous = [], tail.checksum
@@ -47,7 +57,7 @@ def adding(
     last = rows[-1].id
     write = Write(game, tail, rows, [FeedRow(game, last, to_act, feed_tag(previous, to_act))])
     if kind != DELETE:
-        write.heads = {branch: HeadRow.of(game, branch, last, branch, to_act, time)}
+        write.heads = {branch: HeadRow.of(game, branch, last, branch, to_act, time, deadline, None)}
     return write
 
 
@@ -80,7 +90,7 @@ def add(backend, game, count=1, *, texts=None, results=None, **row):
 
 def result(game, branch=ROOT, seat=0, score=7):
     columns = ("friday", "main", seat, "Ann", score, 1, "rune", 1, 2, "{}", 9, "finished", 2**41)
-    return ResultRow(*columns, game, branch, b"").sealed()
+    return ResultRow(*columns, game, branch, None, 0, 1, b"").sealed()
 
 
 def snapshot(game, event, code=b"code", state=b"\0state\xff"):

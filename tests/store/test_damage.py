@@ -99,7 +99,7 @@ def test_a_branch_head_that_was_once_right_is_not_trusted(path, store, counting)
     (old,) = sql(path, "SELECT * FROM heads")
     counting.play("add 2")
     counting.branch("side").play("add 1")
-    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *old)
+    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *old)
     with open_store(path) as again:
         assert again.game("count").position.scores == (2, 0)
 

@@ -103,7 +103,7 @@ def test_a_migration_killed_at_any_moment_leaves_one_format_or_the_other(tmp_pat
         process.kill()
         process.join()
         ((version,),) = sql(path, "PRAGMA user_version")
-        assert version == 2 or dump(path) == original
+        assert version == 3 or dump(path) == original
         migrate(path)
         assert sorted(dump(path)) == migrated
         # Close in on the moment of the commit, however quick this machine is.
@@ -111,7 +111,7 @@ def test_a_migration_killed_at_any_moment_leaves_one_format_or_the_other(tmp_pat
         span *= 1.5 if version == 1 else 0.7
         if trial >= 11 and len(formats) == 2:
             break
-    assert formats == {1, 2}
+    assert formats == {1, 3}
 
 
 @needs_signals

@@ -15,6 +15,8 @@ FORMAT = 3
 #: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
 UNREADABLE = ("corrupt-log", "storage", "disk-error")
 WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
+#: What the database itself tells a running program of an earlier release.
+UPGRADED = "a newer ludolog has upgraded it, so upgrade this program too"
 _PAGE = 1000
 
 #: The tables of a dump, with their columns.
@@ -117,7 +119,10 @@ class Backend(Protocol):
         """The id of a branch's newest row in a range, however many rows other branches have."""
 
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
-        """The lowest ply that a branch was undone to after a row, even if that undo is damaged."""
+        """The lowest ply that a branch went back to after a row, or 0 if it was promoted.
+
+        It is known even if the row that went back is damaged.
+        """
 
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
         """The game and id of each row that has this key."""

@@ -1,15 +1,46 @@
-"""The query that finds games by the index. It is plain SQL that any backend can run."""
+"""SQL that both databases run: the search for games, and what fills its index."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ludolog.storage.backend import GameFilter
-from ludolog.storage.rows import BOT, PLAYER, RULES, TAG
+from ludolog.storage.rows import (
+    BOT,
+    CONTINUING,
+    DELETE,
+    PLAYER,
+    PLAYER_ID,
+    PROMOTE,
+    REWINDING,
+    RULES,
+    TAG,
+)
+
+
+def one_of(kinds: Iterable[str]) -> str:
+    return f"kind IN ({', '.join(map(repr, sorted(kinds)))})"
+
+
+#: True of the row after another, if that other is not the last of its command.
+CONTINUES = one_of({*CONTINUING, DELETE})
+REWINDS = one_of(REWINDING)
+# A promotion's ply may be above the point where the two lines part.
+LOWEST_PLY = f"min(CASE kind WHEN '{PROMOTE}' THEN 0 ELSE ply END)"
+
+#: What the table `playing` should hold: each seat's id or name, on each unfinished branch.
+PLAYING = f"""SELECT h.game, h.branch, {{seat}}, coalesce((
+        SELECT lookup FROM {{schema}}metadata i
+        WHERE i.game = m.game AND i.kind = '{PLAYER_ID}' AND i.key = m.key
+    ), m.lookup) FROM {{schema}}heads h CROSS JOIN {{schema}}metadata m
+    WHERE m.game = h.game AND m.kind = '{PLAYER}' AND coalesce(h.to_act, '?') <> ''"""
 
 
 def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tuple[str, list[Any]]:
     """It starts from the narrowest index, and checks the other conditions game by game."""
     # Each is a table and a condition on it, with the condition's values.
     sources: list[tuple[str, str, list[Any]]] = []
+    if only.due_before is not None:
+        sources.append(("heads", "deadline < ?", [only.due_before]))
     if only.awaiting is not None:
         awaited = (
             "EXISTS (SELECT 1 FROM heads h WHERE h.game = {0}.game AND h.branch = 1 AND "
@@ -20,7 +51,7 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
     if only.player is not None and only.over is False:
         sources.append(("playing", "branch = 1 AND player = ?", [only.player]))
     elif only.player is not None:
-        sources.append(("metadata", f"kind = '{PLAYER}' AND lookup = ?", [only.player]))
+        sources.append(("metadata", f"{one_of([PLAYER, PLAYER_ID])} AND lookup = ?", [only.player]))
     if only.with_bots:
         bot = f"EXISTS (SELECT 1 FROM metadata m WHERE m.game = {{0}}.game AND m.kind = '{BOT}')"
         sources.append(("playing", bot, []))
@@ -38,7 +69,9 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
         sources.append(("heads", "branch = 1 AND updated < ?", [only.updated_before]))
 
     (table, condition, values), *others = sources
-    sql = f"SELECT DISTINCT game FROM {table} g WHERE {condition.format('g')}"
+    # These indexes are not in the games' order. The sum stops a scan of all games in that order.
+    game = "game + 0" if condition.startswith(("deadline", "kind IN")) else "game"
+    sql = f"SELECT DISTINCT {game} FROM {table} g WHERE {condition.format('g')}"
     for table, condition, more in others:
         # The OFFSET stops PostgreSQL from making a join of it, which it would plan blindly.
         sql += (
@@ -46,5 +79,5 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
             f" AND {condition.format('o')} LIMIT 1 OFFSET 0)"
         )
         values = [*values, *more]
-    order = "game < ? ORDER BY game DESC" if falling else "game > ? ORDER BY game"
-    return f"{sql} AND {order} LIMIT ?", [*values, after, limit]
+    order = "< ? ORDER BY 1 DESC" if falling else "> ? ORDER BY 1"
+    return f"{sql} AND {game} {order} LIMIT ?", [*values, after, limit]

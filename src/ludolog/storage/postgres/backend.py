@@ -7,11 +7,11 @@ from itertools import count
 from typing import Any
 
 from ludolog.storage.backend import EVERY_GAME, Batch, GameFilter, Write, check_writable
-from ludolog.storage.postgres import checking, copying, schema, writing
+from ludolog.storage.postgres import checking, copying, opening, schema, writing
 from ludolog.storage.postgres.address import Address
 from ludolog.storage.postgres.connections import Connections
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, SnapshotRow, Tail
-from ludolog.storage.searching import games_query
+from ludolog.storage.searching import LOWEST_PLY, REWINDS, games_query
 
 # NOTIFY would make every commit take a lock on the whole cluster, and some poolers drop it.
 _POLL_SECONDS = 0.02
@@ -28,7 +28,7 @@ class PostgresBackend:
         with connections.alone() as db:
             self.version = "PostgreSQL {}.{}".format(*divmod(db.info.server_version, 10_000))
             connections.run(
-                db, lambda db: schema.prepare(connections, db, create=create, readonly=readonly)
+                db, lambda db: opening.prepare(connections, db, create=create, readonly=readonly)
             )
         connections.is_open = True
 
@@ -72,8 +72,8 @@ class PostgresBackend:
 
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
         lowest: int | None = self._read(
-            "SELECT min(ply) FROM ludolog.events "
-            "WHERE game = $1 AND branch = $2 AND id > $3 AND kind = 'undo'",
+            f"SELECT {LOWEST_PLY} FROM ludolog.events "
+            f"WHERE game = $1 AND branch = $2 AND id > $3 AND {REWINDS}",
             *(game, branch, after),
         )[0][0]
         return lowest
@@ -102,7 +102,7 @@ class PostgresBackend:
 
     def heads(self, game: int, branch: int | None = None) -> list[HeadRow]:
         branches = [] if branch is None else [branch]
-        sql = "SELECT * FROM ludolog.heads WHERE game = $1" + " AND branch = $2" * len(branches)
+        sql = f"{schema.selection('heads')} WHERE game = $1" + " AND branch = $2" * len(branches)
         return list(map(HeadRow._make, self._read(sql, game, *branches)))
 
     def snapshots(
@@ -116,7 +116,7 @@ class PostgresBackend:
 
     def results(self, game: int | None = None) -> list[ResultRow]:
         games = [] if game is None else [game]
-        sql = "SELECT * FROM ludolog.results" + " WHERE game_id = $1" * len(games)
+        sql = schema.selection("results") + " WHERE game_id = $1" * len(games)
         return list(map(ResultRow._make, self._read(sql, *games)))
 
     def games(

@@ -8,6 +8,7 @@ from typing import Any
 from ludolog.storage.postgres import schema
 from ludolog.storage.postgres.connections import Connection, Connections
 from ludolog.storage.rows import feed_tag, intact
+from ludolog.storage.searching import CONTINUES
 
 _STRAY_RESULTS = """FROM ludolog.results r
     WHERE NOT EXISTS (SELECT FROM ludolog.events e WHERE e.game = r.game_id)"""
@@ -15,13 +16,13 @@ _WRONG_PLAYING = f"""({schema.PLAYING} EXCEPT TABLE ludolog.playing)
     UNION ALL (TABLE ludolog.playing EXCEPT {schema.PLAYING})"""
 
 # The last row of each command, with its place in its game and a time that never goes back there.
-_ENDS = """
+_ENDS = f"""
     SELECT game, id, checksum, moment, row_number() OVER (PARTITION BY game ORDER BY id) place
     FROM (
-        SELECT game, id, checksum, lead(kind, 1, '') OVER by_game AS following,
+        SELECT game, id, checksum, lead(kind, 1, '') OVER by_game AS kind,
             max(time) OVER by_game AS moment
         FROM ludolog.events WINDOW by_game AS (PARTITION BY game ORDER BY id)
-    ) every WHERE following NOT IN ('auto', 'also', 'delete')"""
+    ) every WHERE NOT {CONTINUES}"""
 # Each beside the feed's entry in that place. A deleted game's earlier entries have no rows.
 _ENDS_AND_ENTRIES = f"""SELECT id = revision, checksum, to_act, tag FROM ({_ENDS}) ends FULL JOIN (
         SELECT *, row_number() OVER (PARTITION BY game ORDER BY is_waiting, number) place

@@ -7,7 +7,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 from zlib import crc32
@@ -17,6 +17,7 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
 from ludolog.errors import CorruptLog, LudologError, StorageError, quote, used_after_fork
+from ludolog.storage.backend import DUMPED
 from ludolog.storage.postgres.address import Address
 
 T = TypeVar("T")
@@ -125,6 +126,13 @@ class Connections:
         while rows := execute(f"FETCH {_BATCH} FROM batches").fetchall():
             yield rows
         execute("CLOSE batches")
+
+    def copy(self, db: Connection, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Add rows that have the columns of a dump."""
+        sql = self.own(f"COPY ludolog.{table} ({', '.join(DUMPED[table])}) FROM STDIN")
+        with db.cursor().copy(sql) as copy:
+            for row in rows:
+                copy.write_row(row)
 
     def run(self, db: Connection, work: Work[T], *, repeatable: bool = True) -> T:
         try:

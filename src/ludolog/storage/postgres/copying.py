@@ -20,7 +20,7 @@ _UNNUMBERED = """SELECT
 def dump(connections: Connections) -> Iterator[Batch]:
     queries = []
     for table in DUMPED:
-        queries.append((table, f"SELECT * FROM ludolog.{table} ORDER BY {_ORDER.get(table, 1)}"))
+        queries.append((table, f"{schema.selection(table)} ORDER BY {_ORDER.get(table, 1)}"))
         if table == "feed":
             queries.append((table, _UNNUMBERED))
     with connections.snapshot() as db:
@@ -43,9 +43,7 @@ def load(connections: Connections, batches: Iterable[Batch]) -> None:
                 ALTER TABLE ludolog.events ENABLE TRIGGER USER""")
             )
             for table, rows in batches:
-                with db.cursor().copy(own(f"COPY ludolog.{table} FROM STDIN")) as copy:
-                    for row in rows:
-                        copy.write_row(row)
+                connections.copy(db, table, rows)
             ((newest,),) = db.execute(own("SELECT coalesce(max(game), 0) FROM ludolog.events"))
             db.execute(
                 own(f"""{schema.FILL_PLAYING};

@@ -1,13 +1,12 @@
-"""The tables and functions of a store, and making them."""
+"""The tables and functions of a store."""
 
-from ludolog.errors import NotFound, StorageError
-from ludolog.storage.backend import FORMAT, check_format
-from ludolog.storage.postgres.connections import SETTING_UP, Connection, Connections
-
-_OLDEST_SERVER = 15_00_00
+from ludolog.storage import searching
+from ludolog.storage.backend import DUMPED, FORMAT
 
 #: How much of a text an index holds. A whole title would not fit in one.
 INDEXED = 200
+
+DEADLINES = "CREATE INDEX heads_by_deadline ON ludolog.heads (deadline) WHERE deadline IS NOT NULL"
 
 # Users' texts have no statistics, which would keep copies of them after they are erased.
 TABLES = {
@@ -28,7 +27,8 @@ TABLES = {
     # A game's writers lock its row here. `name` and `key` decide between uncommitted rivals.
     "games": """
         CREATE TABLE ludolog.games (
-            game bigint PRIMARY KEY, name text COLLATE "C" UNIQUE, key text COLLATE "C" UNIQUE
+            game bigint PRIMARY KEY, name text COLLATE "C" UNIQUE, key text COLLATE "C" UNIQUE,
+            format integer NOT NULL
         );
         CREATE SEQUENCE ludolog.game_ids OWNED BY ludolog.games.game;
         ALTER TABLE ludolog.games ALTER name SET STATISTICS 0""",
@@ -59,11 +59,12 @@ TABLES = {
             game bigint PRIMARY KEY, owner text NOT NULL, until timestamptz NOT NULL
         )""",
     # Each move updates a row, and room on its page saves updating the index.
-    "heads": """
+    "heads": f"""
         CREATE TABLE ludolog.heads (
             game bigint, branch bigint, last bigint, dealing bigint, to_act text, updated bigint,
-            seal bytea, PRIMARY KEY (game, branch)
-        ) WITH (fillfactor = 80)""",
+            seal bytea, deadline bigint, witness bytea, PRIMARY KEY (game, branch)
+        ) WITH (fillfactor = 80);
+        {DEADLINES}""",
     # The seats of unfinished branches, so that finished games cost a search nothing.
     "playing": """
         CREATE TABLE ludolog.playing (
@@ -82,21 +83,19 @@ TABLES = {
             game text, branch text, seat bigint, player text, score bigint, won bigint,
             rules text, version bigint, players bigint, options text, plies bigint, reason text,
             ended bigint, game_id bigint, branch_id bigint, seal bytea,
-            PRIMARY KEY (game_id, branch_id, seat)
+            player_id text, forfeited bigint, place bigint, PRIMARY KEY (game_id, branch_id, seat)
         );
         ALTER TABLE ludolog.results ALTER game SET STATISTICS 0, ALTER branch SET STATISTICS 0,
-            ALTER player SET STATISTICS 0""",
+            ALTER player SET STATISTICS 0, ALTER player_id SET STATISTICS 0""",
 }
 #: These hold nothing that the log and the metadata do not, and may be dropped.
 CACHES = ("heads", "playing", "snapshots", "results")
 
-PLAYING = """SELECT h.game, h.branch, m.key, m.lookup
-    FROM ludolog.heads h JOIN ludolog.metadata m ON m.game = h.game AND m.kind = 'player'
-    WHERE h.to_act IS DISTINCT FROM ''"""
+PLAYING = searching.PLAYING.format(seat="m.key", schema="ludolog.")
 FILL_PLAYING = f"INSERT INTO ludolog.playing {PLAYING}"
 
 TRIGGERS = ("guard_update", "guard_delete")
-_GUARDS = """
+GUARDS = """
 CREATE FUNCTION ludolog.guard() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     -- A game's rows may go once its newest row says that it is deleted.
@@ -126,8 +125,8 @@ _BEGIN_WRITING = """
     END IF;"""
 
 # One function, so that a move is one round trip. `writing` gives its arguments.
-_APPEND = f"""
-CREATE FUNCTION ludolog.append(
+APPEND = f"""
+CREATE FUNCTION ludolog.append_{FORMAT}(
     this_game bigint, tail_id bigint, tail_checksum bytea,
     new_rows json, new_feed json, new_heads json, more json
 ) RETURNS boolean LANGUAGE plpgsql AS $$
@@ -139,12 +138,17 @@ DECLARE
 BEGIN
     {_BEGIN_WRITING}
     -- This locks the game's row, whether it was there or not.
-    INSERT INTO ludolog.games VALUES (this_game)
+    INSERT INTO ludolog.games (game, format) VALUES (this_game, {FORMAT})
         ON CONFLICT (game) DO UPDATE SET name = NULL WHERE false;
     SELECT id, checksum INTO tail FROM ludolog.events
         WHERE game = this_game ORDER BY id DESC LIMIT 1;
     IF coalesce(tail.id, 0) <> tail_id OR coalesce(tail.checksum, '') <> tail_checksum THEN
         RETURN false;
+    END IF;
+    IF more->'unless_opened' IS NOT NULL THEN
+        IF EXISTS (SELECT FROM ludolog.metadata WHERE game = this_game AND kind = 'opened') THEN
+            RETURN false;
+        END IF;
     END IF;
     IF new_name IS NOT NULL OR new_key IS NOT NULL THEN
         IF EXISTS (SELECT FROM ludolog.events WHERE key = new_key) OR EXISTS (
@@ -164,7 +168,8 @@ BEGIN
         FROM json_populate_recordset(NULL::ludolog.feed, new_feed);
     INSERT INTO ludolog.heads SELECT * FROM json_populate_recordset(NULL::ludolog.heads, new_heads)
         ON CONFLICT (game, branch) DO UPDATE SET last = excluded.last, dealing = excluded.dealing,
-            to_act = excluded.to_act, updated = excluded.updated, seal = excluded.seal;
+            to_act = excluded.to_act, updated = excluded.updated, deadline = excluded.deadline,
+            witness = excluded.witness, seal = excluded.seal;
     IF more IS NULL THEN
         RETURN true;
     END IF;
@@ -187,9 +192,10 @@ BEGIN
         INSERT INTO ludolog.metadata
             SELECT * FROM json_populate_recordset(NULL::ludolog.metadata, more->'metadata')
             WHERE value IS NOT NULL;
-        UPDATE ludolog.playing p SET player = m.lookup FROM ludolog.metadata m
-            WHERE p.game = this_game AND (m.game, m.kind, m.key) = (this_game, 'player', p.seat)
-            AND p.player <> m.lookup;
+    END IF;
+    IF more->'seats' IS NOT NULL THEN
+        DELETE FROM ludolog.playing WHERE game = this_game;
+        {FILL_PLAYING} AND h.game = this_game;
     END IF;
     FOR changed IN SELECT json_array_elements_text(more->'headless') LOOP
         DELETE FROM ludolog.heads WHERE game = this_game AND branch = changed;
@@ -214,7 +220,7 @@ END $$"""
 
 # A game's writers take turns, so its entries arrive in order. The function runs as its owner, so
 # that a user who may only read can follow the feed. It gives how many entries it has numbered.
-_NUMBER_FEED = f"""
+NUMBER_FEED = f"""
 CREATE FUNCTION ludolog.number_feed(most bigint) RETURNS bigint LANGUAGE plpgsql
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '30s'
 SET enable_seqscan = off AS $$
@@ -247,51 +253,6 @@ BEGIN
 END $$"""
 
 
-def prepare(connections: Connections, db: Connection, *, create: bool, readonly: bool) -> None:
-    """Check that the schema is a store, and make what it lacks."""
-    if _missing(connections, db, create):
-        if readonly:
-            message = "has lost its caches. Open it once for writing, which rebuilds them."
-            raise StorageError(f"{connections.location} {message}", code="read-only")
-        with db.transaction():
-            db.execute("SELECT pg_advisory_xact_lock($1, $2)", (connections.lock, SETTING_UP))
-            if missing := _missing(connections, db, create):  # another may have come first
-                _make(connections, db, missing)
-
-
-def _missing(connections: Connections, db: Connection, create: bool) -> list[str]:
-    location = connections.location
-    if db.info.server_version < _OLDEST_SERVER:
-        raise StorageError(f"{location} must be on PostgreSQL 15 or later.", code="cannot-open")
-    if db.info.parameter_status("server_encoding") != "UTF8":
-        raise StorageError(f"{location} must have the encoding UTF8.", code="cannot-open")
-    found = db.execute(
-        "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
-        "WHERE nspname = $1",
-        (connections.schema,),
-    )
-    present = {name for (name,) in found}
-    if not present and not create:
-        raise NotFound(f"{location} holds no games.", code="no-such-file")
-    missing = [name for name in TABLES if name not in present]
-    if present >= {"store", "events"}:
-        ((version,),) = db.execute(connections.own("SELECT max(format) FROM ludolog.store"))
-        check_format(location, version or FORMAT)
-    if present and not {*missing} <= {*CACHES}:
-        message = f"{location} is not a ludolog database. Name another schema with ?schema=NAME."
-        raise StorageError(message, code="not-a-store")
-    return missing
-
-
-def _make(connections: Connections, db: Connection, missing: list[str]) -> None:
-    statements = [TABLES[name] for name in missing]
-    if "events" in missing:
-        statements += [_GUARDS, _APPEND, _NUMBER_FEED]
-        # A user who has been given the schema may have no right to make one.
-        exists = "SELECT FROM pg_namespace WHERE nspname = $1"
-        if not db.execute(exists, (connections.schema,)).rowcount:
-            statements.insert(0, f'CREATE SCHEMA "{connections.schema}"')
-    else:
-        statements += ["UPDATE ludolog.store SET rebuild = true"]
-        statements += [FILL_PLAYING] if "playing" in missing else []
-    db.execute(connections.own(";".join(statements)))
+def selection(table: str) -> str:
+    """Columns are named, since a migration can add them only at the end of a table."""
+    return f"SELECT {', '.join(DUMPED[table])} FROM ludolog.{table}"

@@ -1,4 +1,4 @@
-"""A `Write` as one call of the function `append`, which is in `schema`."""
+"""A `Write` as one call of the function `APPEND`, which is in `schema`."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import psycopg
 from psycopg.errors import DeadlockDetected, UniqueViolation
 
-from ludolog.storage.backend import Write
+from ludolog.storage.backend import FORMAT, Write
 from ludolog.storage.postgres.connections import Connection, Connections
-from ludolog.storage.rows import DELETE, NAME, NO_TAIL
+from ludolog.storage.rows import DELETE, NAME, NO_TAIL, PLAYER, PLAYER_ID
 
-_APPEND = "SELECT ludolog.append($1, $2, $3, $4, $5, $6, $7)"
+_APPEND = f"SELECT ludolog.append_{FORMAT}($1, $2, $3, $4, $5, $6, $7)"
 _as_json = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, default=lambda data: "\\x" + data.hex()
 ).encode
@@ -54,6 +54,8 @@ def _more(write: Write) -> dict[str, object]:
         "name": name and name.lookup,
         "key": write.tail == NO_TAIL and write.rows and write.rows[0].key,
         "deleted": bool(write.rows) and write.rows[-1].kind == DELETE,
+        "unless_opened": write.unless_opened,
+        "seats": any(kind in (PLAYER, PLAYER_ID) for kind, _ in write.metadata),
         "metadata": [
             {"kind": kind, "key": key} if entry is None else entry._asdict()
             for (kind, key), entry in write.metadata.items()

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ludolog.errors import CorruptLog, LudologError, StorageError, quote
+from ludolog.errors import CorruptLog, LudologError, quote
 from ludolog.storage.backend import EVERY_GAME, WAYS_BACK, Batch, GameFilter, Write, check_writable
 from ludolog.storage.rows import NAME, ROOT, Entry, FeedRow, HeadRow, ResultRow, SnapshotRow, Tail
-from ludolog.storage.searching import games_query
+from ludolog.storage.searching import LOWEST_PLY, REWINDS, games_query
 from ludolog.storage.sqlite import access, checking, feed, finding, opening, schema, writing
 from ludolog.storage.sqlite.connections import Connections
 
@@ -25,31 +25,32 @@ class SQLiteBackend:
         self, path: str, *, create: bool, readonly: bool, synchronous: str, timeout: float
     ) -> None:
         create = create and not readonly
-        self.connections = Connections(
+        self._file = Connections(
             path, create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
         )
-        self.location = self.connections.location
-        self.version = sqlite3.sqlite_version
-        self._read = self.connections.read
         try:
-            self._aside = opening.prepare(self.connections, create=create, readonly=readonly)
+            self.connections = opening.prepare(self._file, create=create, readonly=readonly)
         except BaseException:
-            self.connections.close()
+            self._file.close()
             raise
-        self.readonly = readonly or bool(self._aside)
+        self._read = self.connections.read
+        self._is_copy = self.connections is not self._file
+        self.location = self._file.location
+        self.readonly = readonly or self._is_copy
+        self.version = sqlite3.sqlite_version
 
     def close(self) -> None:
-        connections, erased = self.connections, False
-        file = connections.file
+        file, erased = self._file.file, False
         # A reader that is last to close has to move the `-wal` into the file in any case.
-        if file and not (self._aside or connections.damage):
+        if file and not (self._is_copy or self._file.damage):
             with suppress(LudologError):
                 erased = (not self.readonly or access.has_commits_beside(file)) and bool(
                     self._read("SELECT 1 FROM pending WHERE task != ?", (schema.REBUILD,))
                 )
-        connections.close()
+        self.connections.close()
+        self._file.close()
         if erased:
-            connections.if_alone(opening.scrub)
+            self._file.if_alone(opening.scrub)
 
     # Writing
 
@@ -65,10 +66,9 @@ class SQLiteBackend:
         return self.connections.write(lambda db: writing.append(db, writes))
 
     def save_caches(self, write: Write) -> bool:
-        if not self.readonly:
-            return self.append([write])
-        self.connections.use(lambda db: writing.save_caches(db, write, self._aside))
-        return True
+        if self.readonly and not self._is_copy:
+            return True
+        return self.connections.write(lambda db: writing.append(db, [write]))
 
     # The log
 
@@ -107,14 +107,12 @@ class SQLiteBackend:
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
         try:
             ((lowest,),) = self._read(
-                "SELECT min(ply) FROM events INDEXED BY undos "
-                "WHERE kind = 'undo' AND game = ? AND branch = ? AND id > ?",
+                f"SELECT {LOWEST_PLY} FROM events INDEXED BY undos "
+                f"WHERE {REWINDS} AND game = ? AND branch = ? AND id > ?",
                 (game, branch, after),
             )
         except CorruptLog:
             return 0
-        except StorageError:  # a read-only file of format 1 has no such index
-            return None
         return lowest if type(lowest) is int else None
 
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
@@ -172,9 +170,7 @@ class SQLiteBackend:
 
     def rebuilt(self) -> None:
         sql = f"DELETE FROM pending WHERE task = '{schema.REBUILD}'"
-        if "pending" in self._aside:
-            self._read(sql)
-        elif not self.readonly:
+        if self._is_copy or not self.readonly:
             self.connections.write(lambda db: db.execute(sql))
 
     # The feed
@@ -186,13 +182,8 @@ class SQLiteBackend:
         return next(iter(self._feed("ORDER BY number DESC LIMIT 1")), None)
 
     def _feed(self, clauses: str, *values: int) -> list[tuple[int, FeedRow]]:
-        def read(db: sqlite3.Connection) -> list[Any]:
-            # A read-only file of format 1 gets its feed only if someone asks for it.
-            if "feed" in self._aside and not db.execute("SELECT 1 FROM feed LIMIT 1").fetchall():
-                feed.fill(db)
-            return db.execute(f"{schema.selection('feed')} {clauses}", values).fetchall()
-
-        return [(row[0], FeedRow._make(row[1:])) for row in self.connections.use(read)]
+        found = self._read(f"{schema.selection('feed')} {clauses}", values)
+        return [(row[0], FeedRow._make(row[1:])) for row in found]
 
     def wait(self, seconds: float) -> None:
         time.sleep(min(seconds, _POLL_SECONDS))
@@ -221,14 +212,14 @@ class SQLiteBackend:
         connections, found = self.connections, []
         if repair:
             check_writable(self)
-        if faults := checking.structure_faults(connections):
+        if faults := checking.structure_faults(self._file):
             if not (repair and (kept := self._rewrite())):
                 advice = WAYS_BACK if repair else "Try 'ludolog verify --rebuild'"
-                said = connections.damage or "; ".join(quote(one, limit=200) for one in faults)
+                said = self._file.damage or "; ".join(quote(one, limit=200) for one in faults)
                 return [("corrupt-file", f"The file is damaged: {said}. {advice}.")]
             message = f"The file had damaged pages, and is written anew. The old one is {kept}."
             found.append(("rebuilt", message))
-        for code, message in checking.table_faults(connections, self._aside):
+        for code, message in connections.use(checking.table_faults):
             if repair and code == "bad-cache":
                 connections.write(checking.mend_caches)
             # If the log is damaged, it may be the feed that is right.
@@ -250,7 +241,7 @@ class SQLiteBackend:
     def backup(self, path: str) -> None:
         from ludolog.storage.sqlite import copying
 
-        copying.backup(self.connections, path)
+        copying.backup(self._file, path)
 
     def dump(self) -> Iterator[Batch]:
         from ludolog.storage.sqlite import copying

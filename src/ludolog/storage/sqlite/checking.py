@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -22,16 +21,15 @@ def schema_fault(db: sqlite3.Connection, version: int) -> str | None:
     """What is wrong with the schema, if anything. Caches, indexes and triggers may be missing."""
     found = db.execute("SELECT name, sql, rootpage FROM main.sqlite_master").fetchall()
     said = {name: str(sql).split() for name, sql, _ in found}
-    known = schema.DEFINITIONS if version == FORMAT else {"events": schema.EVENTS}
-    for name, definition in known.items():
-        is_needed = name == "events" or name in schema.TABLES.keys() - schema.CACHES
-        if (is_needed or name in said) and said.get(name) != definition.split():
+    needed = {"events"} if version == 1 else schema.TABLES.keys() - schema.CACHES
+    for name, definition in schema.DEFINITIONS.items():
+        is_checked = name in needed or (version == FORMAT and name in said)
+        if is_checked and said.get(name) != definition.split():
             return f"its schema has lost or changed '{name}'"
-    if version == 1:
-        for table, columns in migration.OLD_TABLES.items():
-            there = {row[1] for row in db.execute(f"PRAGMA main.table_info({table})").fetchall()}
-            if there and there != {"game", *columns.split(", ")}:
-                return f"its schema has changed '{table}'"
+    for table, columns in migration.OLD_TABLES.get(version, {}).items():
+        there = {row[1] for row in db.execute(f"PRAGMA table_info({table})").fetchall()}
+        if there and there != set(columns.split(", ")):
+            return f"its schema has changed '{table}'"
     roots = [root for _, _, root in found if root]
     return "two of its tables share their pages" if len(set(roots)) < len(roots) else None
 
@@ -44,7 +42,7 @@ def structure_faults(connections: Connections) -> list[str]:
         if found != ["ok"]:
             return [" ".join(line.split()) for line in found]
         # Older versions of SQLite do not check this.
-        for table in sorted(_KEYS.keys() & migration.table_names(db)):
+        for table in sorted(_KEYS.keys() & schema.names(db)):
             with closing(
                 db.execute(f"SELECT {_KEYS[table]} FROM main.{table} NOT INDEXED")
             ) as keys:
@@ -80,16 +78,12 @@ def _or_error(
         return [str(error.__cause__ or "it cannot be read")]
 
 
-def table_faults(connections: Connections, aside: set[str]) -> list[tuple[str, str]]:
-    """For a file whose structure is sound. Tables that stand `aside` are not the file's."""
-    return connections.use(partial(_table_faults, aside=aside))
-
-
-def _table_faults(db: sqlite3.Connection, aside: set[str]) -> list[tuple[str, str]]:
+def table_faults(db: sqlite3.Connection) -> list[tuple[str, str]]:
+    """For a file whose structure is sound."""
     found = []
     with db:
         db.execute("BEGIN")
-        if missing := ", ".join(sorted(schema.TRIGGERS.keys() - migration.table_names(db))):
+        if missing := ", ".join(sorted(schema.TRIGGERS.keys() - schema.names(db))):
             message = f"The log is no longer guarded: these triggers are gone: {missing}."
             found.append(("unguarded", message))
         # An entry with a known kind and game is checked with that game.
@@ -108,17 +102,16 @@ def _table_faults(db: sqlite3.Connection, aside: set[str]) -> list[tuple[str, st
             found.append(("bad-cache", "The results table has games that the log does not."))
         both = schema.PLAYING, "SELECT * FROM playing"
         differences = (f"{one} EXCEPT {other} LIMIT 1" for one, other in (both, both[::-1]))
-        if not aside and any(db.execute(sql).fetchall() for sql in differences):
+        if any(db.execute(sql).fetchall() for sql in differences):
             found.append(("bad-cache", "The index of unfinished games is wrong."))
-        if "feed" not in aside and not feed.is_sound(db):
+        if not feed.is_sound(db):
             found.append(("bad-feed", "The feed does not match the log."))
     return found
 
 
 def mend_caches(db: sqlite3.Connection) -> None:
     db.execute(f"DELETE {_STRAY_RESULTS}")
-    db.execute("DELETE FROM playing")
-    db.execute(schema.FILL_PLAYING)
+    schema.fill_playing(db)
 
 
 def is_log_sound(db: sqlite3.Connection, only: str = "1") -> bool:

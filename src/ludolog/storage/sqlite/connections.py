@@ -17,6 +17,8 @@ from ludolog.storage.sqlite import access, forks
 T = TypeVar("T")
 
 MEMORY = ":memory:"
+#: SQLite keeps such a database in a temporary file that has no name, so none can be left behind.
+PRIVATE = ""
 _SMALLEST_PAGE = 512
 # A move changes three pages. Small ones put them all in one write to the disk.
 PAGE_SIZE = 1024
@@ -44,8 +46,6 @@ class Connection(sqlite3.Connection):
     in_wal = False
     #: For one that takes no locks, the state of the file that it reads.
     stamp: access.Stamp | None = None
-    #: The state of the file for which its `temp` tables were made.
-    prepared: object = None
 
 
 Work = Callable[[Connection], T]
@@ -63,27 +63,30 @@ class Connections:
     """Each call borrows a connection, so no thread sees another's uncommitted rows."""
 
     def __init__(
-        self, path: str, *, create: bool, readonly: bool, synchronous: str, timeout: float
+        self,
+        path: str,
+        *,
+        create: bool = False,
+        readonly: bool = False,
+        synchronous: str,
+        timeout: float,
     ) -> None:
         self.location = quote(path, limit=300)
-        self.file = None if path == MEMORY else Path(os.path.realpath(path))
+        self.file = None if path in (MEMORY, PRIVATE) else Path(os.path.realpath(path))
         self.timeout = timeout
         self.closed = False
         self.identity: access.Identity | None = None
         self.connected: WeakSet[Connection] = WeakSet()
         #: What is wrong with the file as a whole. It is then read as far as can be, never written.
         self.damage: str | None = None
-        #: Once it is set, threads take turns on one connection, and it is called before each use.
-        self.prepare: Work[None] | None = None
+        self._path = path
         self._readonly = readonly
         self._synchronous = synchronous
         self._born = forks.count
         self._turn = threading.RLock()
         self._idle: list[Connection] = []
         self._check_file(create)
-        if self.file is None:
-            self.prepare = lambda db: None
-        else:
+        if self.file is not None:
             with forks.gate:
                 forks.pools.add(self)
         try:
@@ -117,7 +120,7 @@ class Connections:
         """With locks if that can be done, and for reading without them if not."""
         file = self.file
         if file is None:
-            return self._open(MEMORY)
+            return self._open(self._path)
         try:
             if not access.is_guest(file, self._readonly):
                 access.free_leftovers(file)
@@ -197,15 +200,10 @@ class Connections:
     def use(self, work: Work[T], *, writing: bool = False, since: float | None = None) -> T:
         """Do something with a connection, outside any transaction. It may be done again."""
         self.check_usable()
-        if (prepare := self.prepare) is None:
+        if self.file is not None:
             return self._lend(work, writing, since)
-
-        def prepared(db: Connection) -> T:
-            prepare(db)
-            return work(db)
-
-        with self._turn:
-            return self._lend(prepared, writing, since)
+        with self._turn:  # a database with no file has only the one connection
+            return self._lend(work, writing, since)
 
     def _lend(self, work: Work[T], writing: bool, since: float | None) -> T:
         while True:
@@ -313,7 +311,7 @@ class Connections:
 
     def reconnect(self) -> None:
         with suppress(LudologError):
-            if not self.closed and self.prepare is None and self.identity is not None:
+            if not self.closed and self.identity is not None:
                 self.use(lambda db: None)
 
     def if_alone(self, work: Work[object]) -> None:

@@ -120,7 +120,7 @@ def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
     if connections.damage:
         raise connections.damaged(connections.damage)
     with open_draft(draft) as db:
-        if "pending" in migration.table_names(db):  # the copy has no erased text, and no servers
+        if "pending" in schema.names(db):  # the copy has no erased text, and no servers
             db.execute("DELETE FROM pending WHERE task != ?", (schema.REBUILD,))
             db.execute("DELETE FROM leases")
 
@@ -134,11 +134,7 @@ def dump(connections: Connections) -> Iterator[Batch]:
         (copy := folder / "copy.db").touch()
         compact_into(connections, copy, str(folder))
         with open_draft(copy) as db:
-            if db.execute("PRAGMA user_version").fetchall() == [(1,)]:
-                with db:
-                    db.execute("BEGIN")
-                    migration.migrate(db, 1)
-            for table in [name for name in DUMPED if name in migration.table_names(db)]:
+            for table in DUMPED:
                 found = db.execute(schema.selection(table))
                 while rows := found.fetchmany(_BATCH):
                     yield table, rows
@@ -146,16 +142,16 @@ def dump(connections: Connections) -> Iterator[Batch]:
 
 def load(db: sqlite3.Connection, batches: Iterable[Batch]) -> None:
     """Replace all that a file holds, inside the caller's transaction."""
-    migration.drop_guards(db)
+    schema.drop_guards(db)
     if db.execute("SELECT 1 FROM events LIMIT 1").fetchall():
-        db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (schema.SCRUB,))
-    for table in ("events", *schema.TABLES):
+        schema.leave_task(db, schema.SCRUB)
+    for table in schema.TABLES:
         if table != "pending":
             db.execute(f"DELETE FROM {table}")
     for table, rows in batches:
         db.executemany(schema.insertion(table), rows)
     db.execute(schema.FILL_PLAYING)
-    migration.add_guards(db)
+    schema.create(db, schema.TRIGGERS)
 
 
 def write_file(path: str, batches: Iterable[Batch], *, mode: int | None) -> None:

@@ -4,14 +4,15 @@ from itertools import zip_longest
 from sqlite3 import Connection
 
 from ludolog.storage.rows import feed_tag
+from ludolog.storage.searching import CONTINUES
 
 # The last row of each command, with a time that never goes back within a game.
-_ENDS = """(SELECT game, id, checksum, moment FROM (
-        SELECT game, id, kind, checksum, lead(kind, 1, '') OVER by_game AS next,
+_ENDS = f"""(SELECT game, id, checksum, moment FROM (
+        SELECT game, id, checksum, lead(kind, 1, '') OVER by_game AS kind,
             max(CASE typeof(time) WHEN 'integer' THEN time END) OVER by_game AS moment
         FROM events WHERE typeof(game) = 'integer' AND typeof(id) = 'integer'
         WINDOW by_game AS (PARTITION BY game ORDER BY id)
-    ) WHERE next NOT IN ('auto', 'also', 'delete') AND typeof(checksum) = 'blob')"""
+    ) WHERE NOT {CONTINUES} AND typeof(checksum) = 'blob')"""
 
 
 def fill(db: Connection, after: int = 0) -> None:

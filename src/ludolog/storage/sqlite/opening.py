@@ -1,72 +1,119 @@
-"""Making a file ready for use: its format is checked, migrated, or read as it is."""
+"""Making a file ready for use. An older one is migrated or, if it is only read, a copy is."""
 
 import sqlite3
 from contextlib import suppress
+from typing import TypeVar
 
 from ludolog.errors import CorruptLog, NotFound, StorageError
 from ludolog.storage.backend import FORMAT, check_format
 from ludolog.storage.sqlite import checking, migration, schema
-from ludolog.storage.sqlite.connections import OF_THE_DISK, Connection, Connections, error_number
+from ludolog.storage.sqlite.connections import OF_THE_DISK, PRIVATE, Connection, Connections, Work
+
+T = TypeVar("T")
 
 
-def prepare(connections: Connections, *, create: bool, readonly: bool) -> set[str]:
-    """Gives the names of the tables that stand aside, in `temp`, since the file is read-only."""
-
-    def look(db: Connection) -> tuple[int, set[str]]:
-        with db:
-            db.execute("BEGIN")
-            version = _format(connections, db, create)
-            if version and not connections.damage:
-                connections.damage = checking.schema_fault(db, version)
-            if connections.damage:
-                return version, set()
-            return version, {*schema.CACHES, *schema.INDEXES} - migration.table_names(db)
-
-    def upgrade(db: Connection) -> None:
-        version = _format(connections, db, create)  # another process may have come first
-        if version < FORMAT:
-            migration.migrate(db, version)
-        _make_caches(db, "main")
-        migration.add_indexes(db)
-
-    version, missing = connections.use(look)
-    if version == FORMAT and not missing:
-        return set()
+def prepare(file: Connections, *, create: bool, readonly: bool) -> Connections:
+    """Gives what is to be read: the file, or a migrated copy if it cannot be made current."""
+    version, is_ready = file.use(lambda db: _inspect(file, db, create))
+    if is_ready:
+        return file
     try:
         if not readonly:
-            if version == 1 and checking.structure_faults(connections):
-                _migrate_damaged(connections)
-            connections.write(upgrade)
+            if 0 < version < FORMAT and checking.structure_faults(file):
+                _migrate_damaged(file)
+            # The format is read again, since another process may have come first.
+            file.write(lambda db: migration.migrate(db, _format(file, db, create)))
             if version == 1:
                 with suppress(StorageError):  # then it is left for the last program to close
-                    connections.use(scrub, writing=True)
-            return set()
+                    file.use(scrub, writing=True)
+            return file
     except (CorruptLog, StorageError) as error:
         if not version or error.code not in (*OF_THE_DISK, "corrupt-log"):
             raise
-    if version == FORMAT and missing.isdisjoint(schema.CACHES):
-        return set()
-    aside = _TablesAside(connections)
-    connections.close_idle(keep=1)
-    connections.prepare = aside.refresh
-    try:
-        connections.read("SELECT 1")
-    except CorruptLog:  # it still opens, so that `verify` can report on it
-        connections.prepare, connections.damage = None, connections.damage or "it cannot be read"
-    return aside.names
+    return MigratedCopy(file)
 
 
-def _migrate_damaged(connections: Connections) -> None:
+def _inspect(file: Connections, db: Connection, create: bool) -> tuple[int, bool]:
+    """The file's format, and whether it can be read as it is."""
+    with db:
+        db.execute("BEGIN")
+        version = _format(file, db, create)
+        if version and not file.damage:
+            file.damage = checking.schema_fault(db, version)
+        is_whole = file.damage or schema.names(db) >= {*schema.CACHES, *schema.INDEXES}
+        return version, version == FORMAT and bool(is_whole)
+
+
+def _format(file: Connections, db: sqlite3.Connection, create: bool) -> int:
+    ((application,),) = db.execute("PRAGMA application_id")
+    ((version,),) = db.execute("PRAGMA user_version")
+    if (application, version) == (0, 0) and not schema.names(db):
+        if not create:
+            raise NotFound(f"{file.location} holds no games.", code="no-such-file")
+    elif application != schema.APPLICATION_ID or version < 1:
+        raise file.failure(sqlite3.SQLITE_NOTADB)
+    check_format(file.location, version)
+    return int(version)
+
+
+def _migrate_damaged(file: Connections) -> None:
     """SQLite could neither index nor drop a table with a damaged page."""
     import logging
 
     from ludolog.storage.sqlite import rewriting
 
-    if kept := rewriting.rewrite(connections, lambda reading: reading.is_format_1):
+    if kept := rewriting.rewrite(file, lambda _: file.read("PRAGMA user_version") != [(FORMAT,)]):
         message = "%s had damaged pages when it was upgraded. The old file is kept as %r."
-        logging.getLogger("ludolog").warning(message, connections.location, str(kept))
-    elif connections.read("PRAGMA user_version") == [(FORMAT,)]:
-        connections.damage = None  # another process came first
+        logging.getLogger("ludolog").warning(message, file.location, str(kept))
+    file.damage = None
+
+
+class MigratedCopy(Connections):
+    """A private copy of a file in the current format. It is made again when the file changes."""
+
+    def __init__(self, source: Connections) -> None:
+        super().__init__(PRIVATE, synchronous="off", timeout=source.timeout)
+        self.source, self.location = source, source.location
+        self._copied: object = None
+        self._is_needed = True
+
+    def use(self, work: Work[T], *, writing: bool = False, since: float | None = None) -> T:
+        self.check_usable()
+        if self._is_needed:
+            with self._turn:
+                # Each connection has its own count of the commits that it has seen.
+                now = self.source.use(lambda db: (db, db.execute("PRAGMA data_version").fetchall()))
+                if now != self._copied:
+                    self._copy()
+                    self._copied = now
+                if self._is_needed:
+                    return super().use(work, writing=writing, since=since)
+        if writing:
+            raise self.failure(sqlite3.SQLITE_READONLY)
+        return self.source.use(work)
+
+    def _copy(self) -> None:
+        source = self.source
+
+        def migrated(db: Connection) -> None:
+            source.use(lambda file: file.backup(db))
+            with db:
+                db.execute("BEGIN")
+                migration.migrate(db, _format(source, db, create=False))
+
+        def from_pages(db: Connection) -> None:
+            from ludolog.storage.sqlite import copying, rewriting
+
+            assert source.file is not None
+            with copying.scratch_folder() as folder:
+                copying.copy_pages(source.file, folder / "old.db")
+                rewriting.read_into(folder / "old.db", db)
+
+        self.close_idle()  # which throws the last copy away
+        if source.use(lambda db: _inspect(source, db, create=False))[1]:
+            self._is_needed = False  # another program has migrated the file
+        else:
+            super().use(from_pages if checking.structure_faults(source) else migrated)
 
 
 def scrub(db: sqlite3.Connection) -> None:
@@ -90,57 +137,3 @@ def scrub(db: sqlite3.Connection) -> None:
                 db.execute("DROP TABLE kept")
         if db.execute("PRAGMA data_version").fetchall() == version:  # nobody erased since
             db.execute("DELETE FROM pending WHERE task != ?", (schema.REBUILD,))
-
-
-def _format(connections: Connections, db: sqlite3.Connection, create: bool) -> int:
-    ((application,),) = db.execute("PRAGMA application_id")
-    ((version,),) = db.execute("PRAGMA user_version")
-    if (application, version) == (0, 0) and not migration.table_names(db):
-        if not create:
-            raise NotFound(f"{connections.location} holds no games.", code="no-such-file")
-    elif application != schema.APPLICATION_ID or version < 1:
-        raise connections.failure(sqlite3.SQLITE_NOTADB)
-    check_format(connections.location, version)
-    return int(version)
-
-
-def _make_caches(db: sqlite3.Connection, place: str) -> None:
-    present = migration.table_names(db)
-    if missing := [name for name in schema.CACHES if name not in present]:
-        migration.create_tables(db, missing if place == "main" else [*missing, "pending"], place)
-        if "playing" in missing or ("heads" in missing and place == "main"):
-            db.execute("DELETE FROM playing")
-            db.execute(schema.FILL_PLAYING)
-        db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (schema.REBUILD,))
-
-
-class _TablesAside:
-    """What a read-only file lacks. It is made again whenever another program writes the file."""
-
-    def __init__(self, connections: Connections) -> None:
-        self.names: set[str] = set()
-        self._connections = connections
-
-    def refresh(self, db: Connection) -> None:
-        if (version := db.execute("PRAGMA data_version").fetchall()) == db.prepared:
-            return
-        db.prepared = None
-        try:
-            with db:
-                db.execute("BEGIN")
-                self._make(db)
-        except sqlite3.DatabaseError as error:
-            if error_number(error) != sqlite3.SQLITE_CORRUPT:
-                raise
-            self._make(db)  # outside a transaction, a damaged page holds up only its own games
-        self.names.clear()
-        self.names.update(migration.table_names(db, "temp"))
-        db.prepared = version
-
-    def _make(self, db: Connection) -> None:
-        for name in migration.table_names(db, "temp") & {*schema.TABLES}:
-            db.execute(f"DROP TABLE temp.{name}")
-        if _format(self._connections, db, create=False) == 1:
-            migration.from_format_1(db, "temp")
-        else:
-            _make_caches(db, "temp")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ludolog import files
 from ludolog.errors import Conflict, StorageError, quote
-from ludolog.storage.sqlite import access, copying, forks, migration, schema
+from ludolog.storage.sqlite import access, copying, forks, schema
 from ludolog.storage.sqlite.connections import Connections, error_number, lock_out_others
 
 # The bytes of its file that SQLite locks.
@@ -63,7 +63,7 @@ def _may_hold_games(file: Path, location: str, replace: bool) -> bool:
             db.execute("PRAGMA writable_schema = ON")
             if access.size(file) >= 512:  # SQLite would take a shorter one for empty, and fill it
                 lock_out_others(db)
-                names = migration.table_names(db)
+                names = schema.names(db)
                 ((application,),) = db.execute("PRAGMA application_id")
                 if names and application != schema.APPLICATION_ID and "guard_insert" not in names:
                     raise StorageError(f"{location} is another program's.", code="not-a-store")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ludolog import files
-from ludolog.storage import rows
+from ludolog.storage import format_2, rows
 from ludolog.storage.backend import DUMPED
 from ludolog.storage.rows import Entry, HeadRow, ResultRow, Row
 from ludolog.storage.sqlite import copying, migration, pages, schema
@@ -19,6 +19,7 @@ from ludolog.storage.sqlite.connections import Connection, Connections, enter_wa
 _NEEDED_NAMES = (rows.NAME, rows.PLAYER, rows.BRANCH_NAME)
 _NULLABLE = ("seat", "name", "key", "request")
 _REQUIRED = [column for column, name in enumerate(Row._fields) if name not in _NULLABLE]
+_OLD_RESULT = len(format_2.RESULTS.split(","))
 _PAGES_A_STEP = 4096
 
 
@@ -47,11 +48,12 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
     with db:
         db.execute("BEGIN")
         migration.migrate(db, 0)
-        migration.drop_guards(db)
+        schema.drop_guards(db)
         sorter = _Sorter(db)
         for row_id, record in pages.records(copy, size):
             sorter.take(row_id, record)
         sorter.settle_rivals()
+        sorter.add_old_results()
         reading = sorter.reading
         reading.is_format_1 = sorter.has_old_names and not sorter.has_entries
         with copying.open_draft(copy) as source:
@@ -60,8 +62,8 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
                 reading.has_all_metadata = sorter.migrate(source)
             else:
                 reading.has_all_metadata = _take_whole_metadata(source, db)
-                db.execute(schema.FILL_PLAYING)
-                migration.add_guards(db)
+        schema.fill_playing(db)
+        schema.create(db, schema.TRIGGERS)
         db.execute("DELETE FROM pending")
         db.execute("INSERT INTO pending VALUES (?)", (schema.REBUILD,))
     return reading
@@ -76,6 +78,7 @@ class _Sorter:
         self._db = db
         self._add = {table: schema.insertion(table, "IGNORE") for table in DUMPED}
         self._rivals: list[tuple[Any, ...]] = []
+        self._old_results: dict[tuple[Any, ...], tuple[Any, ...]] = {}
         self._old_names: dict[tuple[int, int], str] = {}
         self._old_heads: dict[tuple[int, int], tuple[Any, ...]] = {}
 
@@ -93,11 +96,13 @@ class _Sorter:
                 if Entry._make(record).is_intact:
                     self.has_entries = True
                     db.execute(self._add["metadata"], Entry.of(game, kind, key, value))
+            case (int(), int(), int(), int(), _, int(), _, _, bytes(), _):
+                self._add_head(HeadRow._make(record[:-1]))
             case (int(), int(), int(), int(), _, int(), bytes(), _):
-                if (head := HeadRow._make(record[:-1])).is_intact:
-                    older = "DELETE FROM heads WHERE game = ? AND branch = ? AND last < ?"
-                    db.execute(older, head[:3])
-                    db.execute(self._add["heads"], head)
+                self._add_head(format_2.head(record[:-1]))
+            case (str(), *_, int(game), int(branch), bytes()) if len(record) == _OLD_RESULT:
+                if format_2.is_intact(record):
+                    self._old_results[game, branch, record[2]] = record
             case (*_, bytes()) if len(record) == len(ResultRow._fields):
                 if ResultRow._make(record).is_intact:
                     db.execute(self._add["results"], record)
@@ -113,6 +118,17 @@ class _Sorter:
                         record, self._old_heads.get((game, branch), ())
                     )
 
+    def _add_head(self, head: HeadRow) -> None:
+        if head.is_intact:
+            self._db.execute(
+                "DELETE FROM heads WHERE game = ? AND branch = ? AND last < ?", head[:3]
+            )
+            self._db.execute(self._add["heads"], head)
+
+    def add_old_results(self) -> None:
+        results = format_2.results(row for _, row in sorted(self._old_results.items()))
+        self._db.executemany(self._add["results"], (row for row in results if row.is_intact))
+
     def settle_rivals(self) -> None:
         """Damage to a row's own numbers can give it the place of a sound one."""
         before = f"{schema.selection('events')} WHERE game = ? AND id = ? - 1"
@@ -122,21 +138,21 @@ class _Sorter:
 
     def migrate(self, source: sqlite3.Connection) -> bool:
         """Gives whether the tokens and bots were all read."""
-        db, is_whole = self._db, True
-        for table in schema.TABLES:
-            db.execute(f"DROP TABLE {table}")
-        for table, columns in migration.OLD_TABLES.items():
-            db.execute(f"CREATE TABLE {table} (game, {columns})")
-            found: list[Any] = [*self._old_heads.values()] if table == "heads" else []
-            try:  # these have no seals, so a free page's old copy could not be told from them
-                if table != "heads":
-                    found.extend(source.execute(f"SELECT game, {columns} FROM {table} NOT INDEXED"))
+        tables: dict[str, list[Any]] = {"heads": [*self._old_heads.values()]}
+        is_whole = True
+        # These have no seals, so a free page's old copy could not be told from them.
+        for table in ("results", "tokens", "bots"):
+            found = tables[table] = []
+            try:
+                sql = f"SELECT {migration.OLD_TABLES[1][table]} FROM {table} NOT INDEXED"
+                found.extend(source.execute(sql))
             except (sqlite3.Error, UnicodeDecodeError):
-                is_whole &= table == "results"
-                found = [] if table == "results" else found
-            marks = ", ".join("?" * (columns.count(",") + 2))
-            db.executemany(f"INSERT INTO {table} VALUES ({marks})", found)
-        migration.migrate(db, 1, self._old_names)
+                if table == "results":
+                    found.clear()  # the rules can give them again
+                else:
+                    is_whole = False
+        self._db.execute("DELETE FROM feed")
+        migration.from_format_1(self._db, tables, self._old_names)
         return is_whole
 
 

@@ -10,11 +10,11 @@ from ludolog.events.codec import unpack
 from ludolog.names import MAIN, composed, is_name
 from ludolog.storage import rows
 from ludolog.storage.rows import ROOT, Entry, HeadRow, ResultRow, Row
-from ludolog.storage.sqlite import copying, feed, migration, rewriting, schema
+from ludolog.storage.sqlite import copying, feed, rewriting, schema
 from ludolog.storage.sqlite.rewriting import Reading
 
 _BEGINNINGS = {rows.MOVE, rows.DEAL, rows.BRANCH, rows.UNDO, rows.REDO, rows.FOLLOW, rows.END}
-_BEGINNINGS |= {rows.METADATA, rows.TAKEBACK}
+_BEGINNINGS |= {rows.METADATA, rows.TAKEBACK, rows.TIME, rows.FORFEIT, *rows.REWINDING}
 
 
 class Loss(NamedTuple):
@@ -34,11 +34,10 @@ def salvage(copy: Path, draft: Path) -> list[Loss] | None:
             return None
         with db:
             db.execute("BEGIN")
-            migration.drop_guards(db)
+            schema.drop_guards(db)
             losses = _salvage_games(db, reading)
-            db.execute("DELETE FROM playing")
-            db.execute(schema.FILL_PLAYING)
-            migration.add_guards(db)
+            schema.fill_playing(db)
+            schema.create(db, schema.TRIGGERS)
         db.execute("VACUUM")  # the pages of what was taken out may still hold parts of it
     return losses
 
@@ -194,6 +193,7 @@ class _Game:
             now = texts[rows.NAME, ""], named, texts.get((rows.PLAYER, str(row.seat)))
             if (
                 (row.game, row.branch, row.player) != now
+                or row.player_id != texts.get((rows.PLAYER_ID, str(row.seat)))
                 or branch in stale
                 or row.plies != live[branch].ply
                 or sum(other.branch_id == branch for other in results) != row.players

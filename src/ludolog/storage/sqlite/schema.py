@@ -1,28 +1,25 @@
 """The tables of a store. `migration` leads to them."""
 
-from ludolog.storage.backend import DUMPED
+from collections.abc import Mapping
+from sqlite3 import Connection
+
+from ludolog.storage import searching
+from ludolog.storage.backend import DUMPED, UPGRADED
 
 APPLICATION_ID = int.from_bytes(b"ludo", "big")
 
-EVENTS = """CREATE TABLE events (
-    game INTEGER NOT NULL, id INTEGER NOT NULL, branch INTEGER NOT NULL,
-    kind TEXT NOT NULL, parent INTEGER NOT NULL, jump INTEGER NOT NULL,
-    depth INTEGER NOT NULL, ply INTEGER NOT NULL, seat INTEGER, payload BLOB NOT NULL,
-    time INTEGER NOT NULL, name TEXT, key TEXT, request BLOB, checksum BLOB NOT NULL,
-    PRIMARY KEY (game, id)
-) WITHOUT ROWID"""
-
 #: The entries of metadata that two indexes hold, so that damage to one can hide no name.
 NAMES = "kind IN ('name', 'branch')"
-# Each with its table. None is unique: REPLACE would delete a rival row without firing a trigger.
+# None is unique: REPLACE would delete a rival row without firing a trigger.
 INDEXES = {
-    "commands_by_key": ("events", "(key) WHERE key IS NOT NULL"),
-    "events_by_branch": ("events", "(game, branch, id) WHERE branch > 1"),
+    "commands_by_key": "ON events (key) WHERE key IS NOT NULL",
+    "events_by_branch": "ON events (game, branch, id) WHERE branch > 1",
     # If a page of the log is lost, this says whether it undid what came before it.
-    "undos": ("events", "(kind, game, branch, id, ply) WHERE kind = 'undo'"),
-    "metadata_by_lookup": ("metadata", "(kind, lookup, game) WHERE lookup IS NOT NULL"),
-    "names_by_lookup": ("metadata", f"(lookup, kind, game) WHERE {NAMES}"),
-    "playing_by_player": ("playing", "(player, game) WHERE branch = 1"),
+    "undos": f"ON events (kind, game, branch, id, ply) WHERE {searching.REWINDS}",
+    "metadata_by_lookup": "ON metadata (kind, lookup, game) WHERE lookup IS NOT NULL",
+    "names_by_lookup": f"ON metadata (lookup, kind, game) WHERE {NAMES}",
+    "playing_by_player": "ON playing (player, game) WHERE branch = 1",
+    "heads_by_deadline": "ON heads (deadline) WHERE deadline IS NOT NULL",
 }
 
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
@@ -32,17 +29,27 @@ TRIGGERS = {
     "guard_delete": f"""BEFORE DELETE ON events WHEN OLD.kind = 'delete' OR 'delete' IS NOT
         (SELECT kind FROM events WHERE game = OLD.game AND id < 1 << 62 ORDER BY id DESC LIMIT 1)
         {_REFUSE}""",
-    # The second check stops a process of the first release, which knows nothing of the feed.
-    "guard_insert": """BEFORE INSERT ON events BEGIN
+    # The second check stops a running release 1, which knows nothing of the feed.
+    "guard_insert": f"""BEFORE INSERT ON events BEGIN
         SELECT RAISE(ABORT, 'the log is append-only')
         FROM events WHERE game = NEW.game AND id = NEW.id;
-        SELECT RAISE(ABORT, 'a newer ludolog has upgraded it, so upgrade this program too')
+        SELECT RAISE(ABORT, '{UPGRADED}')
         WHERE NOT EXISTS (SELECT 1 FROM feed WHERE number = (SELECT max(number) FROM feed)
             AND game = NEW.game AND revision >= NEW.id);
     END""",
+    # This stops a running release 2, which leaves it to SQLite to choose the number.
+    "guard_feed": f"""BEFORE INSERT ON feed WHEN NEW.number < 0
+        BEGIN SELECT RAISE(ABORT, '{UPGRADED}'); END""",
 }
 
 TABLES = {
+    "events": """(
+        game INTEGER NOT NULL, id INTEGER NOT NULL, branch INTEGER NOT NULL,
+        kind TEXT NOT NULL, parent INTEGER NOT NULL, jump INTEGER NOT NULL,
+        depth INTEGER NOT NULL, ply INTEGER NOT NULL, seat INTEGER, payload BLOB NOT NULL,
+        time INTEGER NOT NULL, name TEXT, key TEXT, request BLOB, checksum BLOB NOT NULL,
+        PRIMARY KEY (game, id)
+    ) WITHOUT ROWID""",
     "metadata": """(
         game INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
         lookup TEXT, seal BLOB NOT NULL, PRIMARY KEY (game, kind, key)
@@ -57,7 +64,8 @@ TABLES = {
     # `tail` is the game's newest row as of which the head is known to be right.
     "heads": """(
         game INTEGER, branch INTEGER, last INTEGER, dealing INTEGER, to_act TEXT,
-        updated INTEGER, seal BLOB, tail INTEGER, PRIMARY KEY (game, branch)
+        updated INTEGER, deadline INTEGER, witness BLOB, seal BLOB, tail INTEGER,
+        PRIMARY KEY (game, branch)
     ) WITHOUT ROWID""",
     # The seats of unfinished branches, so that finished games cost a search nothing.
     "playing": """(
@@ -69,8 +77,8 @@ TABLES = {
     "results": """(
         game TEXT, branch TEXT, seat INTEGER, player TEXT, score INTEGER, won INTEGER,
         rules TEXT, version INTEGER, players INTEGER, options TEXT, plies INTEGER,
-        reason TEXT, ended INTEGER, game_id INTEGER, branch_id INTEGER, seal BLOB,
-        PRIMARY KEY (game_id, branch_id, seat)
+        reason TEXT, ended INTEGER, game_id INTEGER, branch_id INTEGER, player_id TEXT,
+        forfeited INTEGER, place INTEGER, seal BLOB, PRIMARY KEY (game_id, branch_id, seat)
     )""",
 }
 #: These hold nothing that the log and the metadata do not, and may be dropped.
@@ -82,30 +90,41 @@ TEXTS = ("metadata", "playing", "results")
 #: Caches are to be filled. Something erased may linger: anywhere, or in the pages of TEXTS.
 REBUILD, SCRUB, SCRUB_TEXTS = "rebuild", "scrub", "scrub-texts"
 
-PLAYING = """SELECT h.game, h.branch, CAST(m.key AS INTEGER), m.lookup
-    FROM heads h CROSS JOIN metadata m ON m.game = h.game AND m.kind = 'player'
-    WHERE h.to_act IS NOT ''"""
+PLAYING = searching.PLAYING.format(seat="CAST(m.key AS INTEGER)", schema="")
 FILL_PLAYING = f"INSERT OR REPLACE INTO playing {PLAYING}"
+SET_HEAD = "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 #: What a sound file's own schema says of each of its tables, indexes and triggers.
 DEFINITIONS = {
-    "events": EVENTS,
     **{name: f"CREATE TABLE {name} {columns}" for name, columns in TABLES.items()},
-    **{name: f"CREATE INDEX {name} ON {' '.join(index)}" for name, index in INDEXES.items()},
+    **{name: f"CREATE INDEX {name} {index}" for name, index in INDEXES.items()},
     **{name: f"CREATE TRIGGER {name} {trigger}" for name, trigger in TRIGGERS.items()},
 }
 
 
-def creation(table: str, place: str) -> list[str]:
-    """The statements that make a table in `main`, or aside in `temp`."""
-    return [
-        f"CREATE TABLE {place}.{table} {TABLES[table]}",
-        *(
-            f"CREATE INDEX {place}.{name} ON {table} {columns}"
-            for name, (indexed, columns) in INDEXES.items()
-            if indexed == table
-        ),
-    ]
+def names(db: Connection) -> set[str]:
+    """Of the tables, indexes and triggers that a file has."""
+    return {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+
+
+def create(db: Connection, wanted: Mapping[str, str]) -> None:
+    """Make those of TABLES, INDEXES or TRIGGERS that are missing."""
+    for name in sorted(wanted.keys() - names(db)):
+        db.execute(DEFINITIONS[name])
+
+
+def drop_guards(db: Connection) -> None:
+    for trigger in TRIGGERS:
+        db.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+
+
+def fill_playing(db: Connection) -> None:
+    db.execute("DELETE FROM playing")
+    db.execute(FILL_PLAYING)
+
+
+def leave_task(db: Connection, task: str) -> None:
+    db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (task,))
 
 
 def selection(table: str) -> str:

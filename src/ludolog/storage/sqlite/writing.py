@@ -1,10 +1,10 @@
 """The statements of a `Write`. The caller holds a write transaction."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from sqlite3 import Connection
 
 from ludolog.storage.backend import Write
-from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, PLAYER, ROOT, ResultRow
+from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, OPENED, PLAYER, PLAYER_ID, ROOT
 from ludolog.storage.sqlite import schema
 
 # The bound passes over an id that damage has turned into text, which sorts after all numbers.
@@ -14,8 +14,9 @@ TAIL = (
 # sqlite3 binds plain tuples of numbers, texts and bytearrays directly. For a named tuple, and for
 # each None or `bytes`, it looks for an adapter, which would be a tenth of a move's CPU time.
 _ADD_ROW = f"INSERT INTO events VALUES ({'?, ' * 11}{'nullif(?, 0), ' * 3}?)"
-_SET_HEAD = "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-_ADD_RESULT = f"INSERT OR REPLACE INTO results VALUES ({', '.join('?' * len(ResultRow._fields))})"
+_ADD_TO_FEED = (
+    "INSERT INTO feed VALUES (coalesce((SELECT max(number) FROM feed), 0) + 1, ?, ?, ?, ?)"
+)
 
 
 def append(db: Connection, writes: Sequence[Write]) -> bool:
@@ -25,7 +26,7 @@ def append(db: Connection, writes: Sequence[Write]) -> bool:
     for write in writes:
         # The feed goes first: the trigger on the log looks for it.
         for entry in write.feed:
-            db.execute("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", entry[:])
+            db.execute(_ADD_TO_FEED, entry[:])
         for row in write.rows:
             payload, time, name, key, request, checksum = row[9:]
             rest = bytearray(payload), time, name or 0, key or 0, request or 0, bytearray(checksum)
@@ -35,7 +36,7 @@ def append(db: Connection, writes: Sequence[Write]) -> bool:
             continue
         if write.metadata:
             _save_metadata(db, write)
-        save_caches(db, write, schema.CACHES)
+        _save_caches(db, write)
     return True
 
 
@@ -45,6 +46,10 @@ def _is_current(db: Connection, write: Write) -> bool:
     if write.tail == NO_TAIL and (key := write.rows[0].key) is not None:
         used = "SELECT 1 FROM events WHERE key = ?"
         if db.execute(used, (key,)).fetchall():
+            return False
+    if write.unless_opened:
+        opened = "SELECT 1 FROM metadata WHERE game = ? AND kind = ?"
+        if db.execute(opened, (write.game, OPENED)).fetchall():
             return False
     if write.metadata and (name := write.metadata.get((NAME, ""))):
         taken = "SELECT 1 FROM metadata WHERE kind = ? AND lookup = ? AND game != ?"
@@ -56,37 +61,33 @@ def _save_metadata(db: Connection, write: Write) -> None:
     for (kind, key), entry in write.metadata.items():
         removal = "DELETE FROM metadata WHERE game = ? AND kind = ? AND key = ?"
         if db.execute(removal, (write.game, kind, key)).rowcount and kind in ERASABLE:
-            _leave_task(db, schema.SCRUB_TEXTS)
+            schema.leave_task(db, schema.SCRUB_TEXTS)
         if entry is not None:
             db.execute("INSERT INTO metadata VALUES (?, ?, ?, ?, ?, ?)", entry)
-            if kind == PLAYER:
-                renaming = "UPDATE playing SET player = ? WHERE game = ? AND seat = ?"
-                db.execute(renaming, (entry.lookup, write.game, key))
+    if any(kind in (PLAYER, PLAYER_ID) for kind, _ in write.metadata):
+        db.execute(f"{schema.FILL_PLAYING} AND h.game = ?", (write.game,))
 
 
-def save_caches(db: Connection, write: Write, tables: Container[str]) -> None:
+def _save_caches(db: Connection, write: Write) -> None:
     game, tail = write.game, write.tail.id + len(write.rows)
-    if "heads" in tables:
-        for branch, head in write.heads.items():
-            if head is None:
-                db.execute("DELETE FROM heads WHERE game = ? AND branch = ?", (game, branch))
-            else:
-                db.execute(_SET_HEAD, (*head[:-1], bytearray(head.seal), tail))
-        if write.rows and ROOT not in write.heads:
-            still_right = "UPDATE heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
-            db.execute(still_right, (tail, game, write.tail.id))
+    for branch, head in write.heads.items():
+        if head is None:
+            db.execute("DELETE FROM heads WHERE game = ? AND branch = ?", (game, branch))
+        else:
+            db.execute(schema.SET_HEAD, (*head[:-1], bytearray(head.seal), tail))
+    if write.rows and ROOT not in write.heads:
+        still_right = "UPDATE heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
+        db.execute(still_right, (tail, game, write.tail.id))
     for branch, results in write.results.items():
-        if "results" in tables:
-            db.execute("DELETE FROM results WHERE game_id = ? AND branch_id = ?", (game, branch))
-            db.executemany(_ADD_RESULT, results)
-        if "playing" in tables:
-            db.execute("DELETE FROM playing WHERE game = ? AND branch = ?", (game, branch))
-            db.execute(f"{schema.FILL_PLAYING} AND h.game = ? AND h.branch = ?", (game, branch))
-    if write.only_code is not None and "snapshots" in tables:
+        db.execute("DELETE FROM results WHERE game_id = ? AND branch_id = ?", (game, branch))
+        db.executemany(schema.insertion("results", "REPLACE"), results)
+        db.execute("DELETE FROM playing WHERE game = ? AND branch = ?", (game, branch))
+        db.execute(f"{schema.FILL_PLAYING} AND h.game = ? AND h.branch = ?", (game, branch))
+    if write.only_code is not None:
         stale = "DELETE FROM snapshots WHERE game = ? AND code IS NOT ?"
         db.execute(stale, (game, write.only_code))
-    if write.snapshots and "snapshots" in tables:
-        db.executemany("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", write.snapshots)
+    if write.snapshots:
+        db.executemany(schema.insertion("snapshots", "REPLACE"), write.snapshots)
 
 
 def _delete(db: Connection, game: int, first: int, last: int) -> None:
@@ -94,8 +95,4 @@ def _delete(db: Connection, game: int, first: int, last: int) -> None:
     db.execute("DELETE FROM results WHERE game_id = ?", (game,))
     for table in ("metadata", "heads", "playing", "snapshots", "leases"):
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
-    _leave_task(db, schema.SCRUB)
-
-
-def _leave_task(db: Connection, task: str) -> None:
-    db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (task,))
+    schema.leave_task(db, schema.SCRUB)

@@ -1,0 +1,39 @@
+"""Format 2's heads and results, as format 3 has them. A damaged row keeps its broken seal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from ludolog.projections.endings import RESIGNED, places
+from ludolog.storage.rows import HeadRow, ResultRow, digest
+
+#: The columns that the two tables had, and the order in which `results` needs its rows.
+HEADS = "game, branch, last, dealing, to_act, updated, seal"
+RESULTS = (
+    "game, branch, seat, player, score, won, rules, version, players, options, plies, reason, "
+    "ended, game_id, branch_id, seal"
+)
+BY_SEAT = "ORDER BY game_id, branch_id, seat"
+
+
+def is_intact(old: Sequence[Any]) -> bool:
+    return bool(digest(old[:-1]) == old[-1])
+
+
+def head(old: Sequence[Any]) -> HeadRow:
+    new = HeadRow.of(*old[:-1], None, None)
+    return new if is_intact(old) else new._replace(seal=old[-1])
+
+
+def results(old: Iterable[Sequence[Any]]) -> Iterator[ResultRow]:
+    for _, found in groupby(old, key=lambda row: row[-3:-1]):
+        branch = list(found)
+        seats = [ResultRow._make((*row[:-1], None, 0, 0, row[-1])) for row in branch]
+        # A seat's place depends on every other seat's row.
+        if not all(map(is_intact, branch)) or len(seats) != seats[0].players:
+            yield from seats
+            continue
+        left = [row.seat for row in seats if row.reason == RESIGNED and not row.won]
+        ranks = places([row.score for row in seats], [row.seat for row in seats if row.won], [left])
+        for row, place in zip(seats, ranks, strict=True):
+            yield row._replace(forfeited=int(row.seat in left), place=place).sealed()
