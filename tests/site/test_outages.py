@@ -56,7 +56,7 @@ def test_a_retry_with_the_key_settles_a_write_whose_outcome_is_unknown(own_clust
             sql("CHECKPOINT")
             sql("CHECKPOINT")
         else:
-            db.execute("BEGIN; LOCK heads IN SHARE MODE")
+            db.execute("BEGIN; LOCK branch_heads IN SHARE MODE")
         cut_off = threads.submit(failure, game.play, "add 1", key="move")
         waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event IN ('SyncRep', 'relation')"
         eventually(lambda: sql(waiting))

@@ -209,7 +209,7 @@ def test_dropped_caches_are_filled_again(cluster, url, store):
     store.create("counting", "over", ["Ann", "Bo"]).seat(0).resign()
     store.create("counting", "going", ["Ann", "Bo"])
     results = store.results()
-    cluster.sql(url, "DROP TABLE heads, playing, snapshots, results")
+    cluster.sql(url, "DROP TABLE branch_heads, playing, snapshots, results")
     assert refusal(open_store, url, readonly=True) == "read-only"
     with open_store(url) as again:
         assert again.results() == results != [] and again.verify().problems == []

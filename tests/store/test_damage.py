@@ -80,9 +80,9 @@ def test_a_game_whose_creation_is_damaged_is_listed_as_such(sound):
         "UPDATE snapshots SET state = (SELECT state FROM snapshots WHERE event = 9)",
         "UPDATE snapshots SET (state, seal) = (SELECT state, seal FROM snapshots WHERE event = 9)",
         "UPDATE snapshots SET state = 'x'",
-        "UPDATE heads SET last = 5",
-        "UPDATE heads SET last = 500",
-        "UPDATE heads SET seal = NULL",
+        "UPDATE branch_heads SET last = 5",
+        "UPDATE branch_heads SET last = 500",
+        "UPDATE branch_heads SET seal = NULL",
         "UPDATE results SET score = 99",
     ],
 )
@@ -96,17 +96,17 @@ def test_a_damaged_cache_is_noticed_never_trusted_and_rebuilt(sound, damage):
 
 
 def test_a_branch_head_that_was_once_right_is_not_trusted(path, store, counting):
-    (old,) = sql(path, "SELECT * FROM heads")
+    (old,) = sql(path, "SELECT * FROM branch_heads")
     counting.play("add 2")
     counting.branch("side").play("add 1")
-    sql(path, "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *old)
+    sql(path, "REPLACE INTO branch_heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *old)
     with open_store(path) as again:
         assert again.game("count").position.scores == (2, 0)
 
 
 @pytest.mark.parametrize("readonly", [False, True])
 def test_every_cache_can_be_dropped(sound, readonly):
-    for table in ("heads", "snapshots", "results"):
+    for table in ("branch_heads", "snapshots", "results"):
         sql(sound, f"DROP TABLE {table}")
     with open_store(sound, readonly=readonly) as store:
         assert store.game("hurt").position.scores == (MOVES,)
@@ -187,7 +187,7 @@ def test_the_id_of_a_lost_row_is_not_taken_for_the_row(path):
 
 def test_a_huge_id_does_not_make_a_reader_count_up_to_it(sound):
     tamper(sound, "UPDATE events SET id = 1 << 60 WHERE game = 1 AND id = ?", MOVES + 1)
-    sql(sound, "DROP TABLE heads")
+    sql(sound, "DROP TABLE branch_heads")
     with open_store(sound) as store:
         assert store.game("hurt").at(5).scores == (5,)
         assert problems(store) == [("hurt", MOVES + 1, "corrupt-log")]
@@ -205,7 +205,7 @@ def test_a_damaged_undo_never_brings_the_abandoned_line_back(path, damage, later
             game.play("add 1")
     tamper(path, f"{damage} WHERE id = ?", undo)
     if not with_heads:
-        sql(path, "DROP TABLE heads")
+        sql(path, "DROP TABLE branch_heads")
     with open_store(path) as store:
         for ply in range(later_moves + 1):
             with suppress(CorruptLog):

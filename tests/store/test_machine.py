@@ -255,7 +255,7 @@ class Machine(RuleBasedStateMachine):
     # Reading
 
     @rule(
-        drop=st.sampled_from([None, "heads", "snapshots", "playing", "results"]),
+        drop=st.sampled_from([None, "branch_heads", "snapshots", "playing", "results"]),
         index=PICK,
         ply=PICK,
     )

@@ -78,7 +78,7 @@ def test_a_branch_whose_name_is_lost_is_not_left_out_of_a_record(club, path):
         store.game("friday").export()
 
 
-CACHES = ["heads", "snapshots", "results", "playing", "feed"]
+CACHES = ["branch_heads", "snapshots", "results", "playing", "feed"]
 INDEXES = ["metadata_by_lookup", "names_by_lookup", "events_by_branch", "commands_by_key"]
 
 
@@ -162,7 +162,13 @@ def test_a_file_that_is_cut_short_is_read_and_verified_but_not_written(club, pat
 @pytest.mark.parametrize("bit", [0, 7])
 @pytest.mark.parametrize(
     "text",
-    [b"depth INTEGER", b", ply INTEGER NOT", b"TABLE heads", b"to_act TEXT,\n", b"append-only"],
+    [
+        b"depth INTEGER",
+        b", ply INTEGER NOT",
+        b"TABLE branch_heads",
+        b"to_act TEXT,\n",
+        b"append-only",
+    ],
 )
 def test_a_flipped_schema_is_reported_and_salvaged(club, path, tmp_path, text, bit):
     flip(path, text, bit=bit)

@@ -54,7 +54,8 @@ def test_a_sound_store_is_copied_whole_even_while_it_is_open(location, out):
 
 
 @pytest.mark.parametrize(
-    "page", ["heads", "snapshots", "results", "metadata_by_lookup", "names_by_lookup", "the header"]
+    "page",
+    ["branch_heads", "snapshots", "results", "metadata_by_lookup", "names_by_lookup", "the header"],
 )
 def test_nothing_is_lost_with_a_page_that_holds_no_game(club, path, out, page):
     with open_store(path) as store:

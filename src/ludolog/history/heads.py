@@ -87,7 +87,7 @@ def load(log: Log, branch: int, tail: int) -> Head:
             # Its row may have been lost, and the id then given to another branch's.
             if last.branch != branch or tail < last.id > log.tail().id:
                 raise log.damaged(last.id)
-            return as_of(log, last, entry.dealing, entry.to_act)
+            return as_of(log, last, entry.dealer, entry.to_act)
     head = search(log, branch, tail)
     for _ in log.rows(head.last.id, tail):
         pass  # a damaged row after it might be this branch's

@@ -24,7 +24,7 @@ DUMPED = {
     "events": Row._fields,
     "metadata": Entry._fields,
     "feed": ("number", *FeedRow._fields),
-    "heads": HeadRow._fields,
+    "branch_heads": HeadRow._fields,
     "results": ResultRow._fields,
     "snapshots": SnapshotRow._fields,
 }

@@ -1,11 +1,11 @@
-"""Format 2's heads and results, as format 3 has them. A damaged row keeps its broken seal."""
+"""What the migration from format 2 does on both databases. A damaged row stays damaged."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from ludolog.projections.endings import RESIGNED, places
-from ludolog.storage.rows import HeadRow, ResultRow, digest
+from ludolog.storage.rows import SETTING, Entry, HeadRow, ResultRow, digest
 
 #: The columns that the two tables had, and the order in which `results` needs its rows.
 HEADS = "game, branch, last, dealing, to_act, updated, seal"
@@ -18,6 +18,11 @@ BY_SEAT = "ORDER BY game_id, branch_id, seat"
 
 def is_intact(old: Sequence[Any]) -> bool:
     return bool(digest(old[:-1]) == old[-1])
+
+
+def mark(game: int) -> Entry:
+    """Tells the server that the spectators' link from before the migration holds for this game."""
+    return Entry.of(game, SETTING, "spectators", "salt")
 
 
 def head(old: Sequence[Any]) -> HeadRow:

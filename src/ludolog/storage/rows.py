@@ -20,8 +20,8 @@ ROOT = 1
 CREATE, BRANCH, DELETE = "create", "branch", "delete"
 #: A seat's move, a deal by hand, a side's leaving, and the game's early end.
 MOVE, DEAL, FORFEIT, END = "move", "deal", "forfeit", "end"
-#: The kinds that those four have where they are not a command's first row.
-FURTHER = {MOVE: "+move", DEAL: "also", FORFEIT: "+forfeit", END: "+end"}
+#: The kinds that the first three have where they are not a command's first row.
+FURTHER = {MOVE: "+move", DEAL: "also", FORFEIT: "+forfeit"}
 ALSO = FURTHER[DEAL]
 #: An automatic deal, and a move made for a seat that is out.
 AUTO, IDLE = "auto", "idle"
@@ -167,7 +167,7 @@ class HeadRow(NamedTuple):
     #: The id of its newest row.
     last: int
     #: The id of the row that gives its dealer.
-    dealing: int
+    dealer: int
     #: As `write_actors` gives it: empty once it is over. None if that is not known.
     to_act: str | None
     #: The time of its last write of play.

@@ -31,7 +31,7 @@ LOWEST_PLY = f"min(CASE kind WHEN '{PROMOTE}' THEN 0 ELSE ply END)"
 PLAYING = f"""SELECT h.game, h.branch, {{seat}}, coalesce((
         SELECT lookup FROM {{schema}}metadata i
         WHERE i.game = m.game AND i.kind = '{PLAYER_ID}' AND i.key = m.key
-    ), m.lookup) FROM {{schema}}heads h CROSS JOIN {{schema}}metadata m
+    ), m.lookup) FROM {{schema}}branch_heads h CROSS JOIN {{schema}}metadata m
     WHERE m.game = h.game AND m.kind = '{PLAYER}' AND coalesce(h.to_act, '?') <> ''"""
 
 
@@ -40,10 +40,10 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
     # Each is a table and a condition on it, with the condition's values.
     sources: list[tuple[str, str, list[Any]]] = []
     if only.due_before is not None:
-        sources.append(("heads", "deadline < ?", [only.due_before]))
+        sources.append(("branch_heads", "deadline < ?", [only.due_before]))
     if only.awaiting is not None:
         awaited = (
-            "EXISTS (SELECT 1 FROM heads h WHERE h.game = {0}.game AND h.branch = 1 AND "
+            "EXISTS (SELECT 1 FROM branch_heads h WHERE h.game = {0}.game AND h.branch = 1 AND "
             "(h.to_act IS NULL OR replace(',' || h.to_act || ',', ',' || {0}.seat || ',', '') "
             "<> ',' || h.to_act || ','))"
         )
@@ -64,9 +64,9 @@ def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tupl
         condition = f"kind = '{RULES}' AND lookup = ?" + " AND key = ?" * len(versions)
         sources.append(("metadata", condition, [only.rules, *versions]))
     if only.over:
-        sources.append(("heads", "branch = 1 AND to_act = ''", []))
+        sources.append(("branch_heads", "branch = 1 AND to_act = ''", []))
     if only.updated_before is not None:
-        sources.append(("heads", "branch = 1 AND updated < ?", [only.updated_before]))
+        sources.append(("branch_heads", "branch = 1 AND updated < ?", [only.updated_before]))
 
     (table, condition, values), *others = sources
     # These indexes are not in the games' order. The sum stops a scan of all games in that order.

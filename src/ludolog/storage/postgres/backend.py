@@ -102,7 +102,9 @@ class PostgresBackend:
 
     def heads(self, game: int, branch: int | None = None) -> list[HeadRow]:
         branches = [] if branch is None else [branch]
-        sql = f"{schema.selection('heads')} WHERE game = $1" + " AND branch = $2" * len(branches)
+        sql = f"{schema.selection('branch_heads')} WHERE game = $1" + " AND branch = $2" * len(
+            branches
+        )
         return list(map(HeadRow._make, self._read(sql, game, *branches)))
 
     def snapshots(

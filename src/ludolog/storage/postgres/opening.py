@@ -1,6 +1,9 @@
 """Making a schema ready for use: a new store is made, and an older one is migrated."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
+from typing import Any
 
 from ludolog.errors import NotFound, StorageError
 from ludolog.storage import format_2
@@ -11,20 +14,32 @@ from ludolog.storage.postgres.connections import SETTING_UP, Connection, Connect
 _OLDEST_SERVER = 15_00_00
 _BATCH = 2000
 
-# Each write of release 2 begins by adding a row to `games`, with no `format`. So the default stops
-# it, even if it is already waiting for the lock that this statement takes.
+# A running release 2 gets the function's error. Its reads look at `heads`. Its writes begin with a
+# row of `games` that has no `format`, so even one that is waiting for our lock is stopped.
 _FROM_FORMAT_2 = f"""
 ALTER TABLE ludolog.games ADD format integer NOT NULL DEFAULT 2;
 CREATE FUNCTION ludolog.refuse_release_2() RETURNS integer LANGUAGE plpgsql
     AS $$ BEGIN RAISE '{UPGRADED}'; END $$;
 ALTER TABLE ludolog.games ALTER format SET DEFAULT ludolog.refuse_release_2();
+ALTER TABLE IF EXISTS ludolog.heads RENAME TO branch_heads;
+CREATE VIEW ludolog.heads AS SELECT ludolog.refuse_release_2() AS game, 1 AS branch;
 UPDATE ludolog.store SET format = {FORMAT};
 {schema.APPEND}"""
-_NEW_COLUMNS = {
-    "heads": f"""ALTER TABLE ludolog.heads ADD deadline bigint, ADD witness bytea;
+# For each table: the change to it, the query of its old rows, and what makes new rows of them.
+_CONVERSIONS: dict[str, tuple[str, str, Callable[[Iterator[Any]], Iterator[Any]]]] = {
+    "branch_heads": (
+        f"""ALTER TABLE ludolog.branch_heads RENAME dealing TO dealer;
+        ALTER TABLE ludolog.branch_heads ADD deadline bigint, ADD witness bytea;
         {schema.DEADLINES}""",
-    "results": """ALTER TABLE ludolog.results ADD player_id text, ADD forfeited bigint,
+        f"SELECT {format_2.HEADS.replace('dealing', 'dealer')} FROM ludolog.branch_heads",
+        partial(map, format_2.head),
+    ),
+    "results": (
+        """ALTER TABLE ludolog.results ADD player_id text, ADD forfeited bigint,
         ADD place bigint, ALTER player_id SET STATISTICS 0""",
+        f"SELECT {format_2.RESULTS} FROM ludolog.results {format_2.BY_SEAT}",
+        format_2.results,
+    ),
 }
 
 
@@ -59,10 +74,12 @@ def _inspect(connections: Connections, db: Connection, create: bool) -> tuple[in
     present = {name for (name,) in found}
     if not present and not create:
         raise NotFound(f"{location} holds no games.", code="no-such-file")
-    missing = [name for name in schema.TABLES if name not in present]
     if present >= {"store", "events"}:
         ((stated,),) = db.execute(connections.own("SELECT max(format) FROM ludolog.store"))
         check_format(location, version := stated or FORMAT)
+    if version == 2 and "heads" in present:
+        present.add("branch_heads")
+    missing = [name for name in schema.TABLES if name not in present]
     if present and not {*missing} <= {*schema.CACHES}:
         message = f"{location} is not a ludolog database. Name another schema with ?schema=NAME."
         raise StorageError(message, code="not-a-store")
@@ -87,17 +104,15 @@ def _from_format_2(connections: Connections, db: Connection, missing: list[str])
     """Tables are altered and not replaced, so that grants and views on them stay."""
     own = connections.own
     db.execute(own(_FROM_FORMAT_2))
-    for table in (table for table in _NEW_COLUMNS if table not in missing):
-        db.execute(own(_NEW_COLUMNS[table]))
-        columns, order = (
-            (format_2.HEADS, "") if table == "heads" else (format_2.RESULTS, format_2.BY_SEAT)
-        )
-        old = chain.from_iterable(
-            connections.batches(db, f"SELECT {columns} FROM ludolog.{table} {order}")
-        )
-        new = map(format_2.head, old) if table == "heads" else format_2.results(old)
-        rows = list(islice(new, _BATCH))
-        db.execute(own(f"DELETE FROM ludolog.{table}"))  # the cursor still sees the old rows
-        while rows:
-            connections.copy(db, table, rows)
+    named = "SELECT game FROM ludolog.metadata WHERE kind = 'name'"
+    for games in connections.batches(db, named):
+        connections.copy(db, "metadata", (format_2.mark(*game) for game in games))
+    for table, (change, query, convert) in _CONVERSIONS.items():
+        if table not in missing:
+            db.execute(own(change))
+            new = convert(chain.from_iterable(connections.batches(db, query)))
             rows = list(islice(new, _BATCH))
+            db.execute(own(f"DELETE FROM ludolog.{table}"))  # the cursor still sees the old rows
+            while rows:
+                connections.copy(db, table, rows)
+                rows = list(islice(new, _BATCH))

@@ -6,7 +6,9 @@ from ludolog.storage.backend import DUMPED, FORMAT
 #: How much of a text an index holds. A whole title would not fit in one.
 INDEXED = 200
 
-DEADLINES = "CREATE INDEX heads_by_deadline ON ludolog.heads (deadline) WHERE deadline IS NOT NULL"
+DEADLINES = (
+    "CREATE INDEX heads_by_deadline ON ludolog.branch_heads (deadline) WHERE deadline IS NOT NULL"
+)
 
 # Users' texts have no statistics, which would keep copies of them after they are erased.
 TABLES = {
@@ -59,9 +61,9 @@ TABLES = {
             game bigint PRIMARY KEY, owner text NOT NULL, until timestamptz NOT NULL
         )""",
     # Each move updates a row, and room on its page saves updating the index.
-    "heads": f"""
-        CREATE TABLE ludolog.heads (
-            game bigint, branch bigint, last bigint, dealing bigint, to_act text, updated bigint,
+    "branch_heads": f"""
+        CREATE TABLE ludolog.branch_heads (
+            game bigint, branch bigint, last bigint, dealer bigint, to_act text, updated bigint,
             seal bytea, deadline bigint, witness bytea, PRIMARY KEY (game, branch)
         ) WITH (fillfactor = 80);
         {DEADLINES}""",
@@ -89,7 +91,7 @@ TABLES = {
             ALTER player SET STATISTICS 0, ALTER player_id SET STATISTICS 0""",
 }
 #: These hold nothing that the log and the metadata do not, and may be dropped.
-CACHES = ("heads", "playing", "snapshots", "results")
+CACHES = ("branch_heads", "playing", "snapshots", "results")
 
 PLAYING = searching.PLAYING.format(seat="m.key", schema="ludolog.")
 FILL_PLAYING = f"INSERT INTO ludolog.playing {PLAYING}"
@@ -166,8 +168,9 @@ BEGIN
     INSERT INTO ludolog.unnumbered (game, revision, to_act, tag)
         SELECT game, revision, to_act, tag
         FROM json_populate_recordset(NULL::ludolog.feed, new_feed);
-    INSERT INTO ludolog.heads SELECT * FROM json_populate_recordset(NULL::ludolog.heads, new_heads)
-        ON CONFLICT (game, branch) DO UPDATE SET last = excluded.last, dealing = excluded.dealing,
+    INSERT INTO ludolog.branch_heads
+        SELECT * FROM json_populate_recordset(NULL::ludolog.branch_heads, new_heads)
+        ON CONFLICT (game, branch) DO UPDATE SET last = excluded.last, dealer = excluded.dealer,
             to_act = excluded.to_act, updated = excluded.updated, deadline = excluded.deadline,
             witness = excluded.witness, seal = excluded.seal;
     IF more IS NULL THEN
@@ -177,7 +180,7 @@ BEGIN
     IF more->'deleted' IS NOT NULL THEN
         DELETE FROM ludolog.events WHERE game = this_game AND id <= tail_id;
         DELETE FROM ludolog.metadata WHERE game = this_game;
-        DELETE FROM ludolog.heads WHERE game = this_game;
+        DELETE FROM ludolog.branch_heads WHERE game = this_game;
         DELETE FROM ludolog.playing WHERE game = this_game;
         DELETE FROM ludolog.snapshots WHERE game = this_game;
         DELETE FROM ludolog.results WHERE game_id = this_game;
@@ -198,7 +201,7 @@ BEGIN
         {FILL_PLAYING} AND h.game = this_game;
     END IF;
     FOR changed IN SELECT json_array_elements_text(more->'headless') LOOP
-        DELETE FROM ludolog.heads WHERE game = this_game AND branch = changed;
+        DELETE FROM ludolog.branch_heads WHERE game = this_game AND branch = changed;
     END LOOP;
     FOR changed IN SELECT json_array_elements_text(more->'branches') LOOP
         DELETE FROM ludolog.results WHERE game_id = this_game AND branch_id = changed;

@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.02
 _MOST_SINGLE_READS = 2048
 _ROWS = f"{schema.selection('events')} WHERE game = ? AND id BETWEEN ? AND ? ORDER BY id"
 _ROW = f"{schema.selection('events')} WHERE game = ? AND id = ?"
-_HEADS = f"{schema.selection('heads')} WHERE game = ?"
+_HEADS = f"{schema.selection('branch_heads')} WHERE game = ?"
 
 
 class SQLiteBackend:
@@ -40,17 +40,17 @@ class SQLiteBackend:
         self.version = sqlite3.sqlite_version
 
     def close(self) -> None:
-        file, erased = self._file.file, False
+        file, has_tasks = self._file.file, False
         # A reader that is last to close has to move the `-wal` into the file in any case.
         if file and not (self._is_copy or self._file.damage):
             with suppress(LudologError):
-                erased = (not self.readonly or access.has_commits_beside(file)) and bool(
+                has_tasks = (not self.readonly or access.has_commits_beside(file)) and bool(
                     self._read("SELECT 1 FROM pending WHERE task != ?", (schema.REBUILD,))
                 )
         self.connections.close()
         self._file.close()
-        if erased:
-            self._file.if_alone(opening.scrub)
+        if has_tasks:
+            self._file.if_alone(opening.tidy)
 
     # Writing
 
@@ -92,7 +92,7 @@ class SQLiteBackend:
     def newest(self, game: int, branch: int, after: int, upto: int) -> int | None:
         # Other branches have an index. Main's head says how far it is known to be right.
         narrowed = (
-            "id > max(?3, coalesce((SELECT tail FROM heads WHERE game = ?1 AND branch = 1 "
+            "id > max(?3, coalesce((SELECT tail FROM branch_heads WHERE game = ?1 AND branch = 1 "
             "AND last = ?3 AND typeof(tail) = 'integer'), 0))"
             if branch == ROOT
             else "id > ?3 AND branch > 1"

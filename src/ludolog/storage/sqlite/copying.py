@@ -121,7 +121,9 @@ def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
         raise connections.damaged(connections.damage)
     with open_draft(draft) as db:
         if "pending" in schema.names(db):  # the copy has no erased text, and no servers
-            db.execute("DELETE FROM pending WHERE task != ?", (schema.REBUILD,))
+            db.execute(
+                "DELETE FROM pending WHERE task IN (?, ?)", (schema.SCRUB, schema.SCRUB_TEXTS)
+            )
             db.execute("DELETE FROM leases")
 
 

@@ -21,8 +21,8 @@ _ENTRIES = schema.selection("metadata")
 _BRANCH_NAMES = f"{_ENTRIES} WHERE game = ?1 AND kind = 'branch'"
 # A branch that has a head and a beginning, but no name, gives an entry that is not intact.
 _BRANCHES = f"""{_BRANCH_NAMES} UNION ALL
-    SELECT game, 'branch', branch, NULL, NULL, NULL FROM heads h WHERE game = ?1 AND branch > 1
-    AND NOT EXISTS (SELECT 1 FROM metadata m
+    SELECT game, 'branch', branch, NULL, NULL, NULL FROM branch_heads h
+    WHERE game = ?1 AND branch > 1 AND NOT EXISTS (SELECT 1 FROM metadata m
         WHERE m.game = ?1 AND m.kind = 'branch' AND m.key = CAST(h.branch AS TEXT))
     AND EXISTS (SELECT 1 FROM events e WHERE e.game = ?1 AND e.id = h.branch AND e.kind = 'branch')
     """

@@ -12,7 +12,7 @@ from ludolog.events.codec import pack, unpack
 from ludolog.names import MAIN, is_name
 from ludolog.projections.endings import FINISHED
 from ludolog.storage import format_2, rows
-from ludolog.storage.backend import FORMAT
+from ludolog.storage.backend import FORMAT, UPGRADED
 from ludolog.storage.rows import ROOT, Entry, HeadRow, Row
 from ludolog.storage.sqlite import feed, schema
 
@@ -49,9 +49,6 @@ def migrate(db: Connection, version: int) -> None:
         tables = {table: db.execute(f"SELECT * FROM old_{table}") for table in old}
         from_format_1(db, tables, _indexed_names(db, present))
         db.execute("DROP INDEX IF EXISTS games_by_name")
-        # This index stays, empty, so that a running release 1 gets the trigger's clear message.
-        db.execute("DROP INDEX IF EXISTS branches_by_name")
-        db.execute("CREATE INDEX branches_by_name ON events (game, name) WHERE name IS NOT NULL")
         schema.leave_task(db, schema.SCRUB)
     elif version == 2:
         heads = db.execute("SELECT * FROM old_heads")
@@ -60,8 +57,14 @@ def migrate(db: Connection, version: int) -> None:
         db.executemany(schema.insertion("results"), format_2.results(results))
     for table in old:
         db.execute(f"DROP TABLE old_{table}")
+    if old:
+        mark_games(db)
+        # Earlier releases use `heads` in every write, and SQLite's error will quote this name.
+        db.execute(f'CREATE VIEW heads AS SELECT * FROM "{UPGRADED}"')
+        schema.leave_task(db, schema.FORGET_OLD)
 
-    if version and not present.issuperset(schema.CACHES):
+    kept = present | {"branch_heads"} if "heads" in present & old.keys() else present
+    if version and not kept.issuperset(schema.CACHES):
         schema.fill_playing(db)
         schema.leave_task(db, schema.REBUILD)
     schema.create(db, schema.INDEXES)
@@ -69,6 +72,17 @@ def migrate(db: Connection, version: int) -> None:
         schema.create(db, schema.TRIGGERS)
         db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def forget_old(db: Connection) -> None:
+    db.execute("DROP VIEW IF EXISTS heads")
+    db.execute("DROP INDEX IF EXISTS branches_by_name")
+    db.execute("DELETE FROM pending WHERE task = ?", (schema.FORGET_OLD,))
+
+
+def mark_games(db: Connection) -> None:
+    games = db.execute("SELECT game FROM metadata WHERE kind = ?", (rows.NAME,)).fetchall()
+    db.executemany(schema.insertion("metadata", "IGNORE"), (format_2.mark(*game) for game in games))
 
 
 def _indexed_names(db: Connection, present: set[str]) -> Names:

@@ -136,4 +136,12 @@ def scrub(db: sqlite3.Connection) -> None:
                 db.execute(f"INSERT INTO {table} SELECT * FROM kept")
                 db.execute("DROP TABLE kept")
         if db.execute("PRAGMA data_version").fetchall() == version:  # nobody erased since
-            db.execute("DELETE FROM pending WHERE task != ?", (schema.REBUILD,))
+            db.execute(
+                "DELETE FROM pending WHERE task IN (?, ?)", (schema.SCRUB, schema.SCRUB_TEXTS)
+            )
+
+
+def tidy(db: sqlite3.Connection) -> None:
+    """Do what was left for a time when no other program has the file open."""
+    migration.forget_old(db)
+    scrub(db)

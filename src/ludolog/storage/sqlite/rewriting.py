@@ -40,6 +40,8 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
 
     Rows of the log are kept as they are, and other records only if their seals hold.
     """
+    with copy.open("rb") as file:
+        version = int.from_bytes(file.read(64)[60:], "big")
     pages.mend_header(copy)
     with copying.open_draft(copy) as source, suppress(sqlite3.Error, UnicodeDecodeError):
         source.execute("PRAGMA journal_mode = DELETE").fetchall()  # this applies the `-wal`
@@ -62,6 +64,9 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
                 reading.has_all_metadata = sorter.migrate(source)
             else:
                 reading.has_all_metadata = _take_whole_metadata(source, db)
+        # A free page of a migrated file may still hold an old head.
+        if reading.is_format_1 or version == 2 or (not version and sorter.has_old_heads):
+            migration.mark_games(db)
         schema.fill_playing(db)
         schema.create(db, schema.TRIGGERS)
         db.execute("DELETE FROM pending")
@@ -74,7 +79,7 @@ class _Sorter:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.reading = Reading()
-        self.has_old_names = self.has_entries = False
+        self.has_old_names = self.has_old_heads = self.has_entries = False
         self._db = db
         self._add = {table: schema.insertion(table, "IGNORE") for table in DUMPED}
         self._rivals: list[tuple[Any, ...]] = []
@@ -99,6 +104,7 @@ class _Sorter:
             case (int(), int(), int(), int(), _, int(), _, _, bytes(), _):
                 self._add_head(HeadRow._make(record[:-1]))
             case (int(), int(), int(), int(), _, int(), bytes(), _):
+                self.has_old_heads |= format_2.is_intact(record[:-1])
                 self._add_head(format_2.head(record[:-1]))
             case (str(), *_, int(game), int(branch), bytes()) if len(record) == _OLD_RESULT:
                 if format_2.is_intact(record):
@@ -121,9 +127,9 @@ class _Sorter:
     def _add_head(self, head: HeadRow) -> None:
         if head.is_intact:
             self._db.execute(
-                "DELETE FROM heads WHERE game = ? AND branch = ? AND last < ?", head[:3]
+                "DELETE FROM branch_heads WHERE game = ? AND branch = ? AND last < ?", head[:3]
             )
-            self._db.execute(self._add["heads"], head)
+            self._db.execute(self._add["branch_heads"], head)
 
     def add_old_results(self) -> None:
         results = format_2.results(row for _, row in sorted(self._old_results.items()))

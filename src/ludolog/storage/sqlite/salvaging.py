@@ -45,8 +45,8 @@ def salvage(copy: Path, draft: Path) -> list[Loss] | None:
 def _salvage_games(db: Connection, reading: Reading) -> list[Loss]:
     db.execute("CREATE INDEX feed_by_game ON feed (game)")
     games = db.execute(
-        """SELECT game FROM events UNION SELECT game FROM metadata UNION SELECT game FROM heads
-        UNION SELECT game_id FROM results UNION SELECT game FROM feed"""
+        """SELECT game FROM events UNION SELECT game FROM metadata UNION SELECT game FROM feed
+        UNION SELECT game_id FROM results UNION SELECT game FROM branch_heads"""
     ).fetchall()
     losses = [loss for (game,) in games for loss in _Game(db, game, reading).salvage()]
     db.execute("DROP INDEX feed_by_game")
@@ -66,7 +66,7 @@ class _Game:
         self._db, self._game, self._reading = db, game, reading
         self._claims = {row[1]: Row._make(row) for row in self._select("events", "ORDER BY id")}
         self._sound = rows.intact(self._claims.values())
-        self._heads = {row[1]: HeadRow._make(row) for row in self._select("heads")}
+        self._heads = {row[1]: HeadRow._make(row) for row in self._select("branch_heads")}
         self._texts = {(kind, key): text for _, kind, key, text, *_ in self._select("metadata")}
         self._feed = self._select("feed")
         self._remarks: list[str] = []
@@ -128,7 +128,7 @@ class _Game:
         was_there = bool(self._texts or self._heads)
         claims = [row for row in self._claims.values() if row.kind == rows.DELETE]
         markers = [] if was_there else list(rows.intact(claims).values())
-        for table in ("events", "metadata", "heads", "results"):
+        for table in ("events", "metadata", "branch_heads", "results"):
             self._delete(table)
         if not markers and (was_there or self._sound or len(self._feed) > 1):
             now = time.time_ns() // 1_000_000
@@ -200,7 +200,7 @@ class _Game:
             ):
                 self._delete("results", "branch_id = ?", branch)
         for branch in stale:
-            self._delete("heads", "branch = ?", branch)
+            self._delete("branch_heads", "branch = ?", branch)
 
 
 def _is_deletion(row: Row) -> bool:

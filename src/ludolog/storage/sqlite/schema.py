@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 
 from ludolog.storage import searching
-from ludolog.storage.backend import DUMPED, UPGRADED
+from ludolog.storage.backend import DUMPED
 
 APPLICATION_ID = int.from_bytes(b"ludo", "big")
 
@@ -19,7 +19,7 @@ INDEXES = {
     "metadata_by_lookup": "ON metadata (kind, lookup, game) WHERE lookup IS NOT NULL",
     "names_by_lookup": f"ON metadata (lookup, kind, game) WHERE {NAMES}",
     "playing_by_player": "ON playing (player, game) WHERE branch = 1",
-    "heads_by_deadline": "ON heads (deadline) WHERE deadline IS NOT NULL",
+    "heads_by_deadline": "ON branch_heads (deadline) WHERE deadline IS NOT NULL",
 }
 
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
@@ -29,17 +29,8 @@ TRIGGERS = {
     "guard_delete": f"""BEFORE DELETE ON events WHEN OLD.kind = 'delete' OR 'delete' IS NOT
         (SELECT kind FROM events WHERE game = OLD.game AND id < 1 << 62 ORDER BY id DESC LIMIT 1)
         {_REFUSE}""",
-    # The second check stops a running release 1, which knows nothing of the feed.
-    "guard_insert": f"""BEFORE INSERT ON events BEGIN
-        SELECT RAISE(ABORT, 'the log is append-only')
-        FROM events WHERE game = NEW.game AND id = NEW.id;
-        SELECT RAISE(ABORT, '{UPGRADED}')
-        WHERE NOT EXISTS (SELECT 1 FROM feed WHERE number = (SELECT max(number) FROM feed)
-            AND game = NEW.game AND revision >= NEW.id);
-    END""",
-    # This stops a running release 2, which leaves it to SQLite to choose the number.
-    "guard_feed": f"""BEFORE INSERT ON feed WHEN NEW.number < 0
-        BEGIN SELECT RAISE(ABORT, '{UPGRADED}'); END""",
+    "guard_insert": f"""BEFORE INSERT ON events
+        WHEN EXISTS (SELECT 1 FROM events WHERE game = NEW.game AND id = NEW.id) {_REFUSE}""",
 }
 
 TABLES = {
@@ -59,11 +50,11 @@ TABLES = {
         to_act TEXT, tag INTEGER NOT NULL
     )""",
     "leases": "(game INTEGER PRIMARY KEY, owner TEXT NOT NULL, until REAL NOT NULL)",
-    # Work that must outlast a crash: REBUILD, SCRUB or SCRUB_TEXTS.
+    # Work that must outlast a crash: the tasks are named below.
     "pending": "(task TEXT PRIMARY KEY) WITHOUT ROWID",
     # `tail` is the game's newest row as of which the head is known to be right.
-    "heads": """(
-        game INTEGER, branch INTEGER, last INTEGER, dealing INTEGER, to_act TEXT,
+    "branch_heads": """(
+        game INTEGER, branch INTEGER, last INTEGER, dealer INTEGER, to_act TEXT,
         updated INTEGER, deadline INTEGER, witness BLOB, seal BLOB, tail INTEGER,
         PRIMARY KEY (game, branch)
     ) WITHOUT ROWID""",
@@ -82,17 +73,19 @@ TABLES = {
     )""",
 }
 #: These hold nothing that the log and the metadata do not, and may be dropped.
-CACHES = ("heads", "playing", "snapshots", "results")
+CACHES = ("branch_heads", "playing", "snapshots", "results")
 
 #: These hold erasable text.
 TEXTS = ("metadata", "playing", "results")
 
 #: Caches are to be filled. Something erased may linger: anywhere, or in the pages of TEXTS.
 REBUILD, SCRUB, SCRUB_TEXTS = "rebuild", "scrub", "scrub-texts"
+#: What stops running programs of an earlier release is to be removed, once none is running.
+FORGET_OLD = "forget-old"
 
 PLAYING = searching.PLAYING.format(seat="CAST(m.key AS INTEGER)", schema="")
 FILL_PLAYING = f"INSERT OR REPLACE INTO playing {PLAYING}"
-SET_HEAD = "REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+SET_HEAD = "REPLACE INTO branch_heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 #: What a sound file's own schema says of each of its tables, indexes and triggers.
 DEFINITIONS = {

@@ -14,9 +14,6 @@ TAIL = (
 # sqlite3 binds plain tuples of numbers, texts and bytearrays directly. For a named tuple, and for
 # each None or `bytes`, it looks for an adapter, which would be a tenth of a move's CPU time.
 _ADD_ROW = f"INSERT INTO events VALUES ({'?, ' * 11}{'nullif(?, 0), ' * 3}?)"
-_ADD_TO_FEED = (
-    "INSERT INTO feed VALUES (coalesce((SELECT max(number) FROM feed), 0) + 1, ?, ?, ?, ?)"
-)
 
 
 def append(db: Connection, writes: Sequence[Write]) -> bool:
@@ -24,9 +21,8 @@ def append(db: Connection, writes: Sequence[Write]) -> bool:
         if not _is_current(db, write):
             return False
     for write in writes:
-        # The feed goes first: the trigger on the log looks for it.
         for entry in write.feed:
-            db.execute(_ADD_TO_FEED, entry[:])
+            db.execute("INSERT INTO feed VALUES (NULL, ?, ?, ?, ?)", entry[:])
         for row in write.rows:
             payload, time, name, key, request, checksum = row[9:]
             rest = bytearray(payload), time, name or 0, key or 0, request or 0, bytearray(checksum)
@@ -72,11 +68,11 @@ def _save_caches(db: Connection, write: Write) -> None:
     game, tail = write.game, write.tail.id + len(write.rows)
     for branch, head in write.heads.items():
         if head is None:
-            db.execute("DELETE FROM heads WHERE game = ? AND branch = ?", (game, branch))
+            db.execute("DELETE FROM branch_heads WHERE game = ? AND branch = ?", (game, branch))
         else:
             db.execute(schema.SET_HEAD, (*head[:-1], bytearray(head.seal), tail))
     if write.rows and ROOT not in write.heads:
-        still_right = "UPDATE heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
+        still_right = "UPDATE branch_heads SET tail = ? WHERE game = ? AND branch = 1 AND tail = ?"
         db.execute(still_right, (tail, game, write.tail.id))
     for branch, results in write.results.items():
         db.execute("DELETE FROM results WHERE game_id = ? AND branch_id = ?", (game, branch))
@@ -93,6 +89,6 @@ def _save_caches(db: Connection, write: Write) -> None:
 def _delete(db: Connection, game: int, first: int, last: int) -> None:
     db.execute("DELETE FROM events WHERE game = ? AND id NOT BETWEEN ? AND ?", (game, first, last))
     db.execute("DELETE FROM results WHERE game_id = ?", (game,))
-    for table in ("metadata", "heads", "playing", "snapshots", "leases"):
+    for table in ("metadata", "branch_heads", "playing", "snapshots", "leases"):
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
     schema.leave_task(db, schema.SCRUB)
