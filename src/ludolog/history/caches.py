@@ -1,12 +1,57 @@
-"""Filling in the heads and results that a migration or a dropped table has left out."""
+"""The `heads` and `results` tables, which hold nothing that the log and the rules do not."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from ludolog.errors import UnknownRules
-from ludolog.history import results, tree
-from ludolog.history.history import Latest
-from ludolog.storage.backend import Write
+from ludolog.errors import CorruptLog, NotFound, UnknownRules
+from ludolog.history import payloads, tree
+from ludolog.history.heads import Head
+from ludolog.history.history import History, Latest
+from ludolog.projections.endings import FINISHED, places
+from ludolog.projections.position import Position, setup_of
+from ludolog.storage.backend import Backend, Write, game_ids
 from ludolog.storage.rows import HeadRow, ResultRow, write_actors
+
+
+def results(game: str, branch: str, head: Head, position: Position) -> list[ResultRow]:
+    """A row for each seat, if the branch's game is over."""
+    if not position.is_over:
+        return []
+    setup, ending, winners = setup_of(position), position.ending, position.winners
+    is_resigned = ending is not None and ending.seat is not None
+    left = [n for n in range(len(setup.players)) if is_resigned and n not in winners]
+    ranks = places(position.scores, winners, [left] if left else [])
+    return [
+        ResultRow(
+            game=game,
+            branch=branch,
+            seat=seat,
+            player=player,
+            score=score,
+            won=int(seat in winners),
+            rules=setup.rules.name,
+            version=setup.rules.version,
+            players=len(setup.players),
+            options=payloads.options_json(setup),
+            plies=position.ply,
+            reason=FINISHED if ending is None else ending.reason,
+            ended=head.ended,
+            game_id=head.last.game,
+            branch_id=head.branch,
+            player_id=None,
+            forfeited=int(seat in left),
+            place=ranks[seat],
+            seal=b"",
+        ).sealed()
+        for seat, (player, score) in enumerate(zip(setup.players, position.scores, strict=True))
+    ]
+
+
+def fill_all(backend: Backend, read: Callable[[int], History]) -> None:
+    """Fill in what a migration or a dropped table has left out, in every sound game."""
+    for game in game_ids(backend):
+        with suppress(CorruptLog, NotFound):
+            fill(read(game).latest())
 
 
 def fill(latest: Latest) -> None:
@@ -28,7 +73,7 @@ def fill(latest: Latest) -> None:
             with suppress(UnknownRules):
                 position = latest.position(latest.point(head))
                 head = head._replace(to_act=write_actors(position.to_act))
-                recorded = results.expected(latest.header.name, name, head, position)
+                recorded = results(latest.header.name, name, head, position)
         if head.stored() != stored.get(branch) or recorded != outcomes.get(branch, []):
             latest.heads[branch] = head
             new_heads[branch], new_results[branch] = head.stored(), recorded

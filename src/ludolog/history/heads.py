@@ -1,7 +1,7 @@
 """Where each branch stands.
 
-The `heads` table only says where to look: the log has the last word. A sealed entry that points
-past the log shows that the log's end has been lost.
+The `heads` table says which row is a branch's newest, and we check that answer against the log.
+A sound entry that points past the log shows that the log's end has been lost.
 """
 
 from typing import Any, NamedTuple
@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import payloads
 from ludolog.history.log import Log
-from ludolog.storage.rows import END, METADATA, REDO, TAKEBACK, UNDO, HeadRow, Row
+from ludolog.storage.rows import END, HEAD, METADATA, REDO, TAKEBACK, TIME, UNDO, HeadRow, Row
 
-#: The kinds of row that are no write of play.
-NOT_PLAY = (METADATA, TAKEBACK)
+#: The kinds of row that leave the line of play as it is.
+NOT_PLAY = (METADATA, TAKEBACK, TIME)
+#: The kinds of row whose payload has the facts that outlast a command.
+_STATING = (*NOT_PLAY, HEAD)
+_FACTS = ("takeback", "asked", "asked_at")
 
 
 class Head(NamedTuple):
@@ -22,8 +25,8 @@ class Head(NamedTuple):
     last: Row
     #: The last row of the last write of play.
     played: Row
-    #: The id of the row that gives its dealer: its own first, unless it has traded with another.
-    dealing: int
+    #: The id of the row that gives its dealer.
+    dealer: int
     #: Who is to act, as the index has it, if that is known.
     to_act: str | None = None
 
@@ -36,38 +39,43 @@ class Head(NamedTuple):
         """The id of the last event on its line."""
         return self.last.head
 
+    def _said(self, name: str) -> Any:
+        return payloads.read(self.played).get(name) if self.played.kind in (REDO, HEAD) else None
+
     @property
     def ending(self) -> int | None:
         """The id of the row that ended it early."""
-        played = self.played
-        if played.kind == END:
-            return played.id
-        return payloads.read(played).get("ending") if played.kind == REDO else None
+        return self.played.id if self.played.kind == END else self._said("ending")
+
+    @property
+    def ended(self) -> int:
+        """When it ended, if it is over. An amendment or a promotion leaves this as it was."""
+        return self._said("ended") or self.played.time
 
     @property
     def undone(self) -> int | None:
         """The id of the undo that a redo would take back."""
-        played = self.played
-        if played.kind == UNDO:
-            return None if "dealing" in payloads.read(played) else played.id
-        return payloads.read(played).get("top") if played.kind == REDO else None
+        if self.played.kind == UNDO:  # in format 2, one that names a dealer began a promotion
+            return None if "dealing" in payloads.read(self.played) else self.played.id
+        top: int | None = self._said("top")
+        return top
 
     @property
-    def requests(self) -> dict[str, Any]:
-        """The open `takeback`, and the seats that have `asked` since the line last changed."""
-        found = payloads.read(self.last) if self.last.kind in NOT_PLAY else {}
-        return {name: found.get(name) for name in ("takeback", "asked")}
+    def facts(self) -> dict[str, Any]:
+        """The open `takeback`, and the seats that have `asked` for one, up to the ply `asked_at`."""
+        found = payloads.read(self.last) if self.last.kind in _STATING else {}
+        return {name: found[name] for name in _FACTS if name in found}
 
     def stored(self) -> HeadRow:
         last = self.last
         return HeadRow.of(
-            last.game, last.branch, last.id, self.dealing, self.to_act, self.played.time, None, None
+            last.game, last.branch, last.id, self.dealer, self.to_act, self.played.time, None, None
         )
 
 
-def as_of(log: Log, last: Row, dealing: int, to_act: str | None = None) -> Head:
+def as_of(log: Log, last: Row, dealer: int, to_act: str | None = None) -> Head:
     played = log.row(payloads.read(last)["played"]) if last.kind in NOT_PLAY else last
-    return Head(last, played, dealing, to_act)
+    return Head(last, played, dealer, to_act)
 
 
 def is_deletion(row: Row) -> bool:
@@ -75,8 +83,8 @@ def is_deletion(row: Row) -> bool:
     return row.kind == METADATA and "deleted" in payloads.read(row)
 
 
-def dealing_after(row: Row, dealing: int) -> int:
-    return payloads.read(row).get("dealing", dealing) if row.kind == UNDO else dealing
+def dealer_after(row: Row, dealer: int) -> int:
+    return payloads.read(row).get("dealing", dealer) if row.kind in (UNDO, HEAD) else dealer
 
 
 def load(log: Log, branch: int, tail: int) -> Head:
@@ -107,8 +115,8 @@ def _is_newest(log: Log, entry: HeadRow, tail: int) -> bool:
 
 def search(log: Log, branch: int, tail: int) -> Head:
     """The head by the sound rows of the log alone."""
-    last, dealing = log.row(branch), branch
+    last, dealer = log.row(branch), branch
     for row in log.sound_rows(branch, tail):
         if row.branch == branch:
-            last, dealing = row, dealing_after(row, dealing)
-    return as_of(log, last, dealing)
+            last, dealer = row, dealer_after(row, dealer)
+    return as_of(log, last, dealer)

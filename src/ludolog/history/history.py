@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ludolog.errors import BadOptions, CorruptLog, NotFound, quote, suggest
+from ludolog.errors import BadOptions, Conflict, CorruptLog, NotFound, quote, suggest
 from ludolog.events.codec import decode_event
 from ludolog.events.moves import Dealt, Played
-from ludolog.events.notation import Notation, notation_for
+from ludolog.events.notation import notation_for
 from ludolog.history import heads, metadata, payloads
 from ludolog.history.heads import Head
 from ludolog.history.log import Log
@@ -17,10 +17,10 @@ from ludolog.history.snapshots import Snapshots
 from ludolog.names import MAIN, is_name
 from ludolog.projections.models import Ending
 from ludolog.projections.position import Position, ended, setup_of
-from ludolog.projections.setup import Setup, read_options
+from ludolog.projections.setup import Setup, plain_int, read_options
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import AnyRules, Options
-from ludolog.storage.rows import BRANCH, BRANCH_NAME, EVENTS, MOVE, ROOT, Row, Tail
+from ludolog.storage.rows import BRANCH, BRANCH_NAME, EVENTS, MOVES, ROOT, Row, Tail
 
 _REMEMBERED_POSITIONS = 16
 _REMEMBERED_EVENTS = 4096
@@ -28,7 +28,7 @@ _REMEMBERED_BRANCHES = 256
 
 
 class History:
-    """What it remembers is of rows that never change. All that can change is in `Latest`."""
+    """It caches only what comes from rows, which never change. The rest is in `Latest`."""
 
     def __init__(
         self, log: Log, find_rules: Callable[[str, int], AnyRules], snapshot_every: int
@@ -44,7 +44,6 @@ class History:
         self._find_rules = find_rules
         self._creation: payloads.Creation | None = None
         self._rules: tuple[AnyRules, Options] | None = None
-        self._notation: Notation | None = None
         self._snapshots: Snapshots | None = None
         self._setups: dict[tuple[int, tuple[str, ...]], Setup] = {}
         self._positions: dict[int, Position] = {}
@@ -93,17 +92,17 @@ class History:
             self._snapshots = Snapshots(self.rules)
         return self._snapshots
 
-    def setup(self, dealing: int, players: tuple[str, ...]) -> Setup:
-        """The game's set-up, with the dealer that a branch's first row gives."""
-        setup = self._setups.get((dealing, players))
+    def setup(self, dealer_row: int, players: tuple[str, ...]) -> Setup:
+        """The game's set-up, with the dealer that a row gives."""
+        setup = self._setups.get((dealer_row, players))
         if setup is None:
-            manual, shuffle = payloads.read_dealing(self.log.row(dealing))
+            manual, shuffle = payloads.read_dealer(self.log.row(dealer_row))
             seeded = payloads.read_shuffle(self.log.row(shuffle))
             dealer = Dealer(seeded.seed, manual, seeded.recorded)
             if len(self._setups) >= _REMEMBERED_BRANCHES:
                 self._setups.clear()
             setup = Setup(self.rules, players, self.options, dealer)
-            self._setups[dealing, players] = setup
+            self._setups[dealer_row, players] = setup
         return setup
 
     def _rules_changed(self, row_id: int, why: str = "") -> CorruptLog:
@@ -117,17 +116,14 @@ class History:
         event = self._events.get(key)
         if event is None:
             try:
-                event = decode_event(self._notation or self._load_notation(), *key)
+                notation = notation_for(self.rules.move_types)
+                event = decode_event(notation, row.seat, payloads.split_origin(row)[1])
             except CorruptLog as error:
                 raise self._rules_changed(row.id, error.message) from error
             if len(self._events) >= _REMEMBERED_EVENTS:
                 self._events.clear()
             self._events[key] = event
         return event
-
-    def _load_notation(self) -> Notation:
-        self._notation = notation_for(self.rules.move_types)
-        return self._notation
 
     def position(self, setup: Setup, row: Row) -> Position:
         """The position straight after an event."""
@@ -183,7 +179,7 @@ class History:
         """The position at the end of each ply from one event to a later one, but for the last."""
         state = self.position(setup, first).state
         for row, after in self.states(state, self.log.line(first, last)):
-            if row.kind == MOVE:
+            if row.kind in MOVES:
                 yield Position(setup, state, row.ply - 1)
             state = after
         self.remember(last.id, Position(setup, state, last.ply))
@@ -247,7 +243,7 @@ class Latest:
         return head
 
     def setup(self, head: Head) -> Setup:
-        return self.history.setup(head.dealing, self.header.players)
+        return self.history.setup(head.dealer, self.header.players)
 
     def find_branch(self, name: object) -> int | None:
         if name == MAIN or not is_name(name):
@@ -278,6 +274,16 @@ class Latest:
             raise self.log.damaged(None)
         return name
 
+    def check_revision(self, branch: int, expect: object) -> None:
+        """Any revision of the branch from its last write of play onward will do."""
+        if type(expect := plain_int(expect)) is not int:
+            message = f"expect is a revision number, not {quote(expect)}."
+            raise BadOptions(message, code="bad-revision")
+        head = self.head(branch)
+        if not (head.played.id <= expect <= head.last.id and self.log.row(expect).branch == branch):
+            message = "The game has moved on. Look at it again before you act."
+            raise Conflict(message, code="stale-revision")
+
     # Points
 
     def point(self, head: Head, ply: object = None, event: object = None) -> Point:
@@ -291,13 +297,13 @@ class Latest:
 
     def earlier(self, tip: Point, ply: object) -> Point:
         """The end of a ply, on the line that leads to a point."""
-        if type(ply) is not int or not 0 <= ply <= tip.row.ply:
+        if type(ply := plain_int(ply)) is not int or not 0 <= ply <= tip.row.ply:
             message = f"There is no ply {quote(ply)}: this line runs from 0 to {tip.row.ply}."
             raise NotFound(message, code="no-such-ply")
         return tip if ply == tip.row.ply else Point(tip.head, self.log.at_ply(tip.row, ply))
 
     def _event_row(self, event: object) -> Row:
-        if type(event) is int and ROOT <= event <= self.tail.id:
+        if type(event := plain_int(event)) is int and ROOT <= event <= self.tail.id:
             row = self.log.row(event)
             if row.kind in EVENTS:
                 return row
@@ -317,3 +323,12 @@ class Latest:
 
     def position_of(self, branch: int) -> Position:
         return self.position_at(self.head(branch))
+
+    def replay(self, tip: Point, start: object, stop: object) -> Iterator[Position]:
+        """The position at the end of each ply from `start` to `stop`, on the line to a point."""
+        first, last = self.earlier(tip, start), tip if stop is None else self.earlier(tip, stop)
+        return self._replay(first, last) if first.row.ply <= last.row.ply else iter(())
+
+    def _replay(self, first: Point, last: Point) -> Iterator[Position]:
+        yield from self.history.plies(self.setup(last.head), first.row, last.row)
+        yield self.position(last)

@@ -6,7 +6,19 @@ from operator import itemgetter
 
 from ludolog.errors import CorruptLog, LudologError, NotFound, quote
 from ludolog.storage.backend import WAYS_BACK, Backend
-from ludolog.storage.rows import CONTINUING, DEAL, DELETE, MOVE, NAME, ROOT, Row, Tail, intact
+from ludolog.storage.rows import (
+    ALSO,
+    AUTO,
+    CONTINUING,
+    DEAL,
+    DELETE,
+    MOVES,
+    NAME,
+    ROOT,
+    Row,
+    Tail,
+    intact,
+)
 
 _CHUNK = 512
 _REMEMBERED_ROWS = 256
@@ -23,7 +35,7 @@ def jump_depth(depth: int) -> int:
 
 
 def commands(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Rows by command: each is one row, and the deals that came with it."""
+    """Rows by command: each is a first row, and those that continue it."""
     command: list[Row] = []
     for row in rows:
         if command and row.kind not in CONTINUING:
@@ -35,7 +47,7 @@ def commands(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 class Log:
-    """The rows of one game. They never change, so threads share it with no lock."""
+    """The rows of one game. They never change, so threads share this with no lock."""
 
     def __init__(self, backend: Backend, game: int) -> None:
         self.backend = backend
@@ -80,25 +92,23 @@ class Log:
     def _last_sound_ply(self, tail: int) -> int | None:
         """The last whole ply of `main` before the first damaged row, unless it is undone later."""
         last, end = None, 0
-        for row in self.sound_rows(ROOT, tail):
-            if row.id != end + 1:
-                break
+        for row in self.sound_prefix(tail):
             last, end = row if row.branch == ROOT else last, row.id
         if last is None:
             return None
         later = self.claims(end + 1, end + 1)
         # If the row is gone, it may have been one of that ply's deals.
         kind = later[0].kind if later and later[0].id == end + 1 else DEAL
-        may_lack_deals = last.id == end and kind in (DEAL, *CONTINUING)
+        may_lack_deals = last.id == end and kind in (DEAL, ALSO, AUTO)
         ply = min(last.ply - may_lack_deals, self.plies_kept(last, tail))
         return ply if ply >= 0 else None
 
     def plies_kept(self, sound: Row, tail: int) -> int:
-        """How much of the line at a branch's sound row its later, damaged ones seem to keep."""
+        """How many plies of a sound row's line are still there after the damaged rows."""
         later = self.claims(sound.id + 1, tail)
         own = (row for row in later if row.branch == sound.branch and type(row.ply) is int)
         undone = self.backend.lowest_undo(self.game, sound.branch, sound.id)
-        plies = [sound.ply, *(row.ply - (row.kind == MOVE) for row in own)]
+        plies = [sound.ply, *(row.ply - (row.kind in MOVES) for row in own)]
         return min(plies if undone is None else [*plies, undone])
 
     def claims(self, first: int, last: int) -> list[Row]:
@@ -145,10 +155,21 @@ class Log:
             if not found and last - start > _LONGEST_GAP:  # `last` itself must be damaged
                 return
 
+    def sound_prefix(self, last: int) -> Iterator[Row]:
+        """The game's rows up to the first that is damaged."""
+        for row_id, row in enumerate(self.sound_rows(ROOT, last), ROOT):
+            if row.id != row_id:
+                return
+            yield row
+
     def command_start(self, row_id: int) -> int:
         """The id of the first row of the command that a row belongs to."""
+        size = 8
         while self.row(row_id).kind in CONTINUING:
-            row_id -= 1
+            found = self.intact(max(row_id - size, ROOT), row_id)
+            while row_id in found and found[row_id].kind in CONTINUING:
+                row_id -= 1
+            size = _CHUNK
         return row_id
 
     # Lines of play
@@ -176,6 +197,13 @@ class Log:
             return jump_depth(row.depth) > ply and self.row(row.jump).ply > ply
 
         return self._climb(row, lambda r: r.ply > ply, leap)
+
+    def is_on_line(self, tip: Row, row_id: int) -> bool:
+        return row_id >= ROOT and self.at_or_before(tip, row_id).id == row_id
+
+    def move_of_ply(self, tip: Row, ply: int) -> Row:
+        """The move with this number on the line that leads to a row, or for 0 the opening."""
+        return self.at_depth(tip, self.at_ply(tip, ply - 1).depth + 1) if ply else self.row(ROOT)
 
     def line(self, after: Row, upto: Row) -> Iterator[Row]:
         """The events that lead from an ancestor to a row, read in ranges."""

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from ludolog.errors import CorruptLog
 from ludolog.history.log import Log
 from ludolog.names import MAIN, composed
+from ludolog.projections.models import Note
 from ludolog.storage.backend import Backend
-from ludolog.storage.rows import BRANCH_NAME, NAME, PLAYER, ROOT, TAG, Entry
+from ludolog.storage.rows import BRANCH_NAME, NAME, NOTE, PLAYER, ROOT, TAG, Entry, Row, digest
 
 
 class Header(NamedTuple):
@@ -52,6 +53,21 @@ def branch_name(log: Log, branch: int) -> str | None:
 def branch_names(log: Log) -> dict[int, str]:
     """By id, oldest first."""
     return {ROOT: MAIN, **by_number(log, BRANCH_NAME)}
+
+
+def notes(log: Log, tip: Row | None) -> list[Note]:
+    """Those on the line that leads to an event, in its order, or else all."""
+    found = by_number(log, NOTE).items()
+    return [
+        Note(event=event, ply=log.row(event).ply, text=text)
+        for event, text in found
+        if tip is None or log.is_on_line(tip, event)
+    ]
+
+
+def former(name: str, kind: str) -> str:
+    """What stands for an erased name of a game or a branch, so that a retry can still find it."""
+    return f"{kind}/{digest(composed(name)).hex()}"
 
 
 def find(backend: Backend, kind: str, text: str, game: int | None = None) -> Entry | None:

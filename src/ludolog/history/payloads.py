@@ -1,4 +1,4 @@
-"""The payloads of the rows that are not moves or deals."""
+"""What rows hold besides a move or a deal. docs/format.md lists it for each kind of row."""
 
 import json
 from typing import Any
@@ -8,7 +8,7 @@ from ludolog.events.codec import pack, unpack
 from ludolog.events.values import frozen
 from ludolog.projections.setup import Setup, options_data
 from ludolog.rules.piles import SEED_BYTES, Dealer
-from ludolog.storage.rows import CREATE, Row
+from ludolog.storage.rows import CONTINUING, CREATE, Row
 
 
 @frozen
@@ -20,29 +20,23 @@ class Creation:
     options: str
 
 
-def _shuffle(dealer: Dealer) -> dict[str, Any]:
-    return {"seed": dealer.seed.to_bytes(SEED_BYTES, "big"), "recorded": dealer.recorded}
-
-
 def options_json(setup: Setup) -> str:
     return json.dumps(options_data(setup.options))
 
 
 def creation(setup: Setup) -> bytes:
     game = {"rules": setup.rules.name, "version": setup.rules.version, "seats": len(setup.players)}
-    dealing = {"manual": setup.dealer.manual, **_shuffle(setup.dealer)}
-    return pack({**game, "options": options_json(setup), **dealing})
+    return pack({**game, "options": options_json(setup), **dealer(setup.dealer)})
 
 
-def branch(dealer: Dealer, shuffle: int | None) -> bytes:
-    """`shuffle` is the id of the row that holds the branch's seed, if it has none of its own."""
-    return pack(
-        {"manual": dealer.manual, **({"shuffle": shuffle} if shuffle else _shuffle(dealer))}
-    )
+def dealer(given: Dealer, shuffle: int | None = None) -> dict[str, Any]:
+    """`shuffle` is the id of the row that holds its seed, if it shares one."""
+    own = {"seed": given.seed.to_bytes(SEED_BYTES, "big"), "recorded": given.recorded}
+    return {"manual": given.manual, **({"shuffle": shuffle} if shuffle else own)}
 
 
 def write(**fields: Any) -> bytes:
-    """A map of the fields that are not None. docs/storage.md lists them for each kind of row."""
+    """A map of the fields that are not None."""
     return pack({name: value for name, value in fields.items() if value is not None})
 
 
@@ -55,13 +49,11 @@ def read(row: Row) -> dict[str, Any]:
 
 def read_creation(row: Row) -> Creation:
     made = read(row)
-    # A file of format 1 that is open read-only still has the names here.
-    seats = made["seats"] if "seats" in made else len(made["players"])
-    return Creation(made["rules"], made["version"], seats, made["options"])
+    return Creation(made["rules"], made["version"], made["seats"], made["options"])
 
 
-def read_dealing(row: Row) -> tuple[bool, int]:
-    """Whether a branch began with a manual dealer, and the id of the row that holds its seed."""
+def read_dealer(row: Row) -> tuple[bool, int]:
+    """Whether the dealer that a row gives is manual, and the id of the row that holds its seed."""
     made = read(row)
     return made["manual"], row.id if row.kind == CREATE else made.get("shuffle") or row.id
 
@@ -69,3 +61,20 @@ def read_dealing(row: Row) -> tuple[bool, int]:
 def read_shuffle(row: Row) -> Dealer:
     made = read(row)
     return Dealer(int.from_bytes(made["seed"], "big"), recorded=made["recorded"])
+
+
+# An event that is played again has its first id in front of its payload's other parts.
+
+
+def split_origin(row: Row) -> tuple[int, bytes]:
+    """The id that an event had when it was first played, and its payload then."""
+    parts = unpack(row.payload) if row.kind in CONTINUING else None
+    if type(parts) is tuple and parts and type(parts[0]) is int:
+        return parts[0], pack(parts[1:])
+    return row.id, row.payload
+
+
+def with_origin(row: Row) -> bytes:
+    """The payload for playing an event again."""
+    origin, payload = split_origin(row)
+    return pack((origin, *unpack(payload)))

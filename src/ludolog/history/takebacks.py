@@ -1,46 +1,53 @@
 """Taking moves back by consent."""
 
 from ludolog.errors import Conflict, UndoRefused, quote
-from ludolog.history import commands
+from ludolog.history import undoing
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.transaction import Transaction
 from ludolog.projections.models import Takeback
-from ludolog.storage.rows import MOVE, ROOT, TAKEBACK, Row
+from ludolog.projections.setup import plain_int
+from ludolog.storage.rows import MOVES, ROOT, TAKEBACK, Row
 
 
 def request(transaction: Transaction, branch: int, seat: int, to: int | None) -> None:
     latest, head = transaction.latest, transaction.head(branch)
-    position, requests = transaction.position(branch), head.requests
+    position, facts = transaction.position(branch), head.facts
     if position.is_over:
         raise UndoRefused("The game is over. Only the host can undo its end.", code="game-over")
-    if requests["takeback"]:
+    if "takeback" in facts:
         raise Conflict("A request for a take-back is waiting already.", code="takeback-open")
-    if seat in (asked := requests["asked"] or ()):
+    if seat in (asked := facts.get("asked", ())):
         message = "You have asked already. You may ask again after the next move."
         raise Conflict(message, code="already-asked")
-    ply = _before_own_move(latest, head, seat) if to is None else to
-    target = commands.undo_target(latest, head, None, ply=ply)
+    own = _before_own_move(latest, head, seat)
+    ply = own if to is None else plain_int(to)
+    target = undoing.undo_target(latest, head, None, ply=ply)
     crossed = latest.log.line(target, latest.log.row(head.event))
-    reveals = any(commands.reveals(latest, head, row) for row in crossed)
+    reveals = any(undoing.reveals(latest, head, row) for row in crossed)
     others = tuple(other for other in range(len(position.players)) if other != seat)
     if others:
         opened = Takeback(
             id=transaction.next_id, seat=seat, to=ply, waiting=others, reveals=reveals
         )
         transaction.raise_revision(
-            branch, TAKEBACK, seat, takeback=dict(opened), asked=(*asked, seat)
+            branch,
+            TAKEBACK,
+            seat,
+            takeback=dict(opened),
+            asked=(*asked, seat),
+            asked_at=max(head.last.ply, facts.get("asked_at", 0)),
         )
     elif reveals:
         message = "That would take back a deal or a revealed secret, and nobody else can consent."
         raise UndoRefused(message, code="across-a-draw")
     else:
-        commands.undo(transaction, branch, target, seat, agreed=True)
+        undoing.undo(transaction, branch, target, seat, agreed=True)
 
 
 def _before_own_move(latest: Latest, head: Head, seat: int) -> int:
     row: Row = latest.log.row(head.event)
-    while (row.kind, row.seat) != (MOVE, seat):
+    while row.kind not in MOVES or row.seat != seat:
         if row.id == ROOT:
             raise UndoRefused("You have made no move to take back.", code="nothing-to-undo")
         row = latest.log.row(row.parent)
@@ -49,7 +56,7 @@ def _before_own_move(latest: Latest, head: Head, seat: int) -> int:
 
 def answer(transaction: Transaction, branch: int, seat: int, request: int, accept: bool) -> None:
     head = transaction.head(branch)
-    waiting = head.requests["takeback"]
+    waiting = head.facts.get("takeback")
     if not waiting or waiting["id"] != request:
         message = f"The request {quote(request)} is not open: it was answered, or play went on."
         raise Conflict(message, code="stale-takeback")
@@ -61,5 +68,5 @@ def answer(transaction: Transaction, branch: int, seat: int, request: int, accep
     elif others := [other for other in waiting["waiting"] if other != seat]:
         transaction.raise_revision(branch, TAKEBACK, seat, takeback=waiting | {"waiting": others})
     else:
-        target = commands.undo_target(transaction.latest, head, None, ply=waiting["to"])
-        commands.undo(transaction, branch, target, waiting["seat"], agreed=True)
+        target = undoing.undo_target(transaction.latest, head, None, ply=waiting["to"])
+        undoing.undo(transaction, branch, target, waiting["seat"], agreed=True)

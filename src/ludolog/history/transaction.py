@@ -1,28 +1,33 @@
-"""What a command adds to a game, gathered in memory and then handed to the backend whole."""
+"""What a write adds to a game, gathered in memory and then handed to the backend whole."""
 
-import time
+from typing import Any
 
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Dealt, Played
-from ludolog.history import payloads, results
-from ludolog.history.heads import NOT_PLAY, Head
+from ludolog.history import caches, payloads
+from ludolog.history.heads import NOT_PLAY, Head, dealer_after
 from ludolog.history.history import Latest
 from ludolog.history.log import jump_depth
-from ludolog.projections.position import Position, advance, next_deal
+from ludolog.projections.position import Position, advance, next_deal, setup_of, with_dealer
 from ludolog.projections.setup import Setup
+from ludolog.rules.piles import Dealer
 from ludolog.storage.backend import Write
 from ludolog.storage.rows import (
     AUTO,
     BRANCH,
     BRANCH_NAME,
-    CONTINUING,
     CREATE,
+    DEAL,
     EVENTS,
+    FURTHER,
+    HEAD,
     MOVE,
     NAME,
     PLAYER,
+    REDO,
     ROOT,
     RULES,
+    UNDO,
     Entry,
     FeedRow,
     HeadRow,
@@ -46,21 +51,27 @@ _new = tuple.__new__
 
 
 class Transaction:
-    """Nothing here touches the store, so a refusal or an interrupt leaves no trace."""
+    """Nothing here touches the store, so a refusal or an interrupt leaves no trace.
 
-    def __init__(self, latest: Latest) -> None:
+    Its rows are one command, unless `end_command` divides them, as a promotion or an import does.
+    """
+
+    def __init__(self, latest: Latest, time: int) -> None:
         self.latest = latest
         self.history = latest.history
+        self.time = time
         #: Its rows, which get their game's id and their checksums from `finish`.
         self.rows: list[Row] = []
         #: By kind and key. None erases the entry.
         self.metadata: dict[tuple[str, str], str | None] = {}
         self.deleted_branches: set[int] = set()
-        self._time = time.time_ns() // 1_000_000
         self._heads: dict[int, Head] = {}
         self._positions: dict[int, Position] = {}
         #: The last row of each command, and who is to act after it.
         self._commands: list[tuple[int, str | None]] = []
+        #: The first row of the command under way, and what its closing row is to state.
+        self._first: Row | None = None
+        self._stated: dict[str, Any] = {}
         self._snapshots: list[tuple[int, bytes]] = []
 
     # The game as it will be
@@ -97,17 +108,22 @@ class Transaction:
         self.metadata[BRANCH_NAME, str(branch)] = name
         return branch
 
-    def add_event(self, branch: int, event: Played | Dealt, kind: str) -> Row:
-        """Append a legal move or deal."""
+    def add_event(self, branch: int, event: Played | Dealt, again: Row | None = None) -> Row:
+        """Append a legal move or deal. `again` is its earlier row, if it is played again."""
         head, history = self.head(branch), self.history
         parent = head.last if head.last.kind in EVENTS else self.row(head.last.parent)
         position = advance(self.position(branch), event)
+        seat = event.seat if isinstance(event, Played) else None
+        kind = DEAL if seat is None else MOVE
+        if self._first:
+            is_automatic = seat is None and not setup_of(position).dealer.manual
+            kind = AUTO if is_automatic else FURTHER[kind]
         depth = parent.depth + 1
         jump = parent.id if jump_depth(depth) == parent.depth else self.row(parent.jump).jump
-        place = (parent.id, jump, depth, parent.ply + (kind == MOVE))
-        seat = event.seat if isinstance(event, Played) else None
-        row = self._append(branch, kind, place, seat, encode_event(event))
-        self._played(row, head.dealing, position)
+        payload = encode_event(event) if again is None else payloads.with_origin(again)
+        place = (parent.id, jump, depth, position.ply)
+        row = self._append(branch, kind, place, seat, payload, again and again.time)
+        self._played(row, head.dealer, position)
         if depth % history.snapshot_every == 0 or history.wants_snapshot:
             history.wants_snapshot = False
             if data := history.snapshots.encode(position.state):
@@ -118,7 +134,7 @@ class Transaction:
         """Let the automatic dealer answer the draws that are waiting."""
         dealt = 0
         while event := next_deal(self._positions[branch], dealt):
-            self.add_event(branch, event, AUTO)
+            self.add_event(branch, event)
             dealt += 1
 
     def move_head(
@@ -129,37 +145,76 @@ class Transaction:
         payload: bytes,
         position: Position,
         seat: int | None = None,
-        dealing: int | None = None,
     ) -> None:
-        """Append a write of play that adds no event, and leads to this position."""
+        """Append a row that adds no event, and leads to this position."""
         row = self._append(branch, kind, _at(to), seat, payload)
-        self._played(row, dealing or self.head(branch).dealing, position)
+        self._played(row, dealer_after(row, self.head(branch).dealer), position)
 
     def raise_revision(
         self, branch: int, kind: str, seat: int | None = None, **fields: object
     ) -> None:
         """Raise a branch's revision, and leave its line of play as it is. It needs no rules."""
         head = self.head(branch)
-        payload = payloads.write(played=head.played.id, **head.requests | fields)
+        payload = payloads.write(played=head.played.id, **head.facts | fields)
         place = (head.event, 0, head.last.depth, head.last.ply)
-        row = self._append(branch, kind, place, seat, payload)
-        self._heads[branch] = head._replace(last=row)
-        self._commands.append((row.id, head.to_act))
+        self._heads[branch] = head._replace(last=self._append(branch, kind, place, seat, payload))
+
+    def state(self, position: Position | None = None, **fields: object) -> None:
+        """Have the command close with a row that says this, and gives the branch this position."""
+        self._stated |= fields
+        if position is not None:
+            self._positions[self.rows[-1].branch] = position
+
+    def change_dealer(self, dealer: Dealer) -> None:
+        """Give the branch a dealer of its own, which the command's closing row holds."""
+        position = with_dealer(self.position(self.rows[-1].branch), dealer)
+        self.state(position, dealing=None, **payloads.dealer(dealer))
+
+    def end_command(self) -> None:
+        first, stated = self._first, self._stated
+        if first is None:
+            return
+        branch = first.branch
+        if first.kind not in NOT_PLAY:
+            if first.kind in (MOVE, UNDO, REDO) and branch <= self.latest.tail.id:
+                stated = self._still_asked(first, self.latest.head(branch)) | stated
+            if "seed" in stated:
+                stated["dealing"] = self.next_id
+            if any(one is not None for one in stated.values()) or self.rows[-1].time != self.time:
+                head = self._heads[branch]
+                payload = payloads.write(**{"ending": head.ending, "top": head.undone} | stated)
+                self.move_head(branch, HEAD, self.row(head.event), payload, self._positions[branch])
+        self._commands.append((self.rows[-1].id, self._heads[branch].to_act))
+        self._first, self._stated = None, {}
+
+    def _still_asked(self, first: Row, before: Head) -> dict[str, Any]:
+        """A seat may ask for another take-back once a rival moves, or the line gets longer."""
+        facts = before.facts
+        if not (asked := facts.get("asked")):
+            return {}
+        ply = facts.get("asked_at", before.last.ply)
+        if first.kind == MOVE:
+            asked = [seat for seat in asked if seat == first.seat and first.ply <= ply]
+        return {"asked": asked, "asked_at": ply} if asked else {}
 
     def _append(
-        self, branch: int, kind: str, place: tuple[int, ...], seat: int | None, payload: bytes
+        self,
+        branch: int,
+        kind: str,
+        place: tuple[int, ...],
+        seat: int | None,
+        payload: bytes,
+        time: int | None = None,
     ) -> Row:
-        columns = (0, self.next_id, branch, kind, *place, seat, payload, self._time, *_UNSEALED)
+        time = self.time if time is None else time
+        columns = (0, self.next_id, branch, kind, *place, seat, payload, time, *_UNSEALED)
         self.rows.append(row := _new(Row, columns))
+        self._first = self._first or row
         return row
 
-    def _played(self, row: Row, dealing: int, position: Position) -> None:
-        to_act = write_actors(position.to_act)
-        self._heads[row.branch] = _new(Head, (row, row, dealing, to_act))
+    def _played(self, row: Row, dealer: int, position: Position) -> None:
+        self._heads[row.branch] = _new(Head, (row, row, dealer, write_actors(position.to_act)))
         self._positions[row.branch] = position
-        if row.kind in CONTINUING:
-            self._commands.pop()
-        self._commands.append((row.id, to_act))
 
     # Committing
 
@@ -169,6 +224,7 @@ class Transaction:
         The key goes on a new game's first row, or else on the first row of the last command,
         from which a retry finds where the write ended.
         """
+        self.end_command()
         tail, commands, rows = self.latest.tail, self._commands, self.rows
         keyed = commands[-2][0] + 1 if tail.id and len(commands) > 1 else tail.id + 1
         previous = link(tail.checksum)
@@ -184,7 +240,7 @@ class Transaction:
         for branch, head in self._heads.items():
             row = rows[head.last.id - tail.id - 1]
             played = self.row(head.played.id) if row.kind in NOT_PLAY else row
-            head = self._heads[branch] = _new(Head, (row, played, head.dealing, head.to_act))
+            head = self._heads[branch] = _new(Head, (row, played, *head[2:]))
             heads[branch] = None if branch in self.deleted_branches else head.stored()
         write = Write(game, tail, rows, feed, {}, heads, self._results(game))
         if self.metadata:
@@ -209,7 +265,7 @@ class Transaction:
             if is_new or not (self._heads[branch].to_act and latest.head(branch).to_act):
                 name = renamed.get((NAME, "")) or latest.header.name
                 own = renamed.get((BRANCH_NAME, str(branch))) or latest.branch_name(branch)
-                found[branch] = results.expected(name, own, self._heads[branch], position)
+                found[branch] = caches.results(name, own, self._heads[branch], position)
         for branch in self.deleted_branches:
             found[branch] = []
         return found
@@ -232,8 +288,6 @@ class Transaction:
     def committed(self) -> Latest:
         """Note that the write is stored, and give the game as it now is."""
         latest, history = self.latest, self.history
-        if not self.rows:
-            return latest
         for row in self.rows[-64:]:
             history.log.remember(row)
         positions = {}

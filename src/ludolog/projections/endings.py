@@ -8,6 +8,7 @@ from ludolog.names import is_name
 from ludolog.projections.labels import sides
 from ludolog.projections.models import Ending
 from ludolog.projections.position import Position, ended
+from ludolog.projections.setup import plain_int
 
 FINISHED, RESIGNED = "finished", "resigned"
 MAX_REASON_LENGTH = 32
@@ -37,9 +38,9 @@ def after_ruling(position: Position, winners: object, reason: object) -> Positio
     if word in (FINISHED, RESIGNED):
         message = f"The reason {quote(word)} is kept for games that end so. Choose another word."
         raise BadOptions(message, code="bad-reason")
-    if not isinstance(winners, list | tuple | set | frozenset | range):
+    if not isinstance(winners, Collection) or isinstance(winners, str | bytes | dict):
         raise BadOptions(f"Winners are a list of seats, not {quote(winners)}.", code="bad-winners")
-    for seat in winners:
+    for seat in (winners := list(map(plain_int, winners))):
         if type(seat) is not int or not 0 <= seat < len(position.players):
             last = len(position.players) - 1
             message = f"The winner {quote(seat)} is not a seat: the seats are 0 to {last}."

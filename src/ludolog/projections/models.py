@@ -61,14 +61,14 @@ class Status(Model):
     winners: tuple[int, ...]
     view: Any = Field(description="The game's own view model.")
     moves: list[LegalMove] = Field(description="This seat's legal moves. A spectator has none.")
-    event: int = Field(default=1, description="The id of the last event that leads here.")
-    can_undo: bool = Field(default=False, description="May the asker undo the latest step now?")
-    can_redo: bool = Field(default=False, description="May the asker redo a step now?")
-    ending: Ending | None = None
-    takeback: Takeback | None = Field(default=None, description="The request that is open now.")
-    score_sheet: list[ScoreColumn] | None = Field(default=None, description="Only with labels.")
+    event: int = Field(description="The id of the last event that leads here.")
+    can_undo: bool = Field(description="May the asker undo the latest step now?")
+    can_redo: bool = Field(description="May the asker redo a step now?")
+    ending: Ending | None
+    takeback: Takeback | None = Field(description="The request that is open now.")
+    score_sheet: list[ScoreColumn] | None = Field(description="Only with labels.")
     dealing: str | None = Field(
-        default=None, description="What a waiting draw deals, and to whom. Only with labels."
+        description="What a waiting draw deals, and to whom. Only with labels."
     )
 
 
@@ -81,7 +81,9 @@ class Event(Model):
     text: str = Field(description="The notation, with `?` for what the reader may not know.")
     move: dict[str, Any] | None = Field(description="The JSON form, or null if it is secret.")
     pile: str | None = Field(description="The pile that a deal came from.")
-    label: str | None = Field(default=None, description="In the players' words, if asked for.")
+    time: datetime = Field(description="When it was first played.")
+    origin: int = Field(description="The id that it had then. It outlasts an amendment.")
+    label: str | None = Field(description="In the players' words, if asked for.")
 
     def __str__(self) -> str:
         return self.text
@@ -96,30 +98,35 @@ class Note(Model):
 
 
 ChangeKind = Literal[
-    "create", "branch", "move", "deal", "undo", "redo", "end", "takeback", "metadata", "delete"
-]
+    "create", "branch", "move", "deal", "undo", "redo", "amend", "promote", "end",
+    "takeback", "metadata", "delete",
+]  # fmt: skip
 
 
 class Change(Model):
-    """One command on a branch."""
+    """One command on a branch. To follow it, drop the events above `base`, then append `events`."""
 
     revision: int = Field(description="The branch's revision after this command.")
     kind: ChangeKind
     seat: int | None = Field(description="The seat that acted. Null for the host.")
     ply: int = Field(description="The branch's ply after this command.")
-    events: list[Event] = Field(description="The moves and deals that it added to the line.")
+    base: int = Field(description="The id of the last event that stays.")
+    events: list[Event] = Field(description="The moves and deals that follow `base` now.")
     time: datetime
-    game: str | None = Field(default=None, description="Its name now. Null once it is deleted.")
-    game_id: int | None = None
-    branch: str | None = Field(default=None, description="Its name now. Null once it is deleted.")
-    head: int | None = Field(default=None, description="The id of the branch's last event.")
-    to_act: tuple[Actor, ...] | None = Field(default=None, description="Straight after it.")
-    is_over: bool | None = Field(default=None, description="Straight after it.")
-    cursor: str | None = Field(default=None, description="Only in the feed: pass it as `after`.")
+    game: str | None = Field(description="Its name now. Null once it is deleted.")
+    game_id: int
+    branch: str | None = Field(description="Its name now. Null once it is deleted.")
+    head: int | None = Field(description="The id of the branch's last event.")
+    to_act: tuple[Actor, ...] | None = Field(description="Straight after it.")
+    is_over: bool | None = Field(description="Straight after it.")
+    left_behind: list[str] = Field(
+        description="For the host: the other branches that still hold what an amendment corrected."
+    )
+    cursor: str | None = Field(description="Only in the feed: pass it as `after`.")
 
 
 class GameInfo(Model):
-    """A stored game and its main branch. All but `name` may be unknown if it is damaged."""
+    """A stored game and its main branch. All but `id` and `name` may be unknown if it is damaged."""
 
     name: str
     rules: str | None = None
@@ -130,7 +137,7 @@ class GameInfo(Model):
     branches: int = 1
     created: datetime | None = None
     damaged: bool = False
-    id: int | None = Field(default=None, description="Permanent, and never used again.")
+    id: int = Field(description="Permanent, and never used again.")
     to_act: tuple[Actor, ...] | None = None
     revision: int | None = None
     updated: datetime | None = Field(
@@ -144,6 +151,7 @@ class GameInfo(Model):
 
 
 class BranchInfo(Model):
+    id: int = Field(description="Permanent within the game.")
     name: str
     ply: int
     revision: int
@@ -185,8 +193,8 @@ class Result(Model):
     players: int
     options: dict[str, Any]
     plies: int
-    reason: str = Field(default="finished", description="`finished`, `resigned` or the host's.")
-    ended: datetime | None = None
+    reason: str = Field(description="`finished`, `resigned` or the host's.")
+    ended: datetime
 
 
 class Finding(Model):

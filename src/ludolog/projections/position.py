@@ -126,7 +126,7 @@ class Position:
             listed = self._listed = actor, tuple(self._setup.rules.legal_moves(self._state, actor))
         return list(listed[1])
 
-    def play(self, move: MoveLike, seat: Actor | None = None) -> "Position":
+    def play(self, move: MoveLike | LegalMove, seat: Actor | None = None) -> "Position":
         """The position after a move and its automatic deals. Raises BadNotation or IllegalMove."""
         event, setup = admit(self, move, seat), self._setup
         state = setup.rules.apply(self._state, event)
@@ -135,7 +135,7 @@ class Position:
     def view(self, seat: int | None = None, *, reveal: bool = False) -> Any:
         """What a seat may know, as the game's pydantic model: a spectator's by default."""
         if seat is not None:
-            self._setup.check_seat(seat)
+            seat = self._setup.check_seat(seat)
         return self._setup.rules.view(self._state, Viewer(seat, reveal))
 
     def chances(self) -> dict[Move, Fraction]:
@@ -207,6 +207,11 @@ def setup_of(position: Position) -> Setup:
     return position._setup
 
 
+def with_dealer(position: Position, dealer: Dealer) -> Position:
+    twin = Position(replace(position._setup, dealer=dealer), position._state, position._ply)
+    return ended(twin, *position._ending) if position._ending else twin
+
+
 def ended(position: Position, ending: Ending, winners: Iterable[int]) -> Position:
     """The same position, with the game over before its rules ended it."""
     final = Position(position._setup, position._state, position._ply)
@@ -234,7 +239,7 @@ def actor_of(position: Position, seat: Actor | None) -> Actor:
     return awaited[0]
 
 
-def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | Dealt:
+def admit(position: Position, move: MoveLike | LegalMove, seat: Actor | None) -> Played | Dealt:
     """The event for a legal move. Raises BadNotation or IllegalMove."""
     if position._listed:
         owner, moves = position._listed
@@ -245,7 +250,7 @@ def admit(position: Position, move: MoveLike, seat: Actor | None) -> Played | De
                 if is_only_seat or actor_of(position, seat) == owner:
                     return Played(owner, listed)
     awaited = awaited_by(position)
-    move = position._setup.notation.read(move)
+    move = position._setup.notation.read(move.text if isinstance(move, LegalMove) else move)
     if not awaited:
         raise IllegalMove("The game is over.", code="game-over")
     actor = actor_of(position, seat)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 from pydantic import ValidationError
@@ -49,8 +50,14 @@ class Setup:
         return check_seat(seat, len(self.players))
 
 
+def plain_int(value: Any) -> Any:
+    """NumPy's integers and their like as `int`. All else, `True` included, stays as it is."""
+    is_like = type(value) is not int and isinstance(value, Integral) and type(value) is not bool
+    return int(value) if is_like else value
+
+
 def check_seat(seat: object, seats: int) -> int:
-    if type(seat) is not int or not 0 <= seat < seats:
+    if type(seat := plain_int(seat)) is not int or not 0 <= seat < seats:
         known = f"the seats are 0 to {seats - 1}" if seats > 1 else "the only seat is 0"
         raise NotFound(f"There is no seat {quote(seat)}: {known}.", code="no-such-seat")
     return seat
@@ -85,7 +92,7 @@ def read_players(rules: AnyRules, players: object) -> tuple[str, ...]:
     counts = rules.player_counts
     if players is None:
         players = 2 if 2 in counts else counts[0]
-    if type(players) is not int and not isinstance(players, list | tuple):
+    if type(players := plain_int(players)) is not int and not isinstance(players, list | tuple):
         message = f"Players are a number or a list of names, not {quote(players)}."
         raise BadOptions(message, code="bad-players")
     count = players if isinstance(players, int) else len(players)
@@ -113,7 +120,7 @@ def player_name(name: object) -> str:
 def read_seed(seed: object) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(SEED_BYTES), "big")
-    if type(seed) is not int or not 0 <= seed < 256**SEED_BYTES:
+    if type(seed := plain_int(seed)) is not int or not 0 <= seed < 256**SEED_BYTES:
         message = f"A seed is a whole number from 0 to 2**128 - 1, not {quote(seed)}."
         raise BadOptions(message, code="bad-seed")
     return seed

@@ -1,28 +1,34 @@
 """One branch of one stored game: the reads and writes that Game and Seat share."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ludolog.errors import BadOptions, Conflict, LudologError, quote
-from ludolog.events.moves import DEALER, Actor
+from ludolog.errors import BadOptions, LudologError, quote
+from ludolog.events.moves import DEALER, Actor, Move
 from ludolog.events.notation import MoveLike, notation_for
-from ludolog.history import commands, heads, log, metadata_commands, payloads, recovery
+from ludolog.history import commands, damage, editing, heads, log, payloads, undoing
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
-from ludolog.history.transaction import Transaction
+from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import MAIN, check_name
+from ludolog.projections.endings import after_ruling
 from ludolog.projections.models import Change, LegalMove
 from ludolog.projections.position import Position
-from ludolog.projections.setup import check_seat, is_manual, player_name
+from ludolog.projections.setup import check_seat, is_manual, plain_int, player_name
 from ludolog.projections.typed_deals import typed_deals
 from ludolog.records.texts import read_tags
 from ludolog.rules.protocol import Viewer
 from ludolog.storage.backend import check_writable
-from ludolog.storage.rows import ROOT, Row
+from ludolog.storage.rows import ROOT, Row, read_actors
 from ludolog.store import keys, viewing
 from ludolog.store.catalogue import Catalogue
+from ludolog.store.keys import spelled
 from ludolog.store.subscriptions import Subscriber, Subscription
+
+_MOST_NEW_MOVES = 1000
 
 
 class Terms(NamedTuple):
@@ -35,15 +41,21 @@ class Terms(NamedTuple):
     of_store: bool = False
 
 
-class Outcome(NamedTuple):
-    """A branch straight after a write. For a repeated key, that is after the first one."""
+class Written(NamedTuple):
+    """What a write did, and where it left its branch. A repeated key gives the first write's."""
 
     latest: Latest
     head: Head
+    rows: list[Row]
 
     @property
     def position(self) -> Position:
         return self.latest.position_at(self.head)
+
+    def change(self, viewer: Viewer) -> Change:
+        to_act = self.head.to_act
+        actors = None if to_act is None else read_actors(to_act)
+        return viewing.change(self.latest, self.rows, viewer, actors)
 
 
 class Branch(NamedTuple):
@@ -58,12 +70,12 @@ class Branch(NamedTuple):
 
     def locate(self, ply: object = None, event: object = None) -> tuple[Latest, Point]:
         latest = self.latest()
-        return latest, recovery.locate(latest, self.id, ply, event)
+        return latest, damage.locate(latest, self.id, ply, event)
 
     def changes(
         self, latest: Latest, viewer: Viewer, since: int, limit: int | None
     ) -> list[Change]:
-        if type(since) is not int or since < 0:
+        if type(since := plain_int(since)) is not int or since < 0:
             message = f"since is a revision number, not {quote(since)}."
             raise BadOptions(message, code="bad-revision")
         limit, last = check_limit(limit), latest.head(self.id).last.id
@@ -80,15 +92,19 @@ class Branch(NamedTuple):
     # Every write goes through here
 
     def write(
-        self, terms: Terms, command: tuple[object, ...], work: Callable[[Transaction], object]
-    ) -> Outcome:
+        self,
+        terms: Terms,
+        command: tuple[object, ...],
+        work: Callable[[Transaction], object],
+        variant: tuple[object, ...] | None = None,
+    ) -> Written:
         """Work a command out, and append it if the game is still as it was. If not, start again.
 
-        `command` is what a repeat of the key must match.
+        A repeat of the key must match `command`, or else `variant`.
         """
         catalogue = self.catalogue
         history, backend = catalogue.history(self.game), catalogue.backend
-        receipt = None if terms.key is None else self._receipt(terms, self._key_name, command)
+        receipt = None if terms.key is None else self._receipt(terms, command)
         check_writable(backend)
         attempts = None
         with history.writing:
@@ -96,66 +112,54 @@ class Branch(NamedTuple):
             latest = history.seen or history.latest()
             while True:
                 if receipt and (first := keys.first_use(backend, receipt[0])):
-                    return self._first_outcome(first, terms, command)
-                transaction = Transaction(latest)
+                    return self._repeated(first, terms, (command, variant or command))
+                transaction = Transaction(latest, catalogue.now())
                 try:
                     if terms.expect is not None:
-                        check_revision(latest, self.id, terms.expect)
+                        latest.check_revision(self.id, terms.expect)
                     work(transaction)
-                    written = transaction.finish(self.game, receipt)
+                    write = transaction.finish(self.game, receipt)
                 except Exception:  # any failure may come of the game having moved on
                     if history.latest().tail == latest.tail:
                         raise
                 else:
-                    if backend.append([written]):
+                    if backend.append([write]):
                         break
                 next(attempts := attempts or catalogue.attempts())
                 latest = history.latest()
-            latest = transaction.committed()
-            outcome = Outcome(latest, transaction.head(transaction.rows[-1].branch))
-            listeners = catalogue.subscriptions.of(self.game)
-            for branch, viewer, subscriber in listeners:
-                own = log.commands(row for row in transaction.rows if row.branch == branch)
-                news = [(subscriber, change) for change in viewing.changes(latest, own, viewer)]
-                catalogue.subscriptions.post(news)
+            latest, listeners = transaction.committed(), catalogue.subscriptions.of(self.game)
+            for rows in log.commands(transaction.rows):
+                written = Written(latest, transaction.head(rows[0].branch), rows)
+                for branch, viewer, subscriber in listeners:
+                    if branch == rows[0].branch:
+                        catalogue.subscriptions.post(subscriber, written.change(viewer))
         if listeners:
             catalogue.subscriptions.deliver()
-        return outcome
+        return written
 
-    @property
-    def _key_name(self) -> str:
-        return MAIN if self.id == ROOT else f"#{self.id}"
+    def _receipt(self, terms: Terms, command: tuple[object, ...], name: str = "") -> Receipt | None:
+        owner = keys.STORE if terms.of_store else keys.owner(self.game, terms.seat)
+        name = name or (MAIN if self.id == ROOT else f"#{self.id}")
+        return keys.receipt(terms.key, owner, name, *command)
 
-    def _receipt(
-        self, terms: Terms, name: str, command: tuple[object, ...]
-    ) -> tuple[str, bytes] | None:
-        owner = f"{self.game}:{'host' if terms.seat in (None, DEALER) else terms.seat}"
-        return keys.receipt(terms.key, keys.STORE if terms.of_store else owner, name, *command)
-
-    def keyed_row(self, seat: int | None, key: str | None) -> Row | None:
-        """The row, on any branch of the game, that has a key of this seat's or of the host's."""
-        receipt = self._receipt(Terms(seat, None, key), "", ())
-        return receipt and keys.first_use(self.catalogue.backend, receipt[0])
-
-    def _first_outcome(self, first: Row, terms: Terms, command: tuple[object, ...]) -> Outcome:
-        latest, used = self.latest(), (first.key, first.request)
-        # Format 1 knew a branch by its name.
-        if used != self._receipt(terms, self._key_name, command) and used != self._receipt(
-            terms, latest.branch_name(self.id), command
-        ):
+    def _repeated(self, first: Row, terms: Terms, forms: Iterable[tuple[object, ...]]) -> Written:
+        # A key from format 1 has the branch's name in its digest, and a later one its id.
+        names = "", self.latest().known_branch_name(self.id) or ""
+        receipts = [self._receipt(terms, form, name) for form in forms for name in names]
+        if (first.key, first.request) not in receipts:
             raise keys.reused(str(first.key))
-        return self.outcome_of(first)
+        return self.written_at(first)
 
-    def outcome_of(self, first: Row) -> Outcome:
-        """Where the write with a keyed row left its branch."""
+    def written_at(self, first: Row) -> Written:
+        """What the write with a keyed row did."""
         latest = self.latest()
-        last = next(log.commands(latest.log.rows(first.id, latest.tail.id)))[-1]
-        dealing = last.branch if heads.is_deletion(last) else latest.head(last.branch).dealing
-        return Outcome(latest, heads.as_of(latest.log, last, dealing))
+        rows = next(log.commands(latest.log.rows(first.id, latest.tail.id)))
+        dealer = first.branch if heads.is_deletion(first) else latest.head(first.branch).dealer
+        return Written(latest, heads.as_of(latest.log, rows[-1], dealer), rows)
 
-    # The writes that a seat and the host both make
+    # Playing
 
-    def play(self, move: MoveLike | LegalMove, terms: Terms) -> Outcome:
+    def play(self, move: MoveLike | LegalMove, terms: Terms) -> Written:
         given, seat = move.text if isinstance(move, LegalMove) else move, terms.seat
         command = () if terms.key is None else (self._read_move(given, seat),)
         try:
@@ -174,22 +178,61 @@ class Branch(NamedTuple):
         notation = notation_for(history.rules.move_types)
         return notation.key_text(notation.read(move))
 
-    def undo(self, steps: int, to: int | None, terms: Terms) -> Outcome:
-        if commands.check_steps(steps) != 1 and to is not None:
-            raise BadOptions("Give a number of steps or a ply to go back to, not both.")
-        seat = _seat_of(terms)
+    def travel(self, verb: str, steps: int, to: int | None, terms: Terms) -> Written:
+        """Undo or redo."""
+        steps, to = plain_int(steps), plain_int(to)
+        if type(steps) is not int or not 1 <= steps < 2**63:
+            message = f"Steps are a whole number from 1 up, not {quote(steps)}."
+            raise BadOptions(message, code="bad-steps")
+        if steps != 1 and to is not None:
+            raise BadOptions(f"Give a number of steps or a ply to {verb} to, not both.")
+        seat = terms.seat if isinstance(terms.seat, int) else None
 
         def work(transaction: Transaction) -> None:
-            head = transaction.head(self.id)
-            target = commands.undo_target(transaction.latest, head, seat, steps, to)
-            commands.undo(transaction, self.id, target, seat)
+            asked = transaction.latest, transaction.head(self.id), seat, steps, to
+            if verb == "undo":
+                undoing.undo(transaction, self.id, undoing.undo_target(*asked), seat)
+            else:
+                undoing.redo(transaction, self.id, undoing.redo_target(*asked), seat)
 
-        command = ("undo", steps, "steps") if to is None else ("undo", "to", quote(to))
+        command = (verb, steps, "steps") if to is None else (verb, "to", spelled(to))
         return self.write(terms, command, work)
 
-    def redo(self, steps: int, terms: Terms) -> Outcome:
-        command, seat = ("redo", commands.check_steps(steps), "steps"), _seat_of(terms)
-        return self.write(terms, command, lambda t: commands.redo(t, self.id, steps, seat))
+    def end(self, winners: Sequence[int], reason: str, terms: Terms) -> Written:
+        def work(transaction: Transaction) -> None:
+            final = after_ruling(transaction.position(self.id), winners, reason)
+            commands.end(transaction, self.id, final)
+
+        seats = list(map(spelled, winners)) if isinstance(winners, Collection) else None
+        return self.write(terms, ("!", spelled(reason), seats), work)
+
+    # Correcting
+
+    def amend(
+        self, moves: Any, ply: Any, event: Any, count: Any, redeal: bool, terms: Terms
+    ) -> Written:
+        listed = [moves] if isinstance(moves, str | Move | LegalMove | Mapping) else moves
+        ply, event, count = map(plain_int, (ply, event, count))
+        if not isinstance(listed, list | tuple) or len(listed) > _MOST_NEW_MOVES:
+            message = f"Give a list of at most {_MOST_NEW_MOVES:,} moves, not {quote(moves)}."
+            raise BadOptions(message)
+        if type(count) is not int or not 0 <= count < 2**63 or not (count or listed):
+            message = "count is how many steps to replace, or 0 to insert moves"
+            raise BadOptions(f"{message}: not {quote(count)}.", code="bad-steps")
+        given = list(map(_with_seat, listed))
+        read = notation_for(self.catalogue.history(self.game).rules.move_types).read
+        texts = [(seat, typed_deals(move) or str(read(move))) for seat, move in given]
+
+        def work(transaction: Transaction) -> None:
+            editing.amend(transaction, self.id, given, ply, event, count, redeal=bool(redeal))
+
+        command = ("amend", spelled(ply), spelled(event), count, bool(redeal), *texts)
+        return self.write(terms, command, work)
+
+    def promote(self, terms: Terms) -> Written:
+        return self.write(terms, ("promote",), partial(editing.promote, branch=self.id))
+
+    # Branches and metadata
 
     def branch(
         self,
@@ -200,21 +243,28 @@ class Branch(NamedTuple):
         dealer: str | None,
         terms: Terms,
         must_reshuffle: Callable[[Latest], bool] = lambda _: False,
-    ) -> Outcome:
+    ) -> Written:
         check_name(name, "branch")
         if dealer is None:
             latest, opening = self.locate(event=ROOT)
-            manual, _ = payloads.read_dealing(latest.log.row(opening.head.dealing))
+            manual, _ = payloads.read_dealer(latest.log.row(opening.head.dealer))
         else:
             manual = is_manual(dealer)
 
         def work(transaction: Transaction) -> None:
             anew = must_reshuffle(transaction.latest) or reshuffle
-            point = recovery.locate(transaction.latest, self.id, at, event)
+            point = damage.locate(transaction.latest, self.id, at, event)
             commands.branch(transaction, name, point, reshuffle=anew, manual=manual)
 
-        command = ("branch", name, quote(at), quote(event), bool(reshuffle), manual)
-        return self.write(terms, command, work)
+        # If no dealer is named, a promotion may have changed it since the key's first use.
+        command = ("branch", name, spelled(at), spelled(event), bool(reshuffle))
+        variant = (*command, not manual) if dealer is None else None
+        return self.write(terms, (*command, manual), work, variant)
+
+    def rename(self, name: str | None, terms: Terms) -> Written:
+        """With no name, delete this branch."""
+        work = partial(commands.rename_branch, branch=self.id, name=name)
+        return self.write(terms, ("delete",) if name is None else ("rename", name), work)
 
     def update(
         self,
@@ -238,31 +288,21 @@ class Branch(NamedTuple):
             if name not in (None, transaction.latest.header.name):
                 self.catalogue.check_name(str(name), self.game)
             transaction.head(self.id)  # a deleted branch's handle does nothing
-            metadata_commands.update(transaction, name, seated, tagged)
+            commands.update(transaction, name, seated, tagged)
 
         command = command or ("update", name, sorted(seated.items()), sorted(tagged.items()))
         self.write(terms, command, work)
 
 
-def check_limit(limit: object) -> int | None:
+def check_limit(limit: Any) -> int | None:
+    limit = plain_int(limit)
     if limit is not None and (type(limit) is not int or not 1 <= limit < 2**31):
         message = f"A limit is a whole number from 1 up, not {quote(limit)}."
         raise BadOptions(message, code="bad-limit")
     return limit
 
 
-def _seat_of(terms: Terms) -> int | None:
-    return terms.seat if isinstance(terms.seat, int) else None
-
-
-def check_revision(latest: Latest, branch: int, expect: object) -> None:
-    """Any revision of the branch from its last write of play onward will do."""
-    if type(expect) is not int:
-        raise BadOptions(f"expect is a revision number, not {quote(expect)}.", code="bad-revision")
-    head = latest.head(branch)
-    if not (head.played.id <= expect <= head.last.id and latest.log.row(expect).branch == branch):
-        raise Conflict(
-            f"The game has moved on: it is at revision {head.last.id}, not {quote(expect)}. "
-            "Look at it again before you act.",
-            code="stale-revision",
-        )
+def _with_seat(move: MoveLike | LegalMove) -> tuple[int | None, MoveLike]:
+    if isinstance(move, str) and (match := re.fullmatch("([0-9]{1,3}): (.*)", move)):
+        return int(match[1]), match[2]
+    return None, move.text if isinstance(move, LegalMove) else move

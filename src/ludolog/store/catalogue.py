@@ -16,9 +16,9 @@ from ludolog.history.history import History, Latest
 from ludolog.history.log import Log
 from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import composed, is_name
-from ludolog.projections.setup import Setup
+from ludolog.projections.setup import Setup, plain_int
 from ludolog.rules.protocol import AnyRules
-from ludolog.storage.backend import EVERY_GAME, Backend, GameFilter, check_writable
+from ludolog.storage.backend import Backend, check_writable
 from ludolog.storage.rows import NAME, NO_TAIL, TAG
 from ludolog.store import keys
 from ludolog.store.known_rules import KnownRules
@@ -26,7 +26,6 @@ from ludolog.store.subscriptions import Subscriptions
 
 _REMEMBERED_GAMES = 256
 _SUGGESTED_FROM = 1000
-_PAGE = 1000
 _FEWEST_ATTEMPTS = 10
 
 
@@ -55,6 +54,10 @@ class Catalogue:
         self._lock = threading.Lock()
         self._process = os.getpid()
 
+    def now(self) -> int:
+        """In milliseconds since 1970."""
+        return time.time_ns() // 1_000_000
+
     # Finding games
 
     def read_afresh(self, game: int) -> History:
@@ -79,30 +82,13 @@ class Catalogue:
             self._recent.pop(game, None)
             self._in_use.pop(game, None)
 
-    def ids(
-        self,
-        only: GameFilter = EVERY_GAME,
-        after: int | None = None,
-        page: int | None = None,
-        *,
-        falling: bool = False,
-    ) -> Iterator[int]:
-        size, seen = min(page or _PAGE, _PAGE), set[int]()
-        after = (2**62 if falling else 0) if after is None else after
-        while found := self.backend.games(only, after, size, falling=falling):
-            yield from (game for game in found if type(game) is int)
-            after = found[-1]
-            if len(found) < size or after in seen:  # a damaged index may go round in a circle
-                return
-            seen.add(after)
-
     def find(self, name: object) -> int | None:
         entry = metadata.find(self.backend, NAME, name) if is_name(name) else None
         return None if entry is None else entry.game
 
     def id_of(self, game: object) -> int:
         """From a name or an id. Raises NotFound."""
-        if type(game) is int:
+        if type(game := plain_int(game)) is int:
             if not 0 < game < 2**62 or self.backend.tail(game) is None:
                 raise NotFound(f"There is no game with the id {quote(game)}.", code="no-such-game")
             return game
@@ -155,7 +141,7 @@ class Catalogue:
         return list(ids)
 
     def _draft(self, game: NewGame) -> Transaction:
-        transaction = Transaction(Latest(self.read_afresh(0), NO_TAIL))
+        transaction = Transaction(Latest(self.read_afresh(0), NO_TAIL), self.now())
         transaction.create(game.setup)
         transaction.metadata.update({(TAG, name): text for name, text in game.tags.items()})
         game.fill(transaction)

@@ -3,8 +3,6 @@
 import logging
 import re
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 
 from ludolog.errors import BadOptions, Conflict, CorruptLog, NotFound, quote
 from ludolog.history import log
@@ -63,36 +61,34 @@ def _changes(catalogue: Catalogue, entries: list[Numbered]) -> list[Change]:
     return [change for _, change in sorted(found, key=lambda pair: pair[0])]
 
 
-def _of_game(
-    catalogue: Catalogue, game: int, entries: list[Numbered]
-) -> Iterator[tuple[int, Change]]:
-    """A deleted game gives only its deletion. Damage in one game holds up no other."""
+def _of_game(catalogue: Catalogue, game: int, entries: list[Numbered]) -> list[tuple[int, Change]]:
+    """A deleted game gives only its deletion. A damaged command holds up no other."""
     history = catalogue.history(game)
     try:
         latest = history.latest()
-        first, last = entries[0][1].revision, min(entries[-1][1].revision, latest.tail.id)
-        with suppress(CorruptLog):
-            first = latest.log.command_start(first)
+        first = latest.log.command_start(entries[0][1].revision)
+        last = min(entries[-1][1].revision, latest.tail.id)
         commands = {rows[-1].id: rows for rows in log.commands(latest.log.sound_rows(first, last))}
         told = []
         for entry in entries:
             rows, to_act = commands.get(entry[1].revision, []), entry[1].to_act
-            try:
-                if not _is_whole(rows, entry[1]):
-                    raise latest.log.damaged(entry[1].revision)
-                actors = None if to_act is None else read_actors(to_act)
-                change = viewing.change(latest, rows, viewing.HOST, actors, cursor_of(entry))
-                told.append((entry[0], change))
-            except CorruptLog as error:
-                _passed_over(error)
-        yield from told
+            if not _is_whole(rows, entry[1]):
+                raise latest.log.damaged(entry[1].revision)
+            actors = None if to_act is None else read_actors(to_act)
+            change = viewing.change(latest, rows, viewing.HOST, actors, cursor_of(entry))
+            told.append((entry[0], change))
     except NotFound:
-        number, entry_row = entries[-1]
-        row = history.log.intact(entry_row.revision, entry_row.revision).get(entry_row.revision)
-        if row is not None and row.kind == DELETE:
-            yield number, viewing.deletion(row, cursor_of(entries[-1]))
+        number, revision = entries[-1][0], entries[-1][1].revision
+        row = history.log.intact(revision, revision).get(revision)
+        if row is None or row.kind != DELETE:
+            return []
+        return [(number, viewing.deletion(row, cursor_of(entries[-1])))]
     except CorruptLog as error:
-        _passed_over(error)
+        if len(entries) > 1:
+            return [pair for entry in entries for pair in _of_game(catalogue, game, [entry])]
+        logging.getLogger("ludolog").warning("The feed passes over a command. %s", error.message)
+        return []
+    return told
 
 
 def _is_whole(rows: list[Row], entry: FeedRow) -> bool:
@@ -102,7 +98,3 @@ def _is_whole(rows: list[Row], entry: FeedRow) -> bool:
         and rows[-1].id - rows[0].id == len(rows) - 1
         and feed_tag(rows[-1].checksum, entry.to_act) == entry.tag
     )
-
-
-def _passed_over(error: CorruptLog) -> None:
-    logging.getLogger("ludolog").warning("The feed passes over a command. %s", error.message)

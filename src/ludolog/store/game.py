@@ -1,35 +1,31 @@
 """The host's handle on one branch of a stored game."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, StorageError, quote
-from ludolog.events.moves import Actor, Move
-from ludolog.events.notation import MoveLike, notation_for
-from ludolog.history import commands, editing, metadata_commands
-from ludolog.history.history import Latest, Point
-from ludolog.history.transaction import Transaction
+from ludolog.errors import LudologError
+from ludolog.events.moves import Actor
+from ludolog.events.notation import MoveLike
+from ludolog.history import commands, damage, metadata
+from ludolog.history.history import Latest
+from ludolog.history.metadata import Header
 from ludolog.names import check_name
-from ludolog.projections.endings import after_ruling
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
-from ludolog.projections.setup import DealerName, check_seat
-from ludolog.projections.typed_deals import typed_deals
+from ludolog.projections.setup import DealerName, check_seat, plain_int
 from ludolog.records.texts import read_text
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.storage.rows import ROOT
 from ludolog.store import viewing
 from ludolog.store.branch import Branch, Terms
+from ludolog.store.keys import spelled
 from ludolog.store.seat import Grant, Seat
 from ludolog.store.subscriptions import Subscriber
 from ludolog.store.viewing import HOST
 
 T = TypeVar("T")
-
-_MOST_NEW_MOVES = 1000
 
 
 class Game:
@@ -50,16 +46,17 @@ class Game:
 
     def __init__(self, branch: Branch, latest: Latest) -> None:
         self._branch = branch
-        self._rules, self._options = latest.history.rules, latest.history.options
+        self._history = latest.history
         self._names = latest.header, latest.known_branch_name(branch.id) or f"#{branch.id}"
 
     def __repr__(self) -> str:
         return f"<Game {self._names[0].name}:{self._names[1]}>"
 
-    def _refresh_names(self) -> None:
+    def _names_now(self) -> tuple[Header, str]:
         with suppress(LudologError):  # a closed store's handles keep their last names
             latest = self._branch.latest()
-            self._names = latest.header, latest.branch_name(self._branch.id)
+            self._names = latest.header, latest.known_branch_name(self._branch.id) or self._names[1]
+        return self._names
 
     @property
     def id(self) -> int:
@@ -68,29 +65,24 @@ class Game:
 
     @property
     def name(self) -> str:
-        self._refresh_names()
-        return self._names[0].name
+        return self._names_now()[0].name
 
     @property
     def branch_name(self) -> str:
-        if self._branch.id != ROOT:
-            self._refresh_names()
-        return self._names[1]
+        return (self._names if self._branch.id == ROOT else self._names_now())[1]
 
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
-        with suppress(StorageError, CorruptLog):
-            self._names = self._branch.latest().header, self._names[1]
-        return self._names[0].players
+        return self._names_now()[0].players
 
     @property
     def rules(self) -> AnyRules:
-        return self._rules
+        return self._history.rules
 
     @property
     def options(self) -> Options:
-        return self._options
+        return self._history.options
 
     @property
     def dealer(self) -> DealerName:
@@ -121,43 +113,10 @@ class Game:
 
         With `event`, they are those of the line that leads to it.
         """
-        start = 0 if start is None else start
-        try:
-            latest, tip = self._branch.locate(event=event)
-            first = latest.earlier(tip, start)
-            last = tip if stop is None else latest.earlier(tip, stop)
-        except CorruptLog:
-            if event is not None:
-                raise
-            return self._up_to_damage(start, stop)
-        return self._replay(latest, first, last, stop, event is None)
-
-    def _replay(
-        self, latest: Latest, first: Point, last: Point, stop: int | None, recover: bool
-    ) -> Iterator[Position]:
-        ply = first.row.ply
-        if ply > last.row.ply:
-            return
-        try:
-            for position in latest.history.plies(latest.setup(last.head), first.row, last.row):
-                yield position
-                ply += 1
-            yield latest.position(last)
-        except CorruptLog:
-            if not recover:
-                raise
-            yield from self._up_to_damage(ply, stop)
-
-    def _up_to_damage(self, ply: int, stop: int | None) -> Iterator[Position]:
-        while stop is None or ply <= stop:
-            try:
-                position = self.at(ply)
-            except NotFound as error:  # a snapshot has carried the line past its damage
-                if stop is None and error.code == "no-such-ply":
-                    return
-                raise
-            yield position
-            ply += 1
+        latest, start = self._branch.latest(), 0 if start is None else plain_int(start)
+        if event is not None:
+            return latest.replay(damage.locate(latest, self._branch.id, None, event), start, stop)
+        return damage.replay(latest, self._branch.id, start, stop)
 
     def events(
         self,
@@ -176,7 +135,7 @@ class Game:
         history, setup = latest.history, latest.setup(tip.head)
         rows = latest.log.line(latest.log.row(ROOT), tip.row)
         for row, state in history.states(history.opening_state(), rows):
-            position = Position(setup, state, row.ply)
+            position = latest.position(tip) if row == tip.row else Position(setup, state, row.ply)
             total = reducer(total, viewing.event(history, row, HOST), position)
         return total
 
@@ -223,7 +182,7 @@ class Game:
         It may look anywhere. It writes as that seat, or with no seat as the host.
         """
         if seat is not None:
-            check_seat(seat, len(self._names[0].players))
+            seat = check_seat(seat, len(self._names[0].players))
         return Seat(self._branch, Viewer(seat, bool(reveal)), None)
 
     # Playing
@@ -240,7 +199,7 @@ class Game:
 
         `seat` may be left out when one is awaited. Raises BadNotation, IllegalMove or Conflict.
         """
-        return self._branch.play(move, Terms(seat, expect, key)).position
+        return self._branch.play(move, Terms(plain_int(seat), expect, key)).position
 
     def undo(
         self,
@@ -254,13 +213,18 @@ class Game:
 
         Raises UndoRefused, and undoes none, if there are too few.
         """
-        return self._branch.undo(steps, to, Terms(None, expect, key)).position
+        return self._branch.travel("undo", steps, to, Terms(None, expect, key)).position
 
     def redo(
-        self, steps: int = 1, *, expect: int | None = None, key: str | None = None
+        self,
+        steps: int = 1,
+        *,
+        to: int | None = None,
+        expect: int | None = None,
+        key: str | None = None,
     ) -> Position:
-        """Restore undone steps, unless something has been played since. Raises UndoRefused."""
-        return self._branch.redo(steps, Terms(None, expect, key)).position
+        """Restore undone steps, or those up to the ply `to`, unless play has gone on since."""
+        return self._branch.travel("redo", steps, to, Terms(None, expect, key)).position
 
     def branch(
         self,
@@ -289,14 +253,7 @@ class Game:
         key: str | None = None,
     ) -> Position:
         """End the game early, with the winning seats and one word of reason. `undo` reopens it."""
-        branch = self._branch
-
-        def work(transaction: Transaction) -> None:
-            final = after_ruling(transaction.position(branch.id), winners, reason)
-            commands.end(transaction, branch.id, final)
-
-        seats = list(map(quote, winners)) if isinstance(winners, Collection) else None
-        return branch.write(Terms(None, expect, key), ("!", quote(reason), seats), work).position
+        return self._branch.end(winners, reason, Terms(None, expect, key)).position
 
     # Correcting
 
@@ -318,30 +275,12 @@ class Game:
         deals stay as they were, unless one cannot and `redeal` lets the automatic dealer deal it.
         Raises IllegalMove, and writes nothing, for the first event that no longer fits.
         """
-        listed: Any = [moves] if isinstance(moves, str | Move | LegalMove | Mapping) else moves
-        if not isinstance(listed, list | tuple) or len(listed) > _MOST_NEW_MOVES:
-            message = f"Give a list of at most {_MOST_NEW_MOVES:,} moves, not {quote(moves)}."
-            raise BadOptions(message)
-        if type(count) is not int or not 0 <= count < 2**63 or not (count or listed):
-            message = (
-                f"count is how many steps to replace, or 0 to insert moves: not {quote(count)}."
-            )
-            raise BadOptions(message, code="bad-steps")
-        given = list(map(_with_seat, listed))
-        read = notation_for(self._rules.move_types).read
-        texts = [(seat, typed_deals(move) or str(read(move))) for seat, move in given]
-        branch = self._branch
-
-        def work(transaction: Transaction) -> None:
-            editing.amend(transaction, branch.id, given, ply, event, count, redeal=bool(redeal))
-
-        command = ("amend", quote(ply), quote(event), count, bool(redeal), *texts)
-        return branch.write(Terms(None, expect, key), command, work).position
+        terms = Terms(None, expect, key)
+        return self._branch.amend(moves, ply, event, count, redeal, terms).position
 
     def promote(self, *, expect: int | None = None, key: str | None = None) -> Position:
         """This branch and `main` trade lines and dealers. Gives the new position of `main`."""
-        work = partial(editing.promote, branch=self._branch.id)
-        return self._branch.write(Terms(None, expect, key), ("promote",), work).position
+        return self._branch.promote(Terms(None, expect, key)).position
 
     # Metadata, which may be changed and erased
 
@@ -352,7 +291,8 @@ class Game:
 
     def notes(self, *, event: int | None = None) -> list[Note]:
         """The notes on the current line, or on the line that leads to an event."""
-        return metadata_commands.notes(*self._branch.locate(event=event))
+        latest, tip = self._branch.locate(event=event)
+        return metadata.notes(latest.log, tip.row)
 
     def update(
         self,
@@ -390,28 +330,16 @@ class Game:
     ) -> None:
         """The note on move `at` (0 is the opening), an event, or the last move. None erases it."""
         note = read_text(text, "note")
-        work = partial(
-            metadata_commands.set_note, branch=self._branch.id, text=note, ply=at, event=event
-        )
-        command = ("note", quote(at), quote(event), note)
+        work = partial(commands.set_note, branch=self._branch.id, text=note, ply=at, event=event)
+        command = ("note", spelled(at), spelled(event), note)
         self._branch.write(Terms(None, expect, key), command, work)
 
     def rename_branch(
         self, name: str, *, expect: int | None = None, key: str | None = None
     ) -> None:
         """Rename this branch, unless it is `main`. Its handles follow."""
-        work = partial(
-            metadata_commands.rename_branch, branch=self._branch.id, name=check_name(name, "branch")
-        )
-        self._branch.write(Terms(None, expect, key), ("rename", name), work)
+        self._branch.rename(check_name(name, "branch"), Terms(None, expect, key))
 
     def delete_branch(self, *, expect: int | None = None, key: str | None = None) -> None:
         """Delete this branch, unless it is `main`. Its line stays in the tree, as abandoned."""
-        work = partial(metadata_commands.delete_branch, branch=self._branch.id)
-        self._branch.write(Terms(None, expect, key), ("delete",), work)
-
-
-def _with_seat(move: MoveLike | LegalMove) -> tuple[int | None, MoveLike]:
-    if isinstance(move, str) and (match := re.fullmatch("([0-9]{1,3}): (.*)", move)):
-        return int(match[1]), match[2]
-    return None, move.text if isinstance(move, LegalMove) else move
+        self._branch.rename(None, Terms(None, expect, key))

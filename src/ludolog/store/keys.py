@@ -1,16 +1,36 @@
 """Keys that make a repeated write take effect once."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 
 from ludolog.errors import BadOptions, Conflict, CorruptLog, quote
+from ludolog.events.moves import DEALER
 from ludolog.history.log import Log
 from ludolog.history.transaction import Receipt
+from ludolog.projections.setup import plain_int
 from ludolog.storage.backend import Backend
 from ludolog.storage.rows import Row
 
 MAX_KEY_LENGTH = 200
 #: The owner of the keys that are given to a Store.
 STORE = "store"
+
+
+def owner(game: int, seat: object) -> str:
+    """Keys belong to one seat of one game, or to its host."""
+    return f"{game}:{'host' if seat in (None, DEALER) else seat}"
+
+
+def spelled(value: object, limit: int = 60) -> str:
+    """An argument as a command's digest has it. Stored keys depend on this, so it never changes."""
+    value = plain_int(value)
+    if isinstance(value, int) and value.bit_length() > 160:
+        return "a huge number"
+    if isinstance(value, str):
+        return repr(value if len(value) <= limit else value[:limit] + "...")
+    if value is None or isinstance(value, int | float):
+        return repr(value)
+    return f"a value of type {type(value).__name__}"
 
 
 def receipt(key: object, owner: str, *command: object) -> Receipt | None:
@@ -33,6 +53,12 @@ def first_use(backend: Backend, key: str) -> Row | None:
             raise CorruptLog("The command that used this key is damaged. Run 'ludolog verify'.")
         return row
     return None
+
+
+def used_by(backend: Backend, game: int, seats: Iterable[object], key: str) -> Row | None:
+    """The row that has this key of one of these seats. The seat None is the host."""
+    receipts = (receipt(key, owner(game, seat)) for seat in seats)
+    return next(filter(None, (one and first_use(backend, one[0]) for one in receipts)), None)
 
 
 def reused(key: str) -> Conflict:

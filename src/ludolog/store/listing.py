@@ -6,13 +6,13 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, UnknownRules, quote
+from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, UnknownRules, quote
 from ludolog.history import caches, metadata
 from ludolog.history.history import History, ending_in
 from ludolog.names import composed
 from ludolog.projections.models import GameInfo, Result
 from ludolog.rules.registry import find_rules
-from ludolog.storage.backend import EVERY_GAME, GameFilter
+from ludolog.storage.backend import EVERY_GAME, GameFilter, game_ids
 from ludolog.storage.rows import ROOT, read_actors
 from ludolog.store.catalogue import Catalogue
 from ludolog.store.viewing import moment
@@ -85,7 +85,7 @@ def _describe(history: History) -> GameInfo:
         known.update(rules=made.rules, version=made.version, created=moment(log.row(ROOT).time))
         known.update(latest.header._asdict(), branches=len(metadata.branch_names(log)))
         if latest.head(ROOT).to_act is None:
-            with suppress(StorageError, CorruptLog):  # its rules may have been installed since
+            with suppress(LudologError):  # its rules may have been installed since
                 caches.fill(latest)
         head = latest.head(ROOT)
         known.update(ply=head.last.ply, revision=head.last.id, updated=moment(head.played.time))
@@ -121,7 +121,7 @@ def results(catalogue: Catalogue, only: GameFilter) -> list[Result]:
     if only == EVERY_GAME:
         rows = backend.results()
     else:
-        rows = [row for game in catalogue.ids(only) for row in backend.results(game)]
+        rows = [row for game in game_ids(backend, only) for row in backend.results(game)]
     if not all(row.is_intact for row in rows):
         message = "The results table is damaged. Verify the store, and rebuild its caches."
         raise CorruptLog(message, code="bad-cache")

@@ -1,6 +1,6 @@
 """Somebody's handle on a game. Who may see and do what is decided here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial, wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -17,19 +17,19 @@ from ludolog.errors import (
     quote,
 )
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, exporting, metadata_commands, recovery, takebacks
+from ludolog.history import commands, damage, metadata, takebacks, undoing
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.projections.diff import Diff, diff
 from ludolog.projections.endings import after_resignation
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note, Status
 from ludolog.projections.position import Position
-from ludolog.projections.setup import check_seat
+from ludolog.projections.setup import DealerName, check_seat, plain_int
 from ludolog.records.texts import TITLE
 from ludolog.rules.protocol import Viewer
 from ludolog.storage.rows import ROOT
-from ludolog.store import viewing
-from ludolog.store.branch import Branch, Outcome, Terms
+from ludolog.store import keys, viewing
+from ludolog.store.branch import Branch, Terms, Written
 from ludolog.store.subscriptions import Subscriber
 
 P = ParamSpec("P")
@@ -130,13 +130,11 @@ class Seat:
         # Undone lines show the future as branches do. No refusal may tell which events exist.
         if event is not None and self._grant is not None and not self._is_on_line(latest, event):
             self._require_open(latest, "see events off the current line")
-        return latest, recovery.locate(latest, self._branch.id, at, event)
+        return latest, damage.locate(latest, self._branch.id, at, event)
 
     def _is_on_line(self, latest: Latest, event: object) -> bool:
-        if type(event) is not int or event < ROOT:
-            return False
         tip = latest.log.row(latest.head(self._branch.id).event)
-        return latest.log.at_or_before(tip, event).id == event
+        return type(event := plain_int(event)) is int and latest.log.is_on_line(tip, event)
 
     def _hide_location(self, error: LudologError) -> None:
         if self._grant is not None:
@@ -173,7 +171,7 @@ class Seat:
         """The same person, looking as another seat or at another branch once the game is open."""
         latest, place = self._branch.latest(), self._branch
         if seat is not None:
-            check_seat(seat, latest.history.creation.seats)
+            seat = check_seat(seat, latest.history.creation.seats)
         viewer = Viewer(seat, bool(reveal))
         if self._grant is not None and viewer != self._grant.viewer:
             self._require_open(latest, "see other seats' secrets")
@@ -206,11 +204,11 @@ class Seat:
 
     def _after_write(self, key: str) -> tuple[Latest, Point]:
         writers = [self.number] if self._acts else []
-        for writer in [None, *writers] if self._grant is None else writers:
-            first = self._branch.keyed_row(writer, key)
-            if first is not None and first.branch == self._branch.id:
-                latest, head = self._branch.outcome_of(first)
-                return self._admitted(latest), latest.point(head)
+        writers = [None, *writers] if self._grant is None else writers
+        first = keys.used_by(self._branch.catalogue.backend, self._branch.game, writers, key)
+        if first is not None and first.branch == self._branch.id:
+            latest, head, _ = self._branch.written_at(first)
+            return self._admitted(latest), latest.point(head)
         message = f"You have made no write on this branch with the key {quote(key)}."
         raise NotFound(message, code="no-such-key")
 
@@ -246,7 +244,7 @@ class Seat:
         if not self._acts:
             return UndoRefused("A spectator cannot undo.", code="spectator")
         try:
-            commands.undo_target(latest, latest.head(self._branch.id), self.number)
+            undoing.undo_target(latest, latest.head(self._branch.id), self.number)
         except UndoRefused as refusal:
             return refusal
         return None
@@ -287,12 +285,11 @@ class Seat:
         return viewing.lines(self._latest("see other branches"), self._viewer)
 
     @_hiding_location
-    def notes(self, *, event: int | None = None) -> list[Note]:
-        """As `Game.notes`, once the game is open: a note may give a hand away."""
+    def notes(self, *, event: int | None = None, all_lines: bool = False) -> list[Note]:
+        """As `Game.notes`, or those of every line, once the game is open: one may name a hand."""
         latest = self._latest("read the notes")
-        return metadata_commands.notes(
-            latest, recovery.locate(latest, self._branch.id, None, event)
-        )
+        tip = None if all_lines else damage.locate(latest, self._branch.id, None, event).row
+        return metadata.notes(latest.log, tip)
 
     @property
     @_hiding_location
@@ -307,13 +304,15 @@ class Seat:
         latest = self._latest("export it")
         if seeds and self._grant is not None:
             raise Forbidden("Only the host may export the seeds.")
-        return exporting.export(latest, self._branch.id, self.tags, seeds, branches, at)
+        from ludolog.history import records  # the reader of records is slow to import
+
+        return records.export(latest, self._branch.id, self.tags, seeds, branches, at)
 
     # Writing
 
-    def _answer(self, outcome: Outcome) -> Status:
-        point = outcome.latest.point(outcome.head)
-        return viewing.status(outcome.latest, point, self._viewer, acts=True, labels=False)
+    def _answer(self, written: Written) -> Status:
+        point = written.latest.point(written.head)
+        return viewing.status(written.latest, point, self._viewer, acts=True, labels=False)
 
     @_hiding_location
     def play(
@@ -334,13 +333,20 @@ class Seat:
     ) -> Status:
         """Take back this seat's own last moves: never across a draw, a secret or the game's end."""
         terms = self._terms(expect, key, UndoRefused("A spectator cannot undo.", code="spectator"))
-        return self._answer(self._branch.undo(steps, to, terms))
+        return self._answer(self._branch.travel("undo", steps, to, terms))
 
     @_hiding_location
-    def redo(self, steps: int = 1, *, expect: int | None = None, key: str | None = None) -> Status:
+    def redo(
+        self,
+        steps: int = 1,
+        *,
+        to: int | None = None,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Status:
         """Restore moves that this seat itself undid."""
         terms = self._terms(expect, key, UndoRefused("A spectator cannot redo.", code="spectator"))
-        return self._answer(self._branch.redo(steps, terms))
+        return self._answer(self._branch.travel("redo", steps, to, terms))
 
     def _seat_terms(self, expect: int | None, key: str | None, doing: str) -> tuple[int, Terms]:
         terms = self._terms(
@@ -368,7 +374,7 @@ class Seat:
         """Ask the other seats to go back to a ply: by default, to before this seat's last move."""
         (seat, terms), branch = self._seat_terms(expect, key, "ask for a take-back"), self._branch
         work = partial(takebacks.request, branch=branch.id, seat=seat, to=to)
-        return self._answer(branch.write(terms, ("takeback", quote(to)), work))
+        return self._answer(branch.write(terms, ("takeback", keys.spelled(to)), work))
 
     @_hiding_location
     def answer_takeback(
@@ -376,7 +382,7 @@ class Seat:
     ) -> Status:
         """Answer the request with that id. One refusal ends it, and the last consent undoes."""
         (seat, terms), branch = self._seat_terms(expect, key, "answer a take-back"), self._branch
-        if type(request) is not int or type(accept) is not bool:
+        if type(request := plain_int(request)) is not int or type(accept) is not bool:
             raise BadOptions(
                 "An answer is the request's id and true or false, "
                 f"not {quote(request)} and {quote(accept)}."
@@ -384,7 +390,7 @@ class Seat:
         work = partial(
             takebacks.answer, branch=branch.id, seat=seat, request=request, accept=accept
         )
-        return self._answer(branch.write(terms, ("answer", quote(request), accept), work))
+        return self._answer(branch.write(terms, ("answer", keys.spelled(request), accept), work))
 
     @_hiding_location
     def branch(
@@ -394,12 +400,15 @@ class Seat:
         *,
         event: int | None = None,
         reshuffle: bool = False,
+        dealer: DealerName | None = None,
         expect: int | None = None,
         key: str | None = None,
     ) -> Status:
         """As `Game.branch`, once the game is open. Gives the new branch's status."""
         if self._grant is not None and self._grant.viewer.seat is None:
             raise Forbidden("A spectator cannot branch.", code="spectator")
+        if dealer is not None:
+            self._host_terms(expect, key, "choose a branch's dealer")
 
         def must_reshuffle(latest: Latest) -> bool:
             self._require_open(latest, "branch")
@@ -407,6 +416,44 @@ class Seat:
             return self._grant is not None and latest.head(ROOT).ending is not None
 
         terms = Terms(None if self._grant is None else self._grant.viewer.seat, expect, key)
-        made = self._branch.branch(name, at, event, reshuffle, None, terms, must_reshuffle)
+        made = self._branch.branch(name, at, event, reshuffle, dealer, terms, must_reshuffle)
         self._admitted(made.latest, "branch")
         return self._answer(made)
+
+    # The host's writes, for a frontend that wants a Status in answer
+
+    def _host_terms(self, expect: int | None, key: str | None, doing: str) -> Terms:
+        if self._grant is not None:
+            raise Forbidden(f"Only the host may {doing}.")
+        return Terms(None, expect, key)
+
+    def end(
+        self,
+        winners: Sequence[int] = (),
+        reason: str = "timeout",
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Status:
+        """As `Game.end`."""
+        terms = self._host_terms(expect, key, "end the game")
+        return self._answer(self._branch.end(winners, reason, terms))
+
+    def amend(
+        self,
+        moves: Sequence[MoveLike | LegalMove],
+        *,
+        ply: int | None = None,
+        event: int | None = None,
+        count: int = 1,
+        redeal: bool = False,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Status:
+        """As `Game.amend`."""
+        terms = self._host_terms(expect, key, "correct the game")
+        return self._answer(self._branch.amend(moves, ply, event, count, redeal, terms))
+
+    def promote(self, *, expect: int | None = None, key: str | None = None) -> Status:
+        """As `Game.promote`. Gives the status of `main`."""
+        return self._answer(self._branch.promote(self._host_terms(expect, key, "promote a branch")))

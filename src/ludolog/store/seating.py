@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import metadata
-from ludolog.storage.backend import GameFilter, Write
+from ludolog.storage.backend import GameFilter, Write, game_ids
 from ludolog.storage.rows import BOT, ROOT, TOKEN, Entry, link
 from ludolog.store import feed
 from ludolog.store.store import Store, catalogue_of
@@ -54,7 +54,7 @@ class Seating:
     def bot_games(self) -> dict[int, dict[int, str]]:
         """The bots of each game that has one, and an unfinished branch."""
         found = {}
-        for game in self._catalogue.ids(GameFilter(with_bots=True)):
+        for game in game_ids(self._backend, GameFilter(with_bots=True)):
             with suppress(CorruptLog, NotFound):
                 found[game] = self.bots(game)
         return found

@@ -9,15 +9,23 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, quote
-from ludolog.history import caches, payloads
-from ludolog.names import MAIN, check_name
+from ludolog.history import caches, metadata, payloads
+from ludolog.history.history import History
+from ludolog.names import MAIN, check_name, is_name
 from ludolog.projections.models import Change, GameInfo, Result, Verification
-from ludolog.projections.setup import DealerName, Players, read_setup, with_seats_shuffled
+from ludolog.projections.setup import (
+    DealerName,
+    Players,
+    plain_int,
+    read_setup,
+    with_seats_shuffled,
+)
 from ludolog.records.texts import check_tag_count, read_tags
 from ludolog.rules.protocol import AnyRules, Options
 from ludolog.rules.registry import as_rules, find_rules
 from ludolog.storage import is_url, open_backend
-from ludolog.storage.rows import ROOT
+from ludolog.storage.backend import game_ids
+from ludolog.storage.rows import BRANCH, BRANCH_NAME, FORMER_NAME, NAME, PROMOTE, ROOT, Row
 from ludolog.store import deleting, keys, listing
 from ludolog.store.branch import Branch, Terms, check_limit
 from ludolog.store.catalogue import Catalogue, NewGame
@@ -59,8 +67,7 @@ def open(
     )
     try:
         catalogue = Catalogue(backend, own, snapshot_every, timeout)
-        with suppress(CorruptLog):  # the sound games still open
-            _fill_caches(catalogue)
+        _fill_caches(catalogue)
         return Store(catalogue)
     except BaseException:
         backend.close()
@@ -86,11 +93,10 @@ def _check_seconds(seconds: object, name: str) -> None:
 
 
 def _fill_caches(catalogue: Catalogue) -> None:
-    if catalogue.backend.needs_rebuild():
-        with suppress(StorageError):  # the next program to open the store goes on with it
-            for game in catalogue.ids():
-                with suppress(CorruptLog, NotFound):
-                    caches.fill(catalogue.read_afresh(game).latest())
+    # If this fails, the sound games still open, and the next program to open the store goes on.
+    with suppress(StorageError, CorruptLog):
+        if catalogue.backend.needs_rebuild():
+            caches.fill_all(catalogue.backend, catalogue.read_afresh)
             catalogue.backend.rebuilt()
 
 
@@ -151,7 +157,13 @@ class Store:
             check_name(name, "game")
         tagged = {n: text for n, text in read_tags({} if tags is None else tags).items() if text}
         check_tag_count(len(tagged))
-        made = (setup.rules.name, name, *setup.players, seed, payloads.options_json(setup))
+        made = (
+            setup.rules.name,
+            name,
+            *setup.players,
+            plain_int(seed),
+            payloads.options_json(setup),
+        )
         added = (sorted(tagged.items()), bool(shuffle_seats)) if tagged or shuffle_seats else ()
         pinned = [setup.rules.version] if isinstance(rules, str) and "@" in rules else []
         asked = (*made, setup.dealer.manual, *added, *pinned)
@@ -204,7 +216,7 @@ class Store:
         """Rename a game, and erase its old name. Its handles, tokens and bots follow."""
         catalogue = self._catalogue
         # A retry is known by its key alone, since the old name is gone.
-        command = ("rename", quote(name, limit=300), check_name(new_name, "game"))
+        command = ("rename", keys.spelled(name, 300), check_name(new_name, "game"))
         if not catalogue.made_by(keys.receipt(key, keys.STORE, MAIN, *command)):
             main = Branch(catalogue, catalogue.id_of(name), ROOT)
             main.update(new_name, None, None, Terms(None, expect, key, of_store=True), command)
@@ -212,24 +224,50 @@ class Store:
     def delete(self, name: str | int, *, expect: int | None = None, key: str | None = None) -> None:
         """Erase a game whole. Its name is free again, and its id is never reused."""
         catalogue = self._catalogue
-        receipt = keys.receipt(key, keys.STORE, "delete", quote(name, limit=300))
+        receipt = keys.receipt(key, keys.STORE, "delete", keys.spelled(name, 300))
         if not catalogue.made_by(receipt):
             deleting.delete(catalogue, catalogue.id_of(name), expect, receipt)
 
     # Finding games
 
     def game(self, name: str | int, branch: str = MAIN, *, key: str | None = None) -> Game:
-        """A handle on a stored game, by its name or its id. Raises NotFound, or UnknownRules.
+        """A handle on a stored game, by its name or its id. Raises NotFound.
 
-        To retry a branch's renaming or deletion, give its `key`: the old name then still finds it.
+        Before a write that may be a retry, give its `key`. The names then find the game and the
+        branch that the key was first used on, even if those have been renamed since.
         """
-        game = self._catalogue.id_of(name)
-        if key is not None:
-            main = Branch(self._catalogue, game, ROOT)
-            latest, first = main.latest(), main.keyed_row(None, key)
-            if first and first.branch != ROOT and latest.find_branch(branch) is None:
-                return Game(main._replace(id=first.branch), latest)
+        if key is None:
+            return self._handle(self._catalogue.id_of(name), branch)
+        game = self._first_addressed(name, key)
+        first, latest = self._keyed_row(game, key), self._catalogue.history(game).latest()
+        if first is not None and branch != MAIN and is_name(branch):
+            said = payloads.read(first) if first.kind in (BRANCH, PROMOTE) else {}
+            own = said.get("source", first.branch)
+            formers = self._catalogue.backend.find(
+                FORMER_NAME, metadata.former(branch, BRANCH_NAME), game
+            )
+            is_renamed = any(latest.log.row(int(one.key)).branch == own for one in formers)
+            if own != ROOT and (is_renamed or latest.find_branch(branch) is None):
+                return Game(Branch(self._catalogue, game, own), latest)
         return self._handle(game, branch)
+
+    def _keyed_row(self, game: int, key: str) -> Row | None:
+        seats = self._catalogue.history(game).creation.seats
+        return keys.used_by(self._catalogue.backend, game, [None, *range(seats)], key)
+
+    def _first_addressed(self, name: str | int, key: str) -> int:
+        """The game that had this name when the key was used on it, or else the one that has it."""
+        catalogue, backend = self._catalogue, self._catalogue.backend
+        keys.receipt(key, keys.STORE)  # which checks it
+        if is_name(name):
+            for entry in backend.find(FORMER_NAME, metadata.former(name, NAME)):
+                first = entry.is_intact and self._keyed_row(entry.game, key)
+                if first and first.id <= int(entry.key):
+                    return entry.game
+            if deleting.had_key(backend, name, key):
+                message = f"The game {quote(name)} that this key was used on has been deleted."
+                raise NotFound(message, code="no-such-game")
+        return catalogue.id_of(name)
 
     def _handle(self, game: int, branch: str) -> Game:
         latest = self._catalogue.history(game).latest()
@@ -254,9 +292,11 @@ class Store:
         """
         catalogue, limit = self._catalogue, check_limit(limit)
         only = listing.read_filter(catalogue, player, awaiting, over, rules, tags, updated_before)
-        if after is not None and (type(after) is not int or not 0 <= after < 2**62):
+        if after is not None and (
+            type(after := plain_int(after)) is not int or not 0 <= after < 2**62
+        ):
             raise BadOptions(f"after is a game's id, not {quote(after)}.", code="bad-filter")
-        ids = catalogue.ids(only, after, limit, falling=bool(newest_first))
+        ids = game_ids(catalogue.backend, only, after, limit, falling=bool(newest_first))
         return list(islice(listing.games(catalogue, only, ids), limit))
 
     def results(self, *, player: str | None = None, rules: str | None = None) -> list[Result]:
@@ -303,7 +343,7 @@ class Store:
             if not changes:
                 await asyncio.sleep(_STREAM_PAUSE)
 
-    # Care
+    # Looking after the store
 
     def verify(
         self,
@@ -317,10 +357,16 @@ class Store:
         `rebuild` writes the caches anew. `accept_results` does so too, and also records the results
         that changed rules now give. `progress(done, total)` is called with counts of events.
         """
-        from ludolog.store.care import verify
+        from ludolog.repair.verify import verify
 
         rebuild, accept = bool(rebuild or accept_results), bool(accept_results)
-        return verify(self._catalogue, progress, rebuild=rebuild, accept=accept)
+        catalogue = self._catalogue
+
+        def read(game: int) -> History:
+            catalogue.forget(game)  # so that its handles too see what is found or mended
+            return catalogue.read_afresh(game)
+
+        return verify(catalogue.backend, read, progress, rebuild=rebuild, accept=accept)
 
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""
@@ -328,7 +374,7 @@ class Store:
 
 
 def _imported(record: "CheckedRecord", name: str | None) -> NewGame:
-    from ludolog.history.importing import store_record
+    from ludolog.history.records import store_record
 
     return NewGame(
         record.branches[0].setup, name, record.tags, partial(store_record, record=record)

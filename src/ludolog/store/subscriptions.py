@@ -43,9 +43,9 @@ class Subscriptions:
         found = self._by_game.get(game)
         return list(found.values()) if found else []
 
-    def post(self, news: list[tuple[Subscriber, Change]]) -> None:
+    def post(self, subscriber: Subscriber, change: Change) -> None:
         """Queue a commit's news. The caller holds the game's write lock, which keeps the order."""
-        self._queue.extend(news)
+        self._queue.append((subscriber, change))
 
     def deliver(self) -> None:
         # One thread delivers at a time. A subscriber that writes only lengthens the queue.

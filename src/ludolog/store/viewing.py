@@ -7,15 +7,28 @@ from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, UndoRefused, UnknownRules, quote
 from ludolog.events.moves import DEALER, Deal, Dealt
-from ludolog.history import commands, heads, payloads, tree
+from ludolog.history import heads, payloads, tree, undoing
 from ludolog.history.heads import Head
 from ludolog.history.history import History, Latest, Point
+from ludolog.history.log import Log
 from ludolog.names import MAIN
 from ludolog.projections import labels as words
 from ludolog.projections.models import BranchInfo, Change, Event, Line, Status, Takeback
 from ludolog.projections.position import Position
+from ludolog.projections.setup import plain_int
 from ludolog.rules.protocol import Viewer
-from ludolog.storage.rows import ALSO, AUTO, DEAL, EVENTS, FOLLOW, MOVE, ROOT, Row
+from ludolog.storage.rows import (
+    AMEND,
+    BRANCH,
+    CREATE,
+    EVENTS,
+    FOLLOW,
+    MOVES,
+    PROMOTE,
+    REDO,
+    ROOT,
+    Row,
+)
 
 HOST = Viewer(everything=True)
 
@@ -28,7 +41,7 @@ def status(latest: Latest, point: Point, viewer: Viewer, *, acts: bool, labels: 
     """`acts` is whether the asker may write: as the viewer's seat, or with none as the host."""
     position, head, seat = latest.position(point), point.head, viewer.seat
     view = position.view(seat, reveal=viewer.everything)
-    request = head.requests["takeback"]
+    request = head.facts.get("takeback")
     return Status(
         game=latest.header.name,
         branch=latest.branch_name(head.branch),
@@ -43,10 +56,8 @@ def status(latest: Latest, point: Point, viewer: Viewer, *, acts: bool, labels: 
         view=view,
         moves=[] if seat is None else words.legal_moves(position, seat, labels=labels, view=view),
         event=point.row.id,
-        can_undo=acts and _can(commands.undo_target, latest, head, seat),
-        can_redo=acts
-        and head.undone is not None
-        and _can(commands.redo_target, latest, head, seat),
+        can_undo=acts and _can(undoing.undo_target, latest, head, seat),
+        can_redo=acts and head.undone is not None and _can(undoing.redo_target, latest, head, seat),
         ending=position.ending,
         takeback=request and Takeback(**request),
         score_sheet=words.score_sheet(position, view) if labels else None,
@@ -65,6 +76,7 @@ def _can(target: Any, latest: Latest, head: Head, seat: int | None) -> bool:
 def event(history: History, row: Row, viewer: Viewer, label: str | None = None) -> Event:
     told = history.event(row)
     fields: dict[str, Any] = {"id": row.id, "ply": row.ply, "label": label}
+    fields.update(time=moment(row.time), origin=payloads.split_origin(row)[0])
     if isinstance(told, Dealt):
         seen = words.is_seen(told, viewer)
         text, move = (str(told), Deal(told.piece).to_json()) if seen else ("deal ?", None)
@@ -76,7 +88,7 @@ def event(history: History, row: Row, viewer: Viewer, label: str | None = None) 
 
 def events(latest: Latest, upto: Point, viewer: Viewer, start: int, *, labels: bool) -> list[Event]:
     history, log = latest.history, latest.log
-    if type(start) is not int or start < 0:
+    if type(start := plain_int(start)) is not int or start < 0:
         raise BadOptions(f"start is a ply, not {quote(start)}.")
     after = log.at_ply(upto.row, start - 1) if start else log.row(ROOT)
     rows = log.line(after, upto.row)
@@ -96,27 +108,40 @@ def changes(latest: Latest, given: Iterable[list[Row]], viewer: Viewer) -> Itera
     history, log = latest.history, latest.log
     at: tuple[int, Position] | None = None
     for command in given:
-        first, last, to_act = command[0], command[-1], None
-        with suppress(CorruptLog):  # the rules may have changed, and the events can still be told
-            setup = history.setup(ROOT, latest.header.players)
-            if at is not None and first.kind in EVENTS and first.parent == at[0]:
-                *_, (_, state) = history.states(at[1].state, command)
-                at = last.id, Position(setup, state, last.ply)
-            elif at is None or at[0] != last.head:
-                at = last.head, history.position(setup, log.row(last.head))
-            to_act = () if heads.as_of(log, last, ROOT).ending else at[1].to_act
+        first, last = command[0], command[-1]
+        setup = history.setup(ROOT, latest.header.players)
+        if at is not None and first.kind in EVENTS and first.parent == at[0]:
+            added = (row for row in command if row.kind in EVENTS)
+            *_, (_, state) = history.states(at[1].state, added)
+            at = last.head, Position(setup, state, last.ply)
+        elif at is None or at[0] != last.head:
+            at = last.head, history.position(setup, log.row(last.head))
+        to_act = () if heads.as_of(log, last, ROOT).ending else at[1].to_act
         yield change(latest, command, viewer, to_act)
+
+
+def _base(log: Log, first: Row) -> int:
+    """The last event that a command leaves on its branch's line, from the command's first row."""
+    if first.kind in (CREATE, BRANCH):  # a follower of a new branch has none of its line yet
+        return ROOT
+    if first.kind in (PROMOTE, FOLLOW):
+        return int(payloads.read(first)["base" if first.kind == PROMOTE else "after"])
+    if first.kind == REDO:
+        return log.row(log.backend.newest(log.game, first.branch, 0, first.id - 1) or ROOT).head
+    return first.parent
 
 
 def change(
     latest: Latest, command: list[Row], viewer: Viewer, to_act: Any, cursor: str | None = None
 ) -> Change:
     history, log, first, last = latest.history, latest.log, command[0], command[-1]
-    rows = [row for row in command if row.kind in (MOVE, DEAL, ALSO, AUTO)]
+    base = _base(log, first)
+    rows = [*log.line(log.row(base), log.row(first.parent))] if base < first.parent else []
+    rows += (row for row in command if row.kind in EVENTS and row.id != ROOT)
     kind: Any = first.kind
     if kind == FOLLOW:
-        rows[:0] = log.line(log.row(payloads.read(first)["after"]), log.row(first.parent))
-        kind = MOVE if rows[0].kind == MOVE else DEAL
+        kind = "move" if rows[0].kind in MOVES else "deal"
+    behind = payloads.read(first).get("behind", ()) if kind == AMEND and viewer == HOST else ()
     told = []
     with suppress(UnknownRules):  # the feed goes on past a game whose rules are not installed
         told = [event(history, row, viewer) for row in rows]
@@ -125,6 +150,7 @@ def change(
         kind=kind,
         seat=first.seat,
         ply=last.ply,
+        base=base,
         events=told,
         time=moment(first.time),
         game=latest.header.name,
@@ -133,28 +159,23 @@ def change(
         head=last.head,
         to_act=to_act,
         is_over=None if to_act is None else not to_act,
+        left_behind=list(filter(None, map(latest.known_branch_name, behind))),
         cursor=cursor,
     )
 
 
 def deletion(row: Row, cursor: str | None = None) -> Change:
     """All that is left of a deleted game."""
-    return Change(
-        revision=row.id,
-        kind="delete",
-        seat=None,
-        ply=row.ply,
-        events=[],
-        time=moment(row.time),
-        game_id=row.game,
-        cursor=cursor,
-    )
+    known = {"revision": row.id, "time": moment(row.time), "game_id": row.game, "cursor": cursor}
+    empty = {"kind": "delete", "ply": 0, "base": 0, "events": [], "left_behind": []}
+    return Change.model_validate(dict.fromkeys(Change.model_fields) | empty | known)
 
 
 def branches(latest: Latest) -> list[BranchInfo]:
     def describe(name: str, head: Head) -> BranchInfo:
-        manual, _ = payloads.read_dealing(latest.log.row(head.dealing))
+        manual, _ = payloads.read_dealer(latest.log.row(head.dealer))
         return BranchInfo(
+            id=head.branch,
             name=name,
             ply=head.last.ply,
             revision=head.last.id,

@@ -1,11 +1,14 @@
-"""Reaching the sound past of a damaged game. Ordinary reads come here only after they fail."""
+"""Reading a damaged game as far as it is sound. Ordinary reads come here only after they fail."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
-from ludolog.errors import CorruptLog
+from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import heads
 from ludolog.history.history import Latest, Point
 from ludolog.history.log import Log
+from ludolog.projections.position import Position
+from ludolog.projections.setup import plain_int
 from ludolog.storage.rows import EVENTS, ROOT, Row
 
 
@@ -15,6 +18,31 @@ def locate(latest: Latest, branch: int, ply: object = None, event: object = None
         return latest.point(latest.head(branch), ply, event)
     except CorruptLog as error:
         return _before_damage(latest, branch, ply, event, error)
+
+
+def replay(latest: Latest, branch: int, start: int, stop: int | None) -> Iterator[Position]:
+    """The positions of a branch from a ply on. It raises CorruptLog only on reaching the damage."""
+    positions = None
+    with suppress(CorruptLog):  # a ply that is not there is refused now, and not at the first step
+        positions = latest.replay(latest.point(latest.head(branch)), start, stop)
+    return _replay(latest, branch, positions, start, stop)
+
+
+def _replay(
+    latest: Latest, branch: int, positions: Iterator[Position] | None, ply: int, stop: int | None
+) -> Iterator[Position]:
+    if positions is not None:
+        with suppress(CorruptLog):
+            for position in positions:
+                yield position
+                ply += 1
+            return
+    while stop is None or ply <= stop:
+        try:
+            yield latest.position(locate(latest, branch, ply))
+        except NotFound:  # a snapshot has carried the line past its damage, to its end
+            return
+        ply += 1
 
 
 def _before_damage(
@@ -29,7 +57,7 @@ def _before_damage(
         sure = log.plies_kept(head.last, latest.tail.id)
     if event is not None:
         return latest.point(head, ply, event)
-    if type(ply) is not int or not 0 <= ply <= sure:
+    if type(ply := plain_int(ply)) is not int or not 0 <= ply <= sure:
         raise error
     try:
         row = log.at_ply(log.row(head.event), ply)
@@ -47,11 +75,9 @@ def _before_damage(
 
 def _parent_of_damaged(log: Log, bad: int) -> Row | None:
     """The event that a damaged move or deal followed. None if it cannot be told."""
-    reached = 0
-    tips: dict[int, int] = {}
-    with suppress(CorruptLog):
-        for row in log.rows(ROOT, bad):
-            tips[row.branch], reached = row.head, row.id
+    reached, tips = 0, dict[int, int]()
+    for row in log.sound_prefix(bad):
+        tips[row.branch], reached = row.head, row.id
     claims = log.claims(bad, bad)
     # A bad checksum fails the next row too, whose parent may be the one that is really hurt.
     if reached == bad - 2 and claims and claims[0].parent == bad - 1:
@@ -73,16 +99,13 @@ def _before_gap(log: Log, tip: int, bad: int) -> Row | None:
     """
     by_depth: dict[int, Row | None] = {}
     reached = 0
-    with suppress(CorruptLog):
-        for row in log.rows(ROOT, bad):
-            reached = row.id
-            if row.kind in EVENTS:
-                by_depth[row.depth] = None if row.depth in by_depth else row
+    for row in log.sound_prefix(bad):
+        reached = row.id
+        if row.kind in EVENTS:
+            by_depth[row.depth] = None if row.depth in by_depth else row
     lowest = None
-    with suppress(CorruptLog):
-        while tip > bad:
-            lowest = log.row(tip)
-            tip = lowest.parent
+    while tip > bad and (later := log.intact(tip, tip).get(tip)) and later.parent < tip:
+        lowest, tip = later, later.parent
     if lowest is None or lowest.parent <= reached:
         return None
     depth = lowest.depth - 1 - (lowest.parent - reached)

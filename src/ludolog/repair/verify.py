@@ -1,4 +1,4 @@
-"""Checking one game, from its checksums up to its rules."""
+"""Checking a store, from its checksums up to its games' rules, and rebuilding its caches."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,15 +14,16 @@ from ludolog.errors import (
     quote,
 )
 from ludolog.events.moves import Deal, Dealt
-from ludolog.history import heads, metadata, results
+from ludolog.history import caches, heads, metadata
 from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.history import History, Latest, with_ending
-from ludolog.projections.models import Finding
+from ludolog.projections.models import Finding, Verification
 from ludolog.projections.position import Position, admit, advance
-from ludolog.storage.backend import UNREADABLE, Write
+from ludolog.storage.backend import UNREADABLE, Backend, Write, check_writable, game_ids
 from ludolog.storage.rows import (
     END,
     EVENTS,
+    HEAD,
     KINDS_OF_ENTRY,
     ROOT,
     Entry,
@@ -36,7 +37,70 @@ from ludolog.storage.rows import (
 _CHUNK = 500
 
 
-class GameCheck:
+def verify(
+    backend: Backend,
+    read: Callable[[int], History],
+    progress: Callable[[int, int], object] | None = None,
+    *,
+    rebuild: bool = False,
+    accept: bool = False,
+) -> Verification:
+    """It reports damage, and never raises for it. `read` gives a game with nothing cached."""
+    if rebuild:
+        check_writable(backend)
+    problems, notes = list[Finding](), list[Finding]()
+
+    @contextmanager
+    def blaming_file() -> Iterator[None]:
+        try:
+            yield
+        except (CorruptLog, StorageError) as error:
+            if error.code not in UNREADABLE:
+                raise
+            if not any(problem.code == "corrupt-file" for problem in problems):
+                problems.append(Finding(game=None, code="corrupt-file", message=error.message))
+
+    with blaming_file():
+        for code, message in backend.check(repair=rebuild):
+            is_repaired = code == "rebuilt" or (rebuild and code == "bad-cache")
+            finding = Finding(game=None, code=code, message=message)
+            (notes if is_repaired else problems).append(finding)
+    # Writing to a file with damaged pages could spread the damage.
+    rebuild = rebuild and not any(problem.code == "corrupt-file" for problem in problems)
+
+    games: list[int] = []
+    done = total = 0
+    with blaming_file():
+        games.extend(game_ids(backend))
+        total = backend.count_rows()
+
+    def tick(rows: int) -> None:
+        nonlocal done, total
+        done += rows
+        total = max(done, total)
+        if progress:
+            progress(done, total)
+
+    for game in games:
+        check = _GameCheck(read(game), tick, rebuild=rebuild, accept=accept and rebuild)
+        check.run()
+        problems += check.problems
+        notes += check.notes
+    if progress:
+        progress(total, total)
+    if any(problem.game and problem.code == "corrupt-log" for problem in problems):
+        # The feed cannot match a damaged game, and that is no second fault.
+        problems = [problem for problem in problems if problem.code != "bad-feed"]
+    return Verification(
+        sqlite_version=backend.version,
+        games=len(games),
+        events=total,
+        problems=problems,
+        notes=notes,
+    )
+
+
+class _GameCheck:
     """One pass over a game's rows, in the order of writing and in constant memory.
 
     With `rebuild`, the game's caches are written anew. Results that the installed rules would
@@ -74,12 +138,13 @@ class GameCheck:
                     return self._check_caches(latest, names, *stored)
         except NotFound:
             return None  # it has been deleted meanwhile
-        except CorruptLog as error:
-            self.problems.append(self._finding(error.code, error.message, error.event))
-        except StorageError as error:
-            if error.code not in UNREADABLE:
+        except (CorruptLog, StorageError) as error:
+            if isinstance(error, CorruptLog):
+                self.problems.append(self._finding(error.code, error.message, error.event))
+            elif error.code in UNREADABLE:
+                self.problems.append(self._finding("corrupt-log", error.message))
+            else:
                 raise
-            self.problems.append(self._finding("corrupt-log", error.message))
 
     def _recorded(self) -> list[ResultRow] | None:
         """None if the table cannot be read, which is a fault of the file and not of this game."""
@@ -122,14 +187,14 @@ class GameCheck:
                 before = self._heads.get(row.branch)
                 if row.kind in EVENTS and row.parent != (before.event if before else 0):
                     raise log.damaged(row.id, "does not follow from the events before it")
-                if self._can_replay and row.kind not in (*NOT_PLAY, END):
+                if self._can_replay and row.kind not in (*NOT_PLAY, END, HEAD):
                     with self._blaming_rules(row):
                         position = self._positions[row.branch] = self._replay(latest, row)
                     if row.kind in EVENTS and row.id != ROOT:
                         remade += self._check_snapshot(row, position.state, stored.get(row.id))
-                dealing = heads.dealing_after(row, before.dealing if before else row.branch)
+                dealer = heads.dealer_after(row, before.dealer if before else row.branch)
                 played = before.played if before and row.kind in NOT_PLAY else row
-                self._heads[row.branch] = Head(row, played, dealing)
+                self._heads[row.branch] = Head(row, played, dealer)
             if remade:
                 log.backend.save_caches(Write(log.game, log.tail(), snapshots=remade))
             self._tick(last - first + 1)
@@ -263,7 +328,7 @@ class GameCheck:
         if stored.ending:
             position = with_ending(position, self._log.row(stored.ending))
         head = stored._replace(to_act=write_actors(position.to_act))
-        now = results.expected(game, branch, head, position)
+        now = caches.results(game, branch, head, position)
         if _scores(recorded) <= _scores(now) and not (now and stored.to_act and not recorded):
             return head, now
         what = f"{quote(f'{game}:{branch}', limit=200)} was {_told(recorded)}"
@@ -278,7 +343,7 @@ class GameCheck:
 
 def _holds(row: ResultRow, head: Head) -> bool:
     """Was this result recorded for the branch as it now stands?"""
-    return row.is_intact and (row.plies, row.ended) == (head.last.ply, head.played.time)
+    return row.is_intact and (row.plies, row.ended) == (head.last.ply, head.ended)
 
 
 def _scores(rows: list[ResultRow]) -> set[tuple[int, int, int]]:

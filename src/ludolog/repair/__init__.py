@@ -1,0 +1,1 @@
+"""Verify, rebuild, restore and salvage: all that runs only when a person asks for it."""
