@@ -62,7 +62,7 @@ class Head(NamedTuple):
 
     @property
     def facts(self) -> dict[str, Any]:
-        """The open `takeback`, and the seats that have `asked` for one, up to the ply `asked_at`."""
+        """The open `takeback`, the seats that have `asked` for one, and at which ply."""
         found = payloads.read(self.last) if self.last.kind in _STATING else {}
         return {name: found[name] for name in _FACTS if name in found}
 

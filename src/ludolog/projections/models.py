@@ -126,7 +126,7 @@ class Change(Model):
 
 
 class GameInfo(Model):
-    """A stored game and its main branch. All but `id` and `name` may be unknown if it is damaged."""
+    """A stored game and its main branch. If it is damaged, only `id` and `name` are sure."""
 
     name: str
     rules: str | None = None

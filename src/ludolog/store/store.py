@@ -292,9 +292,8 @@ class Store:
         """
         catalogue, limit = self._catalogue, check_limit(limit)
         only = listing.read_filter(catalogue, player, awaiting, over, rules, tags, updated_before)
-        if after is not None and (
-            type(after := plain_int(after)) is not int or not 0 <= after < 2**62
-        ):
+        after = plain_int(after)
+        if after is not None and (type(after) is not int or not 0 <= after < 2**62):
             raise BadOptions(f"after is a game's id, not {quote(after)}.", code="bad-filter")
         ids = game_ids(catalogue.backend, only, after, limit, falling=bool(newest_first))
         return list(islice(listing.games(catalogue, only, ids), limit))
