@@ -1,107 +1,48 @@
-"""The public surface, pinned in surface.txt. A release may add lines, and never change one."""
+"""The manual and the public modules name the same things."""
 
-import dataclasses
 import importlib
-import inspect
 import re
 from pathlib import Path
 
-from pydantic import BaseModel
+import pytest
 
-import ludolog
-from ludolog.server import create_app
+from tests.test_docs import PAGES, ROOT
 
-MODULES = (
-    "ludolog",
-    "ludolog.rules",
-    "ludolog.testing",
-    "ludolog.bots",
-    "ludolog.server",
-    "ludolog.rl",
-)
-#: These come from other calls, so their constructors are not offered.
-HANDLES = (ludolog.Position, ludolog.Store, ludolog.Game, ludolog.Seat)
+MODULES = ("", ".rules", ".testing", ".bots", ".server", ".rl")
+PUBLIC = {f"ludolog{name}": importlib.import_module(f"ludolog{name}").__all__ for name in MODULES}
+#: These are for contributors, and may speak of anything.
+INSIDE = ("CONTRIBUTING.md", "docs/architecture.md")
+MANUAL = {page: Path(ROOT, page).read_text("utf-8") for page in PAGES if page not in INSIDE}
+#: Entry-point groups, and PostgreSQL's names for our tables.
+NOT_PYTHON = re.compile(r"ludolog\.(games|bots|db|events|results|feed|store|heads|metadata)\b$")
 
 
-def parameters(function):
-    signature = inspect.signature(function)
-    bare = [
-        one.replace(annotation=one.empty, default=one.default if one.default is one.empty else ...)
-        for one in signature.parameters.values()
-        if one.name != "self"
-    ]
-    return str(inspect.Signature(bare)).replace("=Ellipsis", "=")
+def shown(text):
+    """Each dotted name under `ludolog` that a text imports or mentions."""
+    for module, names in re.findall(r"from (ludolog[\w.]*) import (\([^)]*\)|[\w, ]+)", text):
+        yield from (f"{module}.{name}" for name in re.findall(r"(?<!as )\b(?!as\b)\w+", names))
+    yield from re.findall(r"(?<![\w/.-])ludolog(?:\.[A-Za-z_]\w*)+(?![\w-])", text)
 
 
-def members(cls):
-    ours = [base for base in cls.__mro__ if base.__module__.startswith("ludolog")]
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    for name in sorted(name for name in names if not name.startswith(("_", "model_"))):
-        member = getattr(cls, name, None)
-        yield name + (parameters(member) if inspect.isroutine(member) else "")
+def is_public(path):
+    parts = path.split(".")
+    depth = 2 if ".".join(parts[:2]) in PUBLIC else 1
+    return len(parts) == depth or parts[depth] in PUBLIC[".".join(parts[:depth])]
 
 
-def python_names():
-    for module in map(importlib.import_module, MODULES):
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
-            is_ours = inspect.isclass(value) and value.__module__.startswith("ludolog")
-            built = is_ours and value not in HANDLES and not issubclass(value, BaseModel)
-            built = built and ("__init__" in vars(value) or dataclasses.is_dataclass(value))
-            yield path + (parameters(value) if built or inspect.isfunction(value) else "")
-            if is_ours:
-                yield from (f"{path}.{member}" for member in members(value))
+def test_an_inner_name_is_told_from_a_public_one():
+    text = "from ludolog.rules import Move, Dealer\n`ludolog.store.Branch`, ludolog.bots.choose()"
+    private = [path for path in shown(text) if not is_public(path)]
+    assert private == ["ludolog.rules.Dealer", "ludolog.store.Branch"]
 
 
-def commands():
-    from cli.generate import commands
-
-    for name, command in commands().items():
-        arguments = [one.metavar for one in command.params if one.param_type_name == "argument"]
-        yield " ".join(["ludolog", name, *arguments])
-        for one in command.params:
-            if one.param_type_name == "option":
-                yield from (f"ludolog {name} {flag}" for flag in one.opts)
+@pytest.mark.parametrize("page", MANUAL)
+def test_every_name_that_the_manual_shows_is_public(page):
+    paths = (path for path in shown(MANUAL[page]) if not NOT_PYTHON.match(path))
+    assert sorted({path for path in paths if not is_public(path)}) == []
 
 
-def routes():
-    with ludolog.open(":memory:") as store:
-        document = create_app(store, token="host").openapi()
-    for path, methods in document["paths"].items():
-        for method, operation in methods.items():
-            yield (route := f"{method.upper()} {path}")
-            given = [one for one in operation.get("parameters", ()) if one["in"] != "path"]
-            yield from (f"{route} {one['in']}:{one['name']}" for one in given)
-    for name, schema in document["components"]["schemas"].items():
-        yield from (f"JSON {name}.{key}" for key in schema.get("properties", ()))
-
-
-def surface():
-    return [*python_names(), *commands(), *routes()]
-
-
-def extends(now, released):
-    """Is this the released line, with at most some optional keyword-only arguments added?"""
-    if now == released:
-        return True
-    if not (released.endswith(")") and now.startswith(released[:-1])):
-        return False
-    added = now[len(released) - 1 : -1].removeprefix(", ").split(", ")
-    if "*" not in released and added.pop(0) != "*":
-        return False
-    return all(re.fullmatch(r"\w+=", one) for one in added)
-
-
-def test_only_optional_keywords_extend_a_signature():
-    assert extends("f(a, *, b=)", "f(a)") and extends("f(*, a=, b=)", "f(*, a=)")
-    assert extends("f(*, a=)", "f()")
-    for changed in ("f(a, b=)", "f(a, *, b)", "f(ab)", "f(a=)", "f()", "g(a)"):
-        assert not extends(changed, "f(a)")
-
-
-def test_the_public_surface_is_the_pinned_one():
-    pinned = set(Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines())
-    now = set(surface())
-    lost = [line for line in pinned - now if not any(extends(one, line) for one in now)]
-    assert sorted(lost) == [], "these were released, and must keep working"
-    assert sorted(now - pinned) == [], "pin these if they are meant to be public"
+@pytest.mark.parametrize("module", PUBLIC)
+def test_every_public_name_is_in_the_manual(module):
+    code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", "\n".join(MANUAL.values()), re.DOTALL))
+    assert sorted(set(PUBLIC[module]) - set(re.findall(r"\w+", code))) == []

@@ -28,14 +28,16 @@ class End:
     winners: tuple
 
 
-@dataclass
+@dataclass(eq=False)
 class Branch:
     #: Steps, and perhaps an End.
     line: list
     undone: list = field(default_factory=list)
     #: The seat that asked, and the ply.
     takeback: tuple | None = None
+    #: The seats that may not ask again, until a rival moves or there are more steps than this.
     asked: set = field(default_factory=set)
+    asked_at: int = 0
 
     @property
     def end(self):
@@ -54,7 +56,7 @@ class Branch:
         return self.end.winners if self.end else self.line[-1].position.winners
 
     def write(self, line, undone=()):
-        self.line, self.undone, self.takeback, self.asked = line, list(undone), None, set()
+        self.line, self.undone, self.takeback = line, list(undone), None
 
     def go_back(self, length):
         self.write(self.line[:length], self.line[length:] + self.undone)

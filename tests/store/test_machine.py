@@ -1,5 +1,6 @@
 """Every command of the store against a plain model, with the index and the feed after each."""
 
+from collections import defaultdict
 from itertools import count
 
 import pytest
@@ -16,6 +17,7 @@ from hypothesis.stateful import (
 import ludolog
 from tests.store import model
 from tests.store.files import open_store, sql
+from tests.store.follower import Follower
 from tests.store.model import End
 
 PICK = st.integers(0, 1000)
@@ -34,6 +36,7 @@ class Machine(RuleBasedStateMachine):
         self.store = open_store(location, snapshot_every=snapshot_every)
         self.games, self.names, self.newest = [], (f"n{n}" for n in count()), 0
         self.cursor, self.revisions = self.store.cursor, {}
+        self.followers = defaultdict(Follower)
 
     def pick(self, index):
         """A game and one of its branches in the model, and the store's handle on that branch."""
@@ -55,6 +58,8 @@ class Machine(RuleBasedStateMachine):
             assert handle.changes(change.revision - 1) == [
                 change.model_copy(update={"cursor": None})
             ]
+            for who, reader in enumerate([handle, handle.seat(0), handle.seat(1)]):
+                assert self.followers[game.id, branch, who].catch_up(reader) == reader.events()
 
     def refuses(self, game, call, *codes):
         with pytest.raises(ludolog.LudologError) as refusal:
@@ -119,6 +124,7 @@ class Machine(RuleBasedStateMachine):
             (seat,), last = branch.to_act, branch.line[-1]
             move = str(one_of(last.position.legal_moves(), choice))
             branch.write([*branch.line, last.then(seat, move)])
+            branch.asked &= {seat} if len(branch.steps) <= branch.asked_at else set()
             assert handle.play(move, expect=handle.revision) == branch.line[-1].position
             self.told(game, "move")
 
@@ -149,6 +155,17 @@ class Machine(RuleBasedStateMachine):
         handle.redo(steps)
         return self.told(game, "redo")
 
+    @rule(index=PICK, ahead=st.integers(1, 3))
+    def redo_to(self, index, ahead):
+        game, branch, handle = self.pick(index)
+        ply = len(branch.steps) - 1 + ahead
+        if ahead > sum(not isinstance(step, End) for step in branch.undone):
+            return self.refuses(game, lambda: handle.redo(to=ply), "nothing-to-redo")
+        ahead += any(isinstance(step, End) for step in branch.undone[ahead : ahead + 1])
+        branch.write(branch.line + branch.undone[:ahead], branch.undone[ahead:])
+        assert handle.redo(to=ply).ply == ply
+        return self.told(game, "redo")
+
     @rule(index=PICK, seat=st.none() | SEAT, winners=st.sets(SEAT))
     def end(self, index, seat, winners):
         game, branch, handle = self.pick(index)
@@ -159,6 +176,7 @@ class Machine(RuleBasedStateMachine):
         if not branch.to_act:
             return self.refuses(game, call, "game-over")
         branch.write([*branch.line, end])
+        branch.asked = set()
         call()
         return self.told(game, "end")
 
@@ -171,6 +189,7 @@ class Machine(RuleBasedStateMachine):
             self.refuses(game, handle.seat(seat).request_takeback, *codes)
         else:
             branch.takeback = seat, own[-1] - 1
+            branch.asked_at = max(len(branch.steps), branch.asked_at if branch.asked else 0)
             branch.asked.add(seat)
             request = handle.seat(seat).request_takeback().takeback
             crossed = {step.move for step in branch.steps[own[-1] :]}
@@ -182,6 +201,7 @@ class Machine(RuleBasedStateMachine):
             rival.answer_takeback(rival.status().takeback.id, answer)
             if answer:
                 branch.go_back(ply + 1)
+                branch.asked = set()
             self.told(game, "undo" if answer else "takeback")
 
     # Branches
@@ -200,17 +220,12 @@ class Machine(RuleBasedStateMachine):
         if branch is game.main:
             self.refuses(game, handle.promote, "is-main")
         elif what == "promote":
-            kinds, lines = [], (game.main.line, branch.line)
-            shared = sum(a is b for a, b in zip(game.main.steps, branch.steps, strict=False))
+            lines = game.main.line, branch.line
             for target, line in zip((branch, game.main), lines, strict=True):
                 target.write(line)
-                kinds += [
-                    "undo",
-                    *["move"] * (len(target.steps) - shared),
-                    *["end"] * bool(target.end),
-                ]
+                target.asked = set()
             handle.promote()
-            self.told(game, *kinds)
+            self.told(game, "promote", "promote")
         else:
             del game.branches[handle.branch_name]
             if what == "rename":
@@ -245,12 +260,10 @@ class Machine(RuleBasedStateMachine):
         for before, after in pairs:
             after.note, before.note = before.note, before.note if before in others else None
         end = [branch.end] if branch.end and new[-1].position.to_act else []
-        kinds = (
-            ["undo"] * (len(branch.line) > ply) + ["move"] * (len(new) - ply) + ["end"] * len(end)
-        )
-        branch.go_back(ply) if kinds == ["undo"] else branch.write(new + end)
+        branch.write(new + end)
+        branch.asked = set()
         handle.amend(moves, ply=ply, count=replaced)
-        return self.told(game, *kinds)
+        return self.told(game, "amend")
 
     # Reading
 

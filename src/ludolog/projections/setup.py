@@ -52,7 +52,7 @@ class Setup:
 
 def plain_int(value: Any) -> Any:
     """NumPy's integers and their like as `int`. All else, `True` included, stays as it is."""
-    is_like = type(value) is not int and isinstance(value, Integral) and type(value) is not bool
+    is_like = type(value) not in (int, bool) and isinstance(value, Integral)
     return int(value) if is_like else value
 
 
