@@ -13,8 +13,8 @@ PUBLIC = {f"ludolog{name}": importlib.import_module(f"ludolog{name}").__all__ fo
 #: These are for contributors, and may speak of anything.
 INSIDE = ("CONTRIBUTING.md", "docs/architecture.md")
 MANUAL = {page: Path(ROOT, page).read_text("utf-8") for page in PAGES if page not in INSIDE}
-#: Entry-point groups, and PostgreSQL's names for our tables.
-NOT_PYTHON = re.compile(r"ludolog\.(games|bots|db|events|results|feed|store|heads|metadata)\b$")
+#: Entry-point groups, files, and PostgreSQL's names for our tables.
+NOT_PYTHON = re.compile(r"ludolog\.(games|bots|db|conf|events|results|feed|store|heads|metadata)\b$")
 
 
 def shown(text):
