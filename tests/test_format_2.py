@@ -48,7 +48,11 @@ def opened(name, folder):
 def test_a_frozen_store_looks_as_it_did(tmp_path, name):
     frozen = json.loads(lzma.decompress((FROZEN / f"{name}.json.xz").read_bytes()))
     with opened(name, tmp_path) as store:
-        assert_keeps(observe_store(store, views=name == "games"), frozen)
+        found = observe_store(store, views=name == "games")
+        for now, then in zip(found["feed"], frozen["feed"], strict=True):
+            if now["kind"] in ("redo", "branch"):  # these now begin with the line that they bring
+                del now["events"][: len(now["events"]) - len(then["events"])]
+        assert_keeps(found, frozen)
         assert_keeps(as_json(store.changes(frozen["feed"][-2]["cursor"])), frozen["feed"][-1:])
         assert store.verify().problems == []
 

@@ -11,22 +11,12 @@ import ludolog
 from ludolog import DEALER
 from tests.playing import notation, play_on
 from tests.store.files import open_store
+from tests.store.follower import Follower
 from tests.store.test_fair_play import refused
 
 
 def line_of(game):
     return [(event.seat, event.text) for event in game.events()]
-
-
-def follow(changes):
-    """A frontend of the first release: it drops events on an undo, and adds those it is told."""
-    line = []
-    for change in changes:
-        assert change.kind in ("create", "move", "deal", "undo", "end", "metadata")
-        if change.kind == "undo":
-            line = [event for event in line if event.ply <= change.ply]
-        line += change.events
-    return line
 
 
 def plays(position, events):
@@ -86,7 +76,7 @@ def test_amending_a_slip_gives_the_true_game(rules, dealer, seed, slip):
                 if steps[n][0] != DEALER
             ]
             assert not later or game.at(event=later[-1].id)  # the old line is still there
-        assert follow(game.changes()) == game.events() and store.verify().ok
+        assert Follower().catch_up(game) == game.events() and store.verify().ok
 
         # The same slip, made by amending the true game, is refused where it stops playing.
         if dealer == "manual" and isinstance(broken, int):
@@ -137,7 +127,7 @@ def test_an_automatic_deal_can_be_corrected(store, game):
         game.amend([deal], event=game.events()[index].id)
         expected[index] = deal
         assert notation(game) == expected
-        assert index == 0 or follow(game.changes()) == game.events()
+        assert Follower().catch_up(game) == game.events()
     assert game.undo(2).ply == 0 and store.verify().ok
 
 
@@ -190,7 +180,7 @@ def test_a_promoted_branch_trades_lines_dealers_and_results_with_main(store, gam
         assert side.promote(key="p") == before["side"][1]
     assert (game.events(), game.position, game.dealer) == before["side"]
     assert (side.events(), side.position, side.dealer) == before["main"]
-    assert follow(game.changes()) == game.events() and len(game.tree()) == lines
+    assert Follower().catch_up(game) == game.events() and len(game.tree()) == lines
     assert heard == game.seat(0).changes(revision) and heard[0].kind == "undo"
     assert [note.text for note in game.notes()] == ["Better"]
     assert {result.branch for result in store.results()} == {"side"}

@@ -29,7 +29,7 @@ def test_old_games_keep_their_meaning_beside_new_ones(path):
         ludolog.open(path, rules=[Doubling()]) as store,
         pytest.raises(ludolog.UnknownRules, match=r"Version 1 of counting .*installed: 2"),
     ):
-        store.game("old")
+        store.game("old").at()
 
 
 def test_verify_names_the_first_event_that_a_change_of_rules_would_break(path, store, counting):

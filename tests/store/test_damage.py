@@ -129,7 +129,7 @@ def test_a_game_whose_rules_are_missing_is_listed_and_its_checksums_verified(sou
         assert problems(store) == [("hurt", 4, "corrupt-log")]
         assert {note.code for note in store.verify().notes} == {"unknown-rules"}
         with pytest.raises(ludolog.UnknownRules, match="counting"):
-            store.game("other")
+            store.game("other").at()
 
 
 class Doubled(Counting):

@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 
@@ -107,7 +108,7 @@ def test_a_seat_is_never_told_a_rivals_card_or_the_seed(store):
     assert state.hidden[0] and str(seed) not in told and game.position.digest not in told
 
 
-def test_in_rune_a_seat_is_told_the_same_whatever_the_rival_holds():
+def test_in_rune_a_seat_is_told_the_same_whatever_the_rival_holds(monkeypatch):
     def told(seed, hand, draws):
         with ludolog.open(":memory:") as store:
             game = store.create("rune", name="g", seed=seed, dealer="manual")
@@ -122,6 +123,7 @@ def test_in_rune_a_seat_is_told_the_same_whatever_the_rival_holds():
                     game.play(move)
             return [*so_far, all_that_is_told(game.seat(0), 6, [])]
 
+    monkeypatch.setattr(time, "time_ns", lambda: 10**18)
     assert told(1, (5, 6), (7, 8, 9)) == told(2, (10, 11), (7, 12, 9))
 
 

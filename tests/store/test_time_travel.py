@@ -102,7 +102,7 @@ def test_changes_list_every_command_with_its_deals(game):
     game.undo()
     game.redo()
     told = [(c.kind, c.ply, len(c.events)) for c in game.changes()]
-    assert told == [("create", 0, 2), ("move", 1, 3), ("undo", 0, 0), ("redo", 1, 0)]
+    assert told == [("create", 0, 2), ("move", 1, 3), ("undo", 0, 0), ("redo", 1, 3)]
     assert game.changes(since=start) == game.changes()[1:]
     assert game.changes()[-1].revision == game.revision
     assert game.changes(since=game.revision) == game.changes(since=2**70) == []

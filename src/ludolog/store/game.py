@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from ludolog.errors import LudologError
+from ludolog.errors import CorruptLog, NotFound, StorageError
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.history import commands, damage, metadata
 from ludolog.history.history import Latest
 from ludolog.history.metadata import Header
-from ludolog.names import check_name
+from ludolog.names import MAIN, check_name
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat, plain_int
@@ -53,7 +53,7 @@ class Game:
         return f"<Game {self._names[0].name}:{self._names[1]}>"
 
     def _names_now(self) -> tuple[Header, str]:
-        with suppress(LudologError):  # a closed store's handles keep their last names
+        with suppress(StorageError, CorruptLog):  # a closed store's handles keep their last names
             latest = self._branch.latest()
             self._names = latest.header, latest.known_branch_name(self._branch.id) or self._names[1]
         return self._names
@@ -65,11 +65,15 @@ class Game:
 
     @property
     def name(self) -> str:
-        return self._names_now()[0].name
+        with suppress(NotFound):
+            self._names_now()
+        return self._names[0].name
 
     @property
     def branch_name(self) -> str:
-        return (self._names if self._branch.id == ROOT else self._names_now())[1]
+        with suppress(NotFound):
+            return MAIN if self._branch.id == ROOT else self._names_now()[1]
+        return self._names[1]
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -11,11 +11,11 @@ from ludolog.history import caches
 from ludolog.history.history import History
 from ludolog.history.log import Log
 from ludolog.projections.models import Finding, Recovery
+from ludolog.repair.verify import verify
 from ludolog.storage import is_url, open_backend
-from ludolog.storage.backend import Backend
+from ludolog.storage.backend import Backend, game_ids
 from ludolog.storage.sqlite import access, copying, restoring, salvaging
 from ludolog.storage.sqlite.backend import SQLiteBackend
-from ludolog.store import care
 from ludolog.store.catalogue import Catalogue
 from ludolog.store.store import FilePath, file_name, only_a_file
 
@@ -99,8 +99,8 @@ def _no_rules(name: str, version: int) -> NoReturn:
 
 def _check_backup(copy: Path, name: str) -> None:
     with _opened(copy, readonly=True, shown_as=name) as catalogue:
-        problems = care.verify(
-            catalogue,
+        problems = verify(
+            catalogue.backend,
             read=lambda game: History(Log(catalogue.backend, game), _no_rules, _SNAPSHOT_EVERY),
         ).problems
         if problems:
@@ -115,7 +115,7 @@ def _check_backup(copy: Path, name: str) -> None:
 
 def _fill_caches(catalogue: Catalogue) -> int:
     """Gives the number of games. What needs other rules is left for the next program."""
-    games, is_done = list(catalogue.ids()), True
+    games, is_done = list(game_ids(catalogue.backend)), True
     if catalogue.backend.needs_rebuild():
         for game in games:
             with suppress(CorruptLog):
