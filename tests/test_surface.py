@@ -15,7 +15,7 @@ INSIDE = ("CONTRIBUTING.md", "docs/architecture.md")
 MANUAL = {page: Path(ROOT, page).read_text("utf-8") for page in PAGES if page not in INSIDE}
 #: Entry-point groups, files, and PostgreSQL's names for our tables.
 NOT_PYTHON = re.compile(
-    r"ludolog\.(games|bots|db|conf|events|results|feed|store|heads|metadata)\b$"
+    r"ludolog\.(games|bots|db|conf|events|results|feed|store|metadata)\b$"
 )
 
 

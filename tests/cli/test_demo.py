@@ -54,7 +54,8 @@ def test_the_commands_that_the_demo_shows_do_what_it_did(monkeypatch):
     slip = min(data("tree demo-rune"), key=lambda line: line["event"])
     assert slip["kind"] == "abandoned"
     line = f"log demo-rune@e{slip['event']} --reveal"
-    assert data(line) == data(f"{line} --db again.db")
+    shown, again = (data(line + db) for db in ("", " --db again.db"))
+    assert [one | {"time": 0} for one in shown] == [one | {"time": 0} for one in again]
 
 
 def test_a_second_demo_harms_no_game(monkeypatch):

@@ -13,15 +13,13 @@ def counted(site, *amounts, **body):
 
 
 def follow(stream, until):
-    """The line as a follower keeps it who knows only moves, deals and undos."""
+    """The line as a follower keeps it who knows only the one rule."""
     line, revision = [], 0
     while revision < until:
         change = stream.change()
         assert change["revision"] > revision
         revision = change["revision"]
-        if change["kind"] == "undo":
-            line = [event for event in line if event["ply"] <= change["ply"]]
-        line += change["events"]
+        line = [event for event in line if event["id"] <= change["base"]] + change["events"]
     return [event["text"] for event in line]
 
 

@@ -181,7 +181,7 @@ def test_a_promoted_branch_trades_lines_dealers_and_results_with_main(store, gam
     assert (game.events(), game.position, game.dealer) == before["side"]
     assert (side.events(), side.position, side.dealer) == before["main"]
     assert Follower().catch_up(game) == game.events() and len(game.tree()) == lines
-    assert heard == game.seat(0).changes(revision) and heard[0].kind == "undo"
+    assert heard == game.seat(0).changes(revision) and [c.kind for c in heard] == ["promote"]
     assert [note.text for note in game.notes()] == ["Better"]
     assert {result.branch for result in store.results()} == {"side"}
     (info,), last = store.games(over=False), store.changes(cursor)[-1]
