@@ -69,7 +69,9 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(site, schema, 
     operation, table, statuses = schema[path][method], set_table(site, is_over=False), set()
     body = ROUTES[method, path]
     if path.endswith("/takeback/answer"):
-        body = body | {"request": table.game.seat(0).request_takeback(to=0).takeback.id}
+        table.game.play("act end")
+        table.game.play("act wait")
+        body = body | {"request": table.game.seat(1).request_takeback(to=0).takeback.id}
     parts = {
         "path": operation.path_parameters,
         "query": operation.query,
