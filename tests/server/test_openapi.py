@@ -69,6 +69,8 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(site, schema, 
     operation, table, statuses = schema[path][method], set_table(site, is_over=False), set()
     body = ROUTES[method, path]
     if path.endswith("/takeback/answer"):
+        table.game.play("act end")
+        table.game.play("act wait")
         body = body | {"request": table.game.seat(1).request_takeback(to=0).takeback.id}
     parts = {
         "path": operation.path_parameters,

@@ -209,7 +209,7 @@ def test_dropped_caches_are_filled_again(cluster, url, store):
     store.create("counting", "over", ["Ann", "Bo"]).seat(0).resign()
     store.create("counting", "going", ["Ann", "Bo"])
     results = store.results()
-    cluster.sql(url, "DROP TABLE heads, playing, snapshots, results")
+    cluster.sql(url, "DROP TABLE branch_heads, playing, snapshots, results")
     assert refusal(open_store, url, readonly=True) == "read-only"
     with open_store(url) as again:
         assert again.results() == results != [] and again.verify().problems == []
@@ -256,7 +256,7 @@ def test_our_tables_are_in_a_schema_of_their_own(cluster):
 
 
 def test_a_newer_format_and_another_encoding_are_refused(cluster, url, store):
-    cluster.sql(url, "UPDATE store SET format = 3")
+    cluster.sql(url, "UPDATE store SET format = 4")
     assert refusal(open_store, url) == "newer-format"
     cluster.sql(None, "CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
     with pytest.raises(StorageError, match="UTF8"):

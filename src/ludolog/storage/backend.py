@@ -11,17 +11,20 @@ from ludolog.errors import StorageError
 from ludolog.storage.rows import Entry, FeedRow, HeadRow, ResultRow, Row, SnapshotRow, Tail
 
 #: The version of the stored format, which is the same for every backend.
-FORMAT = 2
+FORMAT = 3
 #: The codes of the errors that damage can cause. Others, such as `closed`, are the caller's.
 UNREADABLE = ("corrupt-log", "storage", "disk-error")
 WAYS_BACK = "Run 'ludolog salvage OUT.db', or 'ludolog restore FILE' with a backup"
+#: What the database itself tells a running program of an earlier release.
+UPGRADED = "a newer ludolog has upgraded it, so upgrade this program too"
+_PAGE = 1000
 
 #: The tables of a dump, with their columns.
 DUMPED = {
     "events": Row._fields,
     "metadata": Entry._fields,
     "feed": ("number", *FeedRow._fields),
-    "heads": HeadRow._fields,
+    "branch_heads": HeadRow._fields,
     "results": ResultRow._fields,
     "snapshots": SnapshotRow._fields,
 }
@@ -49,12 +52,15 @@ class Write:
     snapshots: Sequence[SnapshotRow] = ()
     #: If given, the game's snapshots that other code made are removed.
     only_code: bytes | None = None
+    #: If true, the write is not stored when the game has an entry of the kind OPENED.
+    unless_opened: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class GameFilter:
     """Which games to find. Texts are compared with `Entry.lookup`."""
 
+    #: A seat's id or name. Games where only the name of a seat with an id matches may be included.
     player: str | None = None
     #: A player who is to act on `main`. Games whose `to_act` is not known are included.
     awaiting: str | None = None
@@ -64,6 +70,8 @@ class GameFilter:
     version: int | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     updated_before: int | None = None
+    #: Only games whose deadline is before this time.
+    due_before: int | None = None
     #: Only games with a bot and an unfinished branch.
     with_bots: bool = False
 
@@ -111,7 +119,10 @@ class Backend(Protocol):
         """The id of a branch's newest row in a range, however many rows other branches have."""
 
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
-        """The lowest ply that a branch was undone to after a row, even if that undo is damaged."""
+        """The lowest ply that a branch went back to after a row, or 0 if it was promoted.
+
+        It is known even if the row that went back is damaged.
+        """
 
     def keyed(self, key: str) -> Sequence[tuple[int, int]]:
         """The game and id of each row that has this key."""
@@ -186,6 +197,25 @@ class Backend(Protocol):
 
     def load(self, dump: Iterable[Batch]) -> None:
         """Replace all that the store holds with any backend's dump, in one transaction."""
+
+
+def game_ids(
+    backend: Backend,
+    only: GameFilter = EVERY_GAME,
+    after: int | None = None,
+    page: int | None = None,
+    *,
+    falling: bool = False,
+) -> Iterator[int]:
+    """The ids of the games that the index finds, read a page at a time."""
+    size, seen = min(page or _PAGE, _PAGE), set[int]()
+    after = (2**62 if falling else 0) if after is None else after
+    while found := backend.games(only, after, size, falling=falling):
+        yield from (game for game in found if type(game) is int)
+        after = found[-1]
+        if len(found) < size or after in seen:  # a damaged index may go round in a circle
+            return
+        seen.add(after)
 
 
 def check_writable(backend: Backend) -> None:

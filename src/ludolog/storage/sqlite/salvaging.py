@@ -10,11 +10,11 @@ from ludolog.events.codec import unpack
 from ludolog.names import MAIN, composed, is_name
 from ludolog.storage import rows
 from ludolog.storage.rows import ROOT, Entry, HeadRow, ResultRow, Row
-from ludolog.storage.sqlite import copying, feed, migration, rewriting, schema
+from ludolog.storage.sqlite import copying, feed, rewriting, schema
 from ludolog.storage.sqlite.rewriting import Reading
 
 _BEGINNINGS = {rows.MOVE, rows.DEAL, rows.BRANCH, rows.UNDO, rows.REDO, rows.FOLLOW, rows.END}
-_BEGINNINGS |= {rows.METADATA, rows.TAKEBACK}
+_BEGINNINGS |= {rows.METADATA, rows.TAKEBACK, rows.TIME, rows.FORFEIT, *rows.REWINDING}
 
 
 class Loss(NamedTuple):
@@ -34,11 +34,10 @@ def salvage(copy: Path, draft: Path) -> list[Loss] | None:
             return None
         with db:
             db.execute("BEGIN")
-            migration.drop_guards(db)
+            schema.drop_guards(db)
             losses = _salvage_games(db, reading)
-            db.execute("DELETE FROM playing")
-            db.execute(schema.FILL_PLAYING)
-            migration.add_guards(db)
+            schema.fill_playing(db)
+            schema.create(db, schema.TRIGGERS)
         db.execute("VACUUM")  # the pages of what was taken out may still hold parts of it
     return losses
 
@@ -46,8 +45,8 @@ def salvage(copy: Path, draft: Path) -> list[Loss] | None:
 def _salvage_games(db: Connection, reading: Reading) -> list[Loss]:
     db.execute("CREATE INDEX feed_by_game ON feed (game)")
     games = db.execute(
-        """SELECT game FROM events UNION SELECT game FROM metadata UNION SELECT game FROM heads
-        UNION SELECT game_id FROM results UNION SELECT game FROM feed"""
+        """SELECT game FROM events UNION SELECT game FROM metadata UNION SELECT game FROM feed
+        UNION SELECT game_id FROM results UNION SELECT game FROM branch_heads"""
     ).fetchall()
     losses = [loss for (game,) in games for loss in _Game(db, game, reading).salvage()]
     db.execute("DROP INDEX feed_by_game")
@@ -67,7 +66,7 @@ class _Game:
         self._db, self._game, self._reading = db, game, reading
         self._claims = {row[1]: Row._make(row) for row in self._select("events", "ORDER BY id")}
         self._sound = rows.intact(self._claims.values())
-        self._heads = {row[1]: HeadRow._make(row) for row in self._select("heads")}
+        self._heads = {row[1]: HeadRow._make(row) for row in self._select("branch_heads")}
         self._texts = {(kind, key): text for _, kind, key, text, *_ in self._select("metadata")}
         self._feed = self._select("feed")
         self._remarks: list[str] = []
@@ -129,7 +128,7 @@ class _Game:
         was_there = bool(self._texts or self._heads)
         claims = [row for row in self._claims.values() if row.kind == rows.DELETE]
         markers = [] if was_there else list(rows.intact(claims).values())
-        for table in ("events", "metadata", "heads", "results"):
+        for table in ("events", "metadata", "branch_heads", "results"):
             self._delete(table)
         if not markers and (was_there or self._sound or len(self._feed) > 1):
             now = time.time_ns() // 1_000_000
@@ -194,13 +193,14 @@ class _Game:
             now = texts[rows.NAME, ""], named, texts.get((rows.PLAYER, str(row.seat)))
             if (
                 (row.game, row.branch, row.player) != now
+                or row.player_id != texts.get((rows.PLAYER_ID, str(row.seat)))
                 or branch in stale
                 or row.plies != live[branch].ply
                 or sum(other.branch_id == branch for other in results) != row.players
             ):
                 self._delete("results", "branch_id = ?", branch)
         for branch in stale:
-            self._delete("heads", "branch = ?", branch)
+            self._delete("branch_heads", "branch = ?", branch)
 
 
 def _is_deletion(row: Row) -> bool:
