@@ -1,6 +1,6 @@
 """The `heads` and `results` tables, which hold nothing that the log and the rules do not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ludolog.errors import CorruptLog, NotFound, UnknownRules
@@ -13,14 +13,14 @@ from ludolog.storage.backend import Backend, Write, game_ids
 from ludolog.storage.rows import HeadRow, ResultRow, write_actors
 
 
-def results(game: str, branch: str, head: Head, position: Position) -> list[ResultRow]:
+def results(
+    game: str, branch: str, ids: Sequence[str | None], head: Head, position: Position
+) -> list[ResultRow]:
     """A row for each seat, if the branch's game is over."""
     if not position.is_over:
         return []
     setup, ending, winners = setup_of(position), position.ending, position.winners
-    is_resigned = ending is not None and ending.seat is not None
-    left = [n for n in range(len(setup.players)) if is_resigned and n not in winners]
-    ranks = places(position.scores, winners, [left] if left else [])
+    left, ranks = [forfeit.seat for forfeit in position.forfeits], places(position)
     return [
         ResultRow(
             game=game,
@@ -38,7 +38,7 @@ def results(game: str, branch: str, head: Head, position: Position) -> list[Resu
             ended=head.ended,
             game_id=head.last.game,
             branch_id=head.branch,
-            player_id=None,
+            player_id=ids[seat],
             forfeited=int(seat in left),
             place=ranks[seat],
             seal=b"",
@@ -73,7 +73,9 @@ def fill(latest: Latest) -> None:
             with suppress(UnknownRules):
                 position = latest.position(latest.point(head))
                 head = head._replace(to_act=write_actors(position.to_act))
-                recorded = results(latest.header.name, name, head, position)
+                recorded = results(
+                    latest.header.name, name, latest.header.player_ids, head, position
+                )
         if head.stored() != stored.get(branch) or recorded != outcomes.get(branch, []):
             latest.heads[branch] = head
             new_heads[branch], new_results[branch] = head.stored(), recorded

@@ -1,16 +1,24 @@
-"""The commands that add to a game: moving, ending, branching, and changing its metadata."""
+"""The commands that add to a game: moving, leaving, ending, branching, and its metadata."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from ludolog.errors import BadOptions, Conflict, quote
+from ludolog.errors import BadOptions, Conflict, IllegalMove, quote
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.history import metadata, payloads
 from ludolog.history.history import Latest, Point
 from ludolog.history.transaction import Transaction
-from ludolog.projections.position import Position, with_dealer
-from ludolog.projections.setup import read_seed
+from ludolog.projections.endings import (
+    TIMEOUT,
+    after_forfeit,
+    after_ruling,
+    check_still_in,
+    sides_still_in,
+)
+from ludolog.projections.models import Forfeit
+from ludolog.projections.position import Position, is_out, with_dealer
+from ludolog.projections.setup import read_player_ids, read_seed
 from ludolog.projections.typed_deals import admit_all
 from ludolog.records.texts import check_tag_count
 from ludolog.rules.piles import Dealer
@@ -22,15 +30,20 @@ from ludolog.storage.rows import (
     NAME,
     NOTE,
     PLAYER,
+    PLAYER_ID,
     ROOT,
     TAG,
+    TIME,
 )
 
 
 def play(transaction: Transaction, branch: int, move: MoveLike, seat: Actor | None) -> None:
-    for event in admit_all(transaction.position(branch), move, seat):
+    position = transaction.position(branch)
+    if isinstance(seat, int) and is_out(position, seat):
+        check_still_in(position, seat)
+    for event in admit_all(position, move, seat):
         transaction.add_event(branch, event)
-    transaction.deal_out(branch)
+    transaction.settle(branch)
 
 
 def end(transaction: Transaction, branch: int, final: Position) -> None:
@@ -39,6 +52,44 @@ def end(transaction: Transaction, branch: int, final: Position) -> None:
     payload = payloads.write(reason=final.ending.reason, winners=final.winners)
     at = transaction.row(transaction.head(branch).event)
     transaction.move_head(branch, END, at, payload, final, final.ending.seat)
+
+
+def forfeit(transaction: Transaction, branch: int, seat: int, reason: str) -> None:
+    after = after_forfeit(transaction.position(branch), seat, reason)
+    if after.ending:
+        end(transaction, branch, after)
+    else:
+        transaction.add_event(branch, Forfeit(seat=seat, reason=reason))
+        transaction.settle(branch)
+
+
+# Clocks
+
+
+def time_out(transaction: Transaction) -> None:
+    """Forfeit the seat whose time ran out first. Raises Conflict if nobody is late."""
+    clocks = transaction.head(ROOT).clocks
+    first = clocks and clocks.first_deadline
+    if not clocks or not first or first >= max(transaction.time, clocks.time):
+        raise Conflict("Nobody is late.")
+    position = transaction.position(ROOT)
+    late, sides = (
+        [n for n in clocks.running if clocks.deadline(n) == first],
+        sides_still_in(position),
+    )
+    if len(sides) > 1 and all({*side} & {*late} for side in sides):  # none outlasted the others
+        end(transaction, ROOT, after_ruling(position, (), TIMEOUT))
+    else:
+        forfeit(transaction, ROOT, late[0], TIMEOUT)
+
+
+def add_time(transaction: Transaction, milliseconds: int, seats: Collection[int]) -> None:
+    head = transaction.head(ROOT)
+    if head.clocks is None:
+        raise BadOptions("This game has no clock to add time to.", code="no-clock")
+    if head.to_act == "":
+        raise IllegalMove("The game is over.", code="game-over")
+    transaction.raise_revision(ROOT, TIME, clocks=head.clocks.with_added(milliseconds, seats))
 
 
 # Branches
@@ -51,7 +102,13 @@ def _check_branch_name(latest: Latest, name: str, own: int | None = None) -> Non
 
 
 def branch(
-    transaction: Transaction, name: str, at: Point, *, reshuffle: bool, manual: bool
+    transaction: Transaction,
+    name: str,
+    at: Point,
+    *,
+    reshuffle: bool,
+    manual: bool,
+    owner: int | None,
 ) -> None:
     """Start a branch, with a new seed or that of the branch which the point is seen from."""
     latest = transaction.latest
@@ -61,7 +118,7 @@ def branch(
     shuffle = None if reshuffle else payloads.read_dealer(latest.log.row(at.head.dealer))[1]
     position = with_dealer(latest.history.position(source, at.row), dealer)
     payload = payloads.write(**payloads.dealer(dealer, shuffle), source=at.head.branch)
-    transaction.deal_out(transaction.begin_branch(name, at.row, payload, position))
+    transaction.settle(transaction.begin_branch(name, at.row, payload, position, owner))
 
 
 def rename_branch(transaction: Transaction, branch: int, name: str | None) -> None:
@@ -87,6 +144,7 @@ def update(
     transaction: Transaction,
     name: str | None,
     players: Mapping[int, str],
+    ids: Mapping[int, str | None],
     tags: Mapping[str, str | None],
 ) -> None:
     header, entries = transaction.latest.header, transaction.metadata
@@ -96,7 +154,12 @@ def update(
     if name not in (None, header.name):
         entries[NAME, ""] = name
         entries[FORMER_NAME, str(transaction.next_id)] = metadata.former(header.name, NAME)
-    entries.update({(PLAYER, str(seat)): player for seat, player in players.items()})
+    ids = {**dict.fromkeys(players), **ids}  # a new player does not inherit the old one's id
+    seats = range(len(header.players))
+    read_player_ids([ids.get(seat, header.player_ids[seat]) for seat in seats], len(seats))
+    for seat, player_id in ids.items():
+        entries[PLAYER, str(seat)] = players.get(seat, header.players[seat])
+        entries[PLAYER_ID, str(seat)] = player_id
     entries.update({(TAG, tag): value for tag, value in tags.items()})
     transaction.raise_revision(ROOT, METADATA)
 

@@ -11,10 +11,20 @@ from ludolog.history import metadata, payloads, tree
 from ludolog.history.history import Latest, Point, with_ending
 from ludolog.history.transaction import Transaction
 from ludolog.history.undoing import begins_step
-from ludolog.projections.position import Position, admit, next_deal, setup_of
+from ludolog.projections.endings import check_still_in
+from ludolog.projections.models import Forfeit
+from ludolog.projections.position import (
+    Position,
+    admit,
+    due_events,
+    next_deal,
+    setup_of,
+    with_dealer,
+)
+from ludolog.projections.setup import read_seed
 from ludolog.projections.typed_deals import admit_all, typed_deals
-from ludolog.rules.piles import pile_key
-from ludolog.storage.rows import AMEND, MOVES, NOTE, PROMOTE, ROOT, Row
+from ludolog.rules.piles import Dealer, pile_key
+from ludolog.storage.rows import AMEND, FORFEITS, IDLE, MOVES, PROMOTE, ROOT, Row
 
 
 def promote(transaction: Transaction, branch: int) -> None:
@@ -44,13 +54,15 @@ def amend(
     count: int,
     *,
     redeal: bool,
+    reopen: bool,
 ) -> None:
     latest, head, log = transaction.latest, transaction.head(branch), transaction.latest.log
     was_over, tip = latest.position_at(head).is_over, log.row(head.event)
     fork = _fork(latest, tip, ply, event, count)
     steps = _steps(list(log.line(fork, tip)), latest.setup(head).dealer.manual)
-    if count > len(steps):
-        message = f"Cannot replace {count} steps: only {len(steps)} are left from there."
+    playable = [step for step in steps if step[0].kind not in FORFEITS]  # a forfeit always stays
+    if count > len(playable):
+        message = f"Cannot replace {count} steps: only {len(playable)} are left from there."
         raise BadOptions(message, code="bad-steps")
     behind = [
         other.branch
@@ -59,9 +71,12 @@ def amend(
     ]
     payload = payloads.write(behind=behind or None)
     transaction.move_head(branch, AMEND, fork, payload, latest.position(Point(head, fork)))
-    writer = _Rewriter(transaction, branch, redeal)
-    writer.replace(moves, steps[:count])
-    writer.keep(steps[count:])
+    # In a game that was looked into, the seed's draws are no secret.
+    is_seen = reopen and was_over and branch == ROOT and metadata.was_opened(log)
+    writer = _Rewriter(transaction, branch, redeal, read_seed(None) if is_seen else None)
+    writer.replace(moves, playable[:count])
+    replaced = {step[0].id for step in playable[:count]}
+    writer.keep([step for step in steps if step[0].id not in replaced])
     writer.finish()
     if head.ending and not (position := transaction.position(branch)).is_over:
         transaction.state(with_ending(position, log.row(head.ending)), ending=head.ending)
@@ -90,7 +105,12 @@ def _steps(rows: list[Row], manual: bool) -> list[list[Row]]:
     """Each move with its automatic deals. Any other deal is a step of its own."""
     steps: list[list[Row]] = []
     for row in rows:
-        if steps and steps[-1][0].kind in MOVES and not begins_step(row, manual):
+        if (
+            steps
+            and steps[-1][0].kind in MOVES
+            and row.seat is None
+            and not begins_step(row, manual)
+        ):
             steps[-1].append(row)
         else:
             steps.append([row])
@@ -100,13 +120,17 @@ def _steps(rows: list[Row], manual: bool) -> list[list[Row]]:
 class _Rewriter:
     """Plays the new steps and then the later old ones, as new events."""
 
-    def __init__(self, transaction: Transaction, branch: int, redeal: bool) -> None:
+    def __init__(
+        self, transaction: Transaction, branch: int, redeal: bool, seed: int | None
+    ) -> None:
         self._transaction = transaction
         self._history = transaction.history
         self._branch = branch
         self._dealer = setup_of(self._position).dealer
         self._manual = self._dealer.manual
         self._redeal = redeal
+        #: Who answers the draws that the old line did not make.
+        self._new_dealer = self._dealer if seed is None else Dealer(seed, self._manual)
         #: The id of each old event's successor.
         self._successors: dict[int, int] = {}
         #: Automatic deals of the steps that are replaced, used again where they fit.
@@ -118,7 +142,7 @@ class _Rewriter:
     def _position(self) -> Position:
         return self._transaction.position(self._branch)
 
-    def _add(self, event: Played | Dealt, old: Row | None) -> None:
+    def _add(self, event: Played | Dealt | Forfeit, old: Row | None) -> None:
         draw = None if self._manual else self._position.draw
         if draw and isinstance(event, Dealt) and self._dealer.pick(draw.pile) != event.piece:
             self._taught[pile_key(draw.pile)] = event.piece
@@ -134,6 +158,8 @@ class _Rewriter:
             is_deal = self._is_deal(move)
             if not is_deal:
                 self._deal_out([])
+                if not (firsts and firsts[0].kind == IDLE):
+                    self._idle()
             awaited = self._position.to_act
             if seat is None and len(awaited) > 1 and firsts and firsts[0].seat in awaited:
                 seat = firsts[0].seat
@@ -155,12 +181,24 @@ class _Rewriter:
                 continue
             self._deal_out(deals)
             self._spare = []
+            if row.kind != IDLE:
+                self._idle()
             with self._blaming(row):
-                if isinstance(event, Played):
+                if isinstance(event, Forfeit):
+                    check_still_in(self._position, event.seat)
+                    self._add(event, row)
+                elif isinstance(event, Played):
                     self._add(admit(self._position, event.move, event.seat), row)
                 else:
                     self._add(admit(self._position, Deal(event.piece), None), row)
         self._deal_out(deals)
+        self._idle()
+
+    def _idle(self) -> None:
+        """Move for the seats that are out, where the old line has no such move."""
+        if setup_of(self._position).forfeits:
+            for event in due_events(with_dealer(self._position, self._new_dealer)):
+                self._add(event, None)
 
     def _deal_out(self, kept: list[Row]) -> None:
         """Answer the waiting draws: as they were answered before, or else by the dealer.
@@ -168,7 +206,7 @@ class _Rewriter:
         Each of `kept` must be used as it was, unless dealing again is allowed.
         """
         dealt = 0
-        while fresh := next_deal(self._position, dealt):
+        while fresh := next_deal(with_dealer(self._position, self._new_dealer), dealt):
             dealt += 1
             old = self._take(kept, fresh.pile)
             is_binding, old = old is not None, old or self._take(self._spare, fresh.pile)
@@ -202,8 +240,12 @@ class _Rewriter:
         try:
             yield
         except IllegalMove as error:
-            what = f"Move {row.ply}" if row.kind in MOVES else f"The deal after move {row.ply}"
-            can_redeal = row.kind not in MOVES and not self._manual
+            what = (
+                f"Move {row.ply}"
+                if row.kind in MOVES
+                else f"The {'forfeit' if row.kind in FORFEITS else 'deal'} after move {row.ply}"
+            )
+            can_redeal = row.seat is None and not self._manual
             raise IllegalMove(
                 f"{what}, '{self._history.event(row)}' (event {row.id}), no longer fits: "
                 f"{error.message} (Rule: {error.code}.)"
@@ -213,16 +255,8 @@ class _Rewriter:
 
     def finish(self) -> None:
         """Teach the dealer the new line's deals, and move each note to its event's successor."""
-        transaction, log = self._transaction, self._history.log
+        transaction = self._transaction
         if self._taught:
             recorded = self._dealer.recorded | self._taught
             transaction.change_dealer(replace(self._dealer, recorded=recorded))
-        notes = {
-            n: text for n, text in metadata.by_number(log, NOTE).items() if n in self._successors
-        }
-        heads = tree.named_heads(transaction.latest).values() if notes else ()
-        tips = [log.row(head.event) for head in heads if head.branch != self._branch]
-        for old, text in notes.items():
-            transaction.metadata[NOTE, str(self._successors[old])] = text
-            if not any(log.is_on_line(tip, old) for tip in tips):  # or it stays there too
-                transaction.metadata[NOTE, str(old)] = None
+        transaction.carry_notes(self._branch, self._successors)

@@ -1,12 +1,22 @@
-"""A fingerprint of the code and data that make a game's states, so old snapshots are ignored."""
+"""A fingerprint of the code that makes a game's states. A snapshot serves only the same code.
 
+It covers the rules' module, the modules that it imports, the plain values that those hold, and
+the versions of the installed libraries. It opens no file but those modules.
+"""
+
+import ast
+import dataclasses
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import FunctionType
+
+from pydantic import BaseModel
 
 from ludolog import _STARTED
 from ludolog.rules.protocol import AnyRules, Rules
@@ -16,87 +26,102 @@ _IMPORTED = _STARTED - 0.02
 _OURS = Path(__file__).parent.parent
 #: The parts of ludolog that any game's states depend on.
 _CORE = ("events", "rules", "projections")
-_DATA = (".json", ".toml", ".yaml", ".yml", ".csv", ".tsv")
-_LARGEST_READ = 2**20
+_LIBRARIES = ("site-packages", "dist-packages")
 
 
 def fingerprint(rules: AnyRules) -> bytes:
-    """Changes with the files of the rules' package, and with the settings of this instance."""
-    return blake2b(_of_class(type(rules)) + settings(rules), digest_size=8).digest()
+    # Code with no source file, as in a notebook, can change unseen, so it matches nothing earlier.
+    return (_of_class(type(rules)) or os.urandom(16)) + settings(rules)
 
 
 def settings(rules: AnyRules) -> bytes:
+    """What tells two instances of one class apart."""
     return repr(sorted(vars(rules).items())).encode(errors="replace")
 
 
-def _of_class(cls: type) -> bytes:
-    # Code with no source file, as in a notebook, can change unseen: match no earlier snapshot.
-    return _of_files(cls) or os.urandom(16)
-
-
 @cache
-def _of_files(cls: type) -> bytes | None:
+def _of_class(cls: type) -> bytes | None:
     bases = [base for base in cls.__mro__ if issubclass(base, Rules) and base is not Rules]
-    # Classes made by a function share their source, and differ in what they close over.
-    constants = [(base.__qualname__, *_constants(base)) for base in bases]
-    digest = blake2b(repr(constants).encode(errors="replace"))
-    try:
-        packages = [_files_of(base.__module__) for base in bases]
-        core = [file for part in _CORE for file in _files_under(_OURS / part)]
-        for file in sorted({*core, *(file for files in packages for file in files)}):
-            status = file.stat()
-            if max(status.st_mtime, status.st_ctime) > _IMPORTED:
-                return os.urandom(16)  # snapshots then serve this class in this process alone
-            is_small = status.st_size <= _LARGEST_READ
-            digest.update(file.read_bytes() if is_small else repr(status[6:9:2]).encode())
-    except OSError:
+    if not all(_file_of(base.__module__) for base in bases):
         return None
-    return digest.digest() if all(packages) else None
+    files = {file for part in _CORE for file in (_OURS / part).rglob("*.py")}
+    try:
+        values = [*map(_class_values, bases), *_follow({b.__module__ for b in bases}, files)]
+        if any(max(one.st_mtime, one.st_ctime) > _IMPORTED for one in map(os.stat, files)):
+            return os.urandom(16)  # snapshots then serve this class in this process alone
+        sources = sorted(blake2b(file.read_bytes()).digest() for file in files)
+    except (OSError, SyntaxError, RecursionError):
+        return None
+    return blake2b(repr((values, sources)).encode(errors="replace")).digest()
 
 
-def _constants(cls: type) -> Iterator[object]:
+def _follow(start: set[str], files: set[Path]) -> Iterator[object]:
+    """Add each module that these import, directly or not, to `files`, and give its values."""
+    own = {name.partition(".")[0] for name in start}
+    waiting, seen, libraries = sorted(start), set(start), set[Path]()
+    while waiting:
+        name = waiting.pop()
+        file, top = _file_of(name), name.partition(".")[0]
+        if file is None or top in sys.stdlib_module_names:
+            continue
+        if file.is_relative_to(_OURS):
+            if name.startswith("ludolog.games."):  # quicker than following a built-in's imports
+                files.update((_OURS / "games" / name.split(".")[2]).rglob("*.py"))
+        elif top not in own and (found := [p for p in file.parents if p.name in _LIBRARIES]):
+            libraries.add(found[0])
+        else:
+            files.add(file)
+            names = vars(sys.modules[name]) if name in sys.modules else {}
+            yield [_plain(value) for key, value in [*names.items()] if not key.startswith("__")]
+            for imported in sorted({*_imports(name, file)} - seen):
+                seen.add(imported)
+                waiting.append(imported)
+    yield sorted(one.name for folder in libraries for one in folder.glob("*.dist-info"))
+
+
+def _file_of(name: str) -> Path | None:
+    """Where a module is, found without running it."""
+    file, parent = getattr(sys.modules.get(name), "__file__", None), name.rpartition(".")[0]
+    if name not in sys.modules and (not parent or parent in sys.modules):
+        with suppress(ImportError, ValueError):
+            file = spec.origin if (spec := find_spec(name)) and spec.has_location else None
+    return Path(file) if file else None
+
+
+def _imports(name: str, file: Path) -> Iterator[str]:
+    """The names that may be modules, in each of a file's imports, even inside a function."""
+    package = name if file.stem == "__init__" else name.rpartition(".")[0]
+    for node in ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ():
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):
+                yield (source := resolve_name("." * node.level + (node.module or ""), package))
+                yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def _class_values(cls: type) -> list[object]:
+    """Classes that a function makes share their source, and differ in what they close over."""
+    values: list[object] = [cls.__qualname__]
     for member in vars(cls).values():
-        values = [member]
         if isinstance(member, FunctionType):
-            cells = member.__closure__ or ()
-            values = [member.__code__.co_firstlineno, *(cell.cell_contents for cell in cells)]
-        yield from (value for value in values if isinstance(value, int | float | str))
+            values += member.__code__.co_firstlineno, member.__defaults__
+            values += (cell.cell_contents for cell in member.__closure__ or ())
+        else:
+            values.append(member)
+    return list(map(_plain, values))
 
 
-def _files_of(module_name: str) -> list[Path]:
-    """A built-in game's package, another whole top-level one, or a module and its neighbours."""
-    parts = module_name.split(".")
-    # Under `ludolog` there are also files that the command line has loaded by their paths.
-    depth = 1 if parts[0] != "ludolog" else 3 if parts[1] == "games" else len(parts)
-    module = sys.modules.get(".".join(parts[:depth]))
-    if folders := getattr(module, "__path__", ()):
-        return [file for folder in folders for file in _files_under(Path(folder))]
-    script = getattr(module, "__file__", None)
-    return [Path(script), *_files_beside(Path(script))] if script else []
-
-
-def _files_beside(script: Path) -> Iterator[Path]:
-    """Its folder may hold anything, so this takes code, data, and whatever the script names."""
-    source = script.read_bytes()
-    for path in script.parent.iterdir():
-        is_named = any(os.fsencode(quote + path.stem) in source for quote in "'\"/")
-        if path.is_dir():
-            yield from _files_under(path) if is_named and _is_input(path) else ()
-        elif (is_named or path.suffix in (".py", *_DATA)) and _is_input(path):
-            yield path
-
-
-def _files_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if _is_input(Path(parent, name))]
-        yield from filter(_is_input, (Path(parent, name) for name in names))
-
-
-def _is_input(path: Path) -> bool:
-    """Leave out what running a game writes: bytecode, logs, and stores."""
-    if path.name.startswith((".", "__pycache__")):
-        return False
-    if path.name.endswith(("-wal", "-shm", "-journal", ".log", ".token")):
-        return False
-    # A store is told by its name alone: closing a file would drop SQLite's locks on it.
-    return path.suffix == ".py" or not (path.suffix == ".db" or Path(f"{path}-wal").exists())
+def _plain(value: object) -> object:
+    """Data, such as cards read from a file, in a form that is the same in any process."""
+    if isinstance(value, int | float | str | bytes):
+        return repr(value)
+    if isinstance(value, tuple | list):
+        return list(map(_plain, value))
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, map(_plain, value)))
+    if isinstance(value, dict | BaseModel):
+        return _plain([*dict(value).items()])
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [_plain(getattr(value, field.name, None)) for field in dataclasses.fields(value)]
+    return None

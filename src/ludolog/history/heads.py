@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import payloads
 from ludolog.history.log import Log
+from ludolog.projections.clocks import Clocks
 from ludolog.storage.rows import END, HEAD, METADATA, REDO, TAKEBACK, TIME, UNDO, HeadRow, Row
 
 #: The kinds of row that leave the line of play as it is.
 NOT_PLAY = (METADATA, TAKEBACK, TIME)
 #: The kinds of row whose payload has the facts that outlast a command.
 _STATING = (*NOT_PLAY, HEAD)
-_FACTS = ("takeback", "asked", "asked_at")
+_FACTS = ("takeback", "asked", "asked_at", "clocks")
 
 
 class Head(NamedTuple):
@@ -29,6 +30,7 @@ class Head(NamedTuple):
     dealer: int
     #: Who is to act, as the index has it, if that is known.
     to_act: str | None = None
+    witness: bytes | None = None
 
     @property
     def branch(self) -> int:
@@ -62,20 +64,27 @@ class Head(NamedTuple):
 
     @property
     def facts(self) -> dict[str, Any]:
-        """The open `takeback`, the seats that have `asked` for one, and at which ply."""
+        """The open `takeback`, who has `asked` for one and at which ply, and the `clocks`."""
         found = payloads.read(self.last) if self.last.kind in _STATING else {}
         return {name: found[name] for name in _FACTS if name in found}
 
+    @property
+    def clocks(self) -> Clocks | None:
+        stored = self.facts.get("clocks") if self.last.kind in _STATING else None
+        return Clocks(*stored) if stored else None
+
     def stored(self) -> HeadRow:
-        last = self.last
-        return HeadRow.of(
-            last.game, last.branch, last.id, self.dealer, self.to_act, self.played.time, None, None
-        )
+        last, clocks = self.last, self.clocks
+        place = last.game, last.branch, last.id, self.dealer
+        deadline = clocks and clocks.first_deadline
+        return HeadRow.of(*place, self.to_act, self.played.time, deadline, self.witness)
 
 
-def as_of(log: Log, last: Row, dealer: int, to_act: str | None = None) -> Head:
+def as_of(
+    log: Log, last: Row, dealer: int, to_act: str | None = None, witness: bytes | None = None
+) -> Head:
     played = log.row(payloads.read(last)["played"]) if last.kind in NOT_PLAY else last
-    return Head(last, played, dealer, to_act)
+    return Head(last, played, dealer, to_act, witness)
 
 
 def is_deletion(row: Row) -> bool:
@@ -95,7 +104,7 @@ def load(log: Log, branch: int, tail: int) -> Head:
             # Its row may have been lost, and the id then given to another branch's.
             if last.branch != branch or tail < last.id > log.tail().id:
                 raise log.damaged(last.id)
-            return as_of(log, last, entry.dealer, entry.to_act)
+            return as_of(log, last, entry.dealer, entry.to_act, entry.witness)
     head = search(log, branch, tail)
     for _ in log.rows(head.last.id, tail):
         pass  # a damaged row after it might be this branch's

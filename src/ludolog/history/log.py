@@ -12,12 +12,14 @@ from ludolog.storage.rows import (
     CONTINUING,
     DEAL,
     DELETE,
+    FORFEITS,
     MOVES,
     NAME,
     ROOT,
     Row,
     Tail,
     intact,
+    link,
 )
 
 _CHUNK = 512
@@ -67,6 +69,8 @@ class Log:
     def tail(self) -> Tail:
         """The newest row, now. Raises NotFound once the game is deleted."""
         tail = self.backend.tail(self.game)
+        if tail is None and self.name == f"#{self.game}":  # as after a restore or a failover
+            raise NotFound("This game is no longer in the store.", code="no-such-game")
         if tail is None or type(tail.id) is not int:  # even a deletion leaves a row
             message = f"The events of the game {quote(self.name)} are damaged or missing."
             raise CorruptLog(f"{message} {WAYS_BACK}.")
@@ -114,6 +118,10 @@ class Log:
     def claims(self, first: int, last: int) -> list[Row]:
         """Rows as they stand, unchecked."""
         return [Row._make(columns) for columns in self.backend.rows(self.game, first, last)]
+
+    def checksum(self, row_id: int) -> bytes | None:
+        """What a row says its checksum is. It stands for the game's whole history up to there."""
+        return next((link(row.checksum) for row in self.claims(row_id, row_id)), None)
 
     def intact(self, first: int, last: int) -> dict[int, Row]:
         """The rows in a range of ids whose checksums hold."""
@@ -204,6 +212,12 @@ class Log:
     def move_of_ply(self, tip: Row, ply: int) -> Row:
         """The move with this number on the line that leads to a row, or for 0 the opening."""
         return self.at_depth(tip, self.at_ply(tip, ply - 1).depth + 1) if ply else self.row(ROOT)
+
+    def shown(self, event: int) -> int:
+        """The id of the last move or deal on the line to an event, which may be a forfeit."""
+        while (row := self.row(event)).kind in FORFEITS:
+            event = row.parent
+        return event
 
     def line(self, after: Row, upto: Row) -> Iterator[Row]:
         """The events that lead from an ancestor to a row, read in ranges."""

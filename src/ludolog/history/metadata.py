@@ -8,7 +8,19 @@ from ludolog.history.log import Log
 from ludolog.names import MAIN, composed
 from ludolog.projections.models import Note
 from ludolog.storage.backend import Backend
-from ludolog.storage.rows import BRANCH_NAME, NAME, NOTE, PLAYER, ROOT, TAG, Entry, Row, digest
+from ludolog.storage.rows import (
+    BRANCH_NAME,
+    NAME,
+    NOTE,
+    OPENED,
+    PLAYER,
+    PLAYER_ID,
+    ROOT,
+    TAG,
+    Entry,
+    Row,
+    digest,
+)
 
 
 class Header(NamedTuple):
@@ -17,6 +29,7 @@ class Header(NamedTuple):
     name: str
     players: tuple[str, ...]
     tags: Mapping[str, str]
+    player_ids: tuple[str | None, ...]
 
 
 def _entries(log: Log, kinds: Collection[str], key: str | None = None) -> list[Entry]:
@@ -34,13 +47,18 @@ def by_number(log: Log, kind: str) -> dict[int, str]:
 
 
 def header(log: Log, seats: int) -> Header:
-    found = {(e.kind, e.key): e.value for e in _entries(log, (NAME, PLAYER, TAG))}
+    found = {(e.kind, e.key): e.value for e in _entries(log, (NAME, PLAYER, PLAYER_ID, TAG))}
     try:
         name, players = found[NAME, ""], tuple(found[PLAYER, str(n)] for n in range(seats))
     except KeyError:
         raise log.damaged(None) from None
     tags = {key: value for (kind, key), value in sorted(found.items()) if kind == TAG}
-    return Header(name, players, tags)
+    return Header(name, players, tags, tuple(found.get((PLAYER_ID, str(n))) for n in range(seats)))
+
+
+def was_opened(log: Log) -> bool:
+    """Has a seat or a spectator looked into the game since it ended?"""
+    return bool(log.backend.metadata(log.game, [OPENED]))
 
 
 def branch_name(log: Log, branch: int) -> str | None:

@@ -1,11 +1,13 @@
 """What rows hold besides a move or a deal. docs/format.md lists it for each kind of row."""
 
 import json
+import os
 from typing import Any
 
 from ludolog.errors import CorruptLog
 from ludolog.events.codec import pack, unpack
 from ludolog.events.values import frozen
+from ludolog.projections.clocks import TimeControl, read_clock
 from ludolog.projections.setup import Setup, options_data
 from ludolog.rules.piles import SEED_BYTES, Dealer
 from ludolog.storage.rows import CONTINUING, CREATE, Row
@@ -18,15 +20,18 @@ class Creation:
     seats: int
     #: JSON, which unlike msgpack has no largest integer.
     options: str
+    clock: TimeControl | None
 
 
 def options_json(setup: Setup) -> str:
     return json.dumps(options_data(setup.options))
 
 
-def creation(setup: Setup) -> bytes:
+def creation(setup: Setup, clock: TimeControl | None) -> bytes:
     game = {"rules": setup.rules.name, "version": setup.rules.version, "seats": len(setup.players)}
-    return pack({**game, "options": options_json(setup), **dealer(setup.dealer)})
+    # The salt makes this row's checksum the game's own, even if its id and seed are used again.
+    more = {"options": options_json(setup), "clock": clock and clock.text, "salt": os.urandom(8)}
+    return write(**game, **more, **dealer(setup.dealer))
 
 
 def dealer(given: Dealer, shuffle: int | None = None) -> dict[str, Any]:
@@ -49,7 +54,8 @@ def read(row: Row) -> dict[str, Any]:
 
 def read_creation(row: Row) -> Creation:
     made = read(row)
-    return Creation(made["rules"], made["version"], made["seats"], made["options"])
+    clock = read_clock(made["clock"]) if "clock" in made else None
+    return Creation(made["rules"], made["version"], made["seats"], made["options"], clock)
 
 
 def read_dealer(row: Row) -> tuple[bool, int]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ludolog.events.moves import Played
+from ludolog.events.moves import Dealt, Played
 from ludolog.history import commands, damage, metadata, payloads, tree
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.transaction import Transaction
 from ludolog.history.tree import Run
+from ludolog.projections.position import is_out
 from ludolog.records import endings, header, writer
 from ludolog.records.checking import CheckedBranch, CheckedEvent, CheckedRecord, position_after
 from ludolog.storage.rows import MOVES, NOTE, ROOT, Row
@@ -91,7 +92,10 @@ def store_record(transaction: Transaction, record: CheckedRecord) -> None:
             )
         for checked in branch.events:
             assert checked.event is not None
-            if isinstance(checked.event, Played) or not checked.is_automatic:
+            is_idle = isinstance(checked.event, Played) and is_out(
+                transaction.position(branches[branch]), checked.event.seat
+            )
+            if not (is_idle or (isinstance(checked.event, Dealt) and checked.is_automatic)):
                 transaction.end_command()
             rows[checked] = transaction.add_event(branches[branch], checked.event).id
         transaction.end_command()

@@ -5,9 +5,11 @@ from ludolog.history import undoing
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest
 from ludolog.history.transaction import Transaction
+from ludolog.projections.endings import check_still_in
 from ludolog.projections.models import Takeback
+from ludolog.projections.position import is_out
 from ludolog.projections.setup import plain_int
-from ludolog.storage.rows import MOVES, ROOT, TAKEBACK, Row
+from ludolog.storage.rows import FORFEITS, MOVES, ROOT, TAKEBACK, Row
 
 
 def request(transaction: Transaction, branch: int, seat: int, to: int | None) -> None:
@@ -15,6 +17,7 @@ def request(transaction: Transaction, branch: int, seat: int, to: int | None) ->
     position, facts = transaction.position(branch), head.facts
     if position.is_over:
         raise UndoRefused("The game is over. Only the host can undo its end.", code="game-over")
+    check_still_in(position, seat)
     if "takeback" in facts:
         raise Conflict("A request for a take-back is waiting already.", code="takeback-open")
     if seat in (asked := facts.get("asked", ())):
@@ -23,12 +26,15 @@ def request(transaction: Transaction, branch: int, seat: int, to: int | None) ->
     own = _before_own_move(latest, head, seat)
     ply = own if to is None else plain_int(to)
     target = undoing.undo_target(latest, head, None, ply=ply)
-    crossed = latest.log.line(target, latest.log.row(head.event))
+    crossed = list(latest.log.line(target.to, latest.log.row(head.event)))
+    if any(row.kind in FORFEITS for row in crossed):
+        raise UndoRefused("Only the host can undo a forfeit.", code="not-your-move")
     reveals = any(undoing.reveals(latest, head, row) for row in crossed)
-    others = tuple(other for other in range(len(position.players)) if other != seat)
+    seats = range(len(position.players))
+    others = tuple(other for other in seats if other != seat and not is_out(position, other))
     if others:
         opened = Takeback(
-            id=transaction.next_id, seat=seat, to=ply, waiting=others, reveals=reveals
+            id=transaction.next_id, seat=seat, to=target.to.ply, waiting=others, reveals=reveals
         )
         transaction.raise_revision(
             branch,
@@ -60,6 +66,7 @@ def answer(transaction: Transaction, branch: int, seat: int, request: int, accep
     if not waiting or waiting["id"] != request:
         message = f"The request {quote(request)} is not open: it was answered, or play went on."
         raise Conflict(message, code="stale-takeback")
+    check_still_in(transaction.position(branch), seat)
     if not accept:
         transaction.raise_revision(branch, TAKEBACK, seat, takeback=None)
     elif seat not in waiting["waiting"]:

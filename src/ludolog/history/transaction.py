@@ -1,14 +1,25 @@
 """What a write adds to a game, gathered in memory and then handed to the backend whole."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ludolog.events.codec import encode_event
 from ludolog.events.moves import Dealt, Played
-from ludolog.history import caches, payloads
+from ludolog.history import caches, metadata, payloads, timing, tree, witness
 from ludolog.history.heads import NOT_PLAY, Head, dealer_after
 from ludolog.history.history import Latest
 from ludolog.history.log import jump_depth
-from ludolog.projections.position import Position, advance, next_deal, setup_of, with_dealer
+from ludolog.projections.clocks import TimeControl
+from ludolog.projections.models import Forfeit
+from ludolog.projections.position import (
+    Position,
+    advance,
+    due_events,
+    is_out,
+    next_deal,
+    setup_of,
+    with_dealer,
+)
 from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Dealer
 from ludolog.storage.backend import Write
@@ -19,11 +30,15 @@ from ludolog.storage.rows import (
     CREATE,
     DEAL,
     EVENTS,
+    FORFEIT,
     FURTHER,
     HEAD,
+    IDLE,
     MOVE,
     NAME,
+    NOTE,
     PLAYER,
+    PLAYER_ID,
     REDO,
     ROOT,
     RULES,
@@ -56,21 +71,23 @@ class Transaction:
     Its rows are one command, unless `end_command` divides them, as a promotion or an import does.
     """
 
-    def __init__(self, latest: Latest, time: int) -> None:
+    def __init__(self, latest: Latest) -> None:
         self.latest = latest
         self.history = latest.history
-        self.time = time
+        self.time = latest.history.now()
         #: Its rows, which get their game's id and their checksums from `finish`.
         self.rows: list[Row] = []
         #: By kind and key. None erases the entry.
         self.metadata: dict[tuple[str, str], str | None] = {}
         self.deleted_branches: set[int] = set()
+        #: Whether it must fail if someone has looked into the game meanwhile.
+        self.unless_opened = False
         self._heads: dict[int, Head] = {}
         self._positions: dict[int, Position] = {}
         #: The last row of each command, and who is to act after it.
         self._commands: list[tuple[int, str | None]] = []
         #: The first row of the command under way, and what its closing row is to state.
-        self._first: Row | None = None
+        self.first: Row | None = None
         self._stated: dict[str, Any] = {}
         self._snapshots: list[tuple[int, bytes]] = []
 
@@ -93,49 +110,60 @@ class Transaction:
 
     # Adding rows
 
-    def create(self, setup: Setup) -> None:
+    def create(self, setup: Setup, clock: TimeControl | None) -> None:
         """Begin a new game. Its name is left to the caller."""
-        self.history.begin(setup)
-        row = self._append(ROOT, CREATE, (0, 0, 0, 0), None, payloads.creation(setup))
+        row = self._append(ROOT, CREATE, (0, 0, 0, 0), None, payloads.creation(setup, clock))
+        self.history.begin(setup, row)
         self._played(row, ROOT, Position(setup, setup.opening_state(), 0))
         self.metadata[RULES, str(setup.rules.version)] = setup.rules.name
         for seat, player in enumerate(setup.players):
             self.metadata[PLAYER, str(seat)] = player
 
-    def begin_branch(self, name: str, at: Row, payload: bytes, position: Position) -> int:
+    def begin_branch(
+        self, name: str, at: Row, payload: bytes, position: Position, owner: int | None = None
+    ) -> int:
         branch = self.next_id
-        self._played(self._append(branch, BRANCH, _at(at), None, payload), branch, position)
+        self._played(self._append(branch, BRANCH, _at(at), owner, payload), branch, position)
         self.metadata[BRANCH_NAME, str(branch)] = name
         return branch
 
-    def add_event(self, branch: int, event: Played | Dealt, again: Row | None = None) -> Row:
-        """Append a legal move or deal. `again` is its earlier row, if it is played again."""
+    def add_event(
+        self, branch: int, event: Played | Dealt | Forfeit, again: Row | None = None
+    ) -> Row:
+        """Append a legal event. `again` is its earlier row, if it is played again."""
         head, history = self.head(branch), self.history
         parent = head.last if head.last.kind in EVENTS else self.row(head.last.parent)
         position = advance(self.position(branch), event)
-        seat = event.seat if isinstance(event, Played) else None
-        kind = DEAL if seat is None else MOVE
-        if self._first:
-            is_automatic = seat is None and not setup_of(position).dealer.manual
-            kind = AUTO if is_automatic else FURTHER[kind]
+        if isinstance(event, Played | Dealt):
+            kind, seat = (MOVE, event.seat) if isinstance(event, Played) else (DEAL, None)
+            payload = encode_event(event) if again is None else payloads.with_origin(again)
+        else:
+            kind, seat, payload = FORFEIT, event.seat, payloads.write(reason=event.reason)
+        if self.first:
+            if kind == DEAL and not setup_of(position).dealer.manual:
+                kind = AUTO
+            else:
+                kind = IDLE if kind == MOVE and is_out(position, seat) else FURTHER[kind]
         depth = parent.depth + 1
         jump = parent.id if jump_depth(depth) == parent.depth else self.row(parent.jump).jump
-        payload = encode_event(event) if again is None else payloads.with_origin(again)
         place = (parent.id, jump, depth, position.ply)
         row = self._append(branch, kind, place, seat, payload, again and again.time)
         self._played(row, head.dealer, position)
         if depth % history.snapshot_every == 0 or history.wants_snapshot:
             history.wants_snapshot = False
-            if data := history.snapshots.encode(position.state):
+            if data := history.snapshots.encode(position):
                 self._snapshots.append((row.id, data))
         return row
 
-    def deal_out(self, branch: int) -> None:
-        """Let the automatic dealer answer the draws that are waiting."""
+    def settle(self, branch: int) -> None:
+        """Make the automatic deals and the idle moves that are due."""
         dealt = 0
         while event := next_deal(self._positions[branch], dealt):
             self.add_event(branch, event)
             dealt += 1
+        if setup_of(self._positions[branch]).forfeits:
+            for due in due_events(self._positions[branch]):
+                self.add_event(branch, due)
 
     def move_head(
         self,
@@ -165,19 +193,34 @@ class Transaction:
         if position is not None:
             self._positions[self.rows[-1].branch] = position
 
-    def change_dealer(self, dealer: Dealer) -> None:
+    def change_dealer(self, dealer: Dealer, *, reopened: bool = False) -> None:
         """Give the branch a dealer of its own, which the command's closing row holds."""
         position = with_dealer(self.position(self.rows[-1].branch), dealer)
-        self.state(position, dealing=None, **payloads.dealer(dealer))
+        reopened = reopened or self.latest.reopened
+        self.state(position, **payloads.dealer(dealer), reopened=reopened or None)
+
+    def carry_notes(self, branch: int, successors: Mapping[int, int]) -> None:
+        """Move each event's note to its successor. It stays too if another branch has the event."""
+        log = self.latest.log
+        notes = metadata.by_number(log, NOTE) if successors else {}
+        notes = {old: text for old, text in notes.items() if old in successors}
+        heads = tree.named_heads(self.latest).values() if notes else ()
+        tips = [log.row(head.event) for head in heads if head.branch != branch]
+        for old, text in notes.items():
+            self.metadata[NOTE, str(successors[old])] = text
+            if not any(log.is_on_line(tip, old) for tip in tips):
+                self.metadata[NOTE, str(old)] = None
 
     def end_command(self) -> None:
-        first, stated = self._first, self._stated
+        first, stated = self.first, self._stated
         if first is None:
             return
         branch = first.branch
         if first.kind not in NOT_PLAY:
             if first.kind in (MOVE, UNDO, REDO) and branch <= self.latest.tail.id:
                 stated = self._still_asked(first, self.latest.head(branch)) | stated
+            if branch == ROOT and (control := self.history.creation.clock):
+                stated["clocks"] = timing.after_command(self, first, control)
             if "seed" in stated:
                 stated["dealing"] = self.next_id
             if any(one is not None for one in stated.values()) or self.rows[-1].time != self.time:
@@ -185,7 +228,7 @@ class Transaction:
                 payload = payloads.write(**{"ending": head.ending, "top": head.undone} | stated)
                 self.move_head(branch, HEAD, self.row(head.event), payload, self._positions[branch])
         self._commands.append((self.rows[-1].id, self._heads[branch].to_act))
-        self._first, self._stated = None, {}
+        self.first, self._stated = None, {}
 
     def _still_asked(self, first: Row, before: Head) -> dict[str, Any]:
         """A seat may ask for another take-back once a rival moves, or the line gets longer."""
@@ -209,11 +252,13 @@ class Transaction:
         time = self.time if time is None else time
         columns = (0, self.next_id, branch, kind, *place, seat, payload, time, *_UNSEALED)
         self.rows.append(row := _new(Row, columns))
-        self._first = self._first or row
+        self.first = self.first or row
         return row
 
     def _played(self, row: Row, dealer: int, position: Position) -> None:
-        self._heads[row.branch] = _new(Head, (row, row, dealer, write_actors(position.to_act)))
+        self._heads[row.branch] = _new(
+            Head, (row, row, dealer, write_actors(position.to_act), None)
+        )
         self._positions[row.branch] = position
 
     # Committing
@@ -240,9 +285,12 @@ class Transaction:
         for branch, head in self._heads.items():
             row = rows[head.last.id - tail.id - 1]
             played = self.row(head.played.id) if row.kind in NOT_PLAY else row
-            head = self._heads[branch] = _new(Head, (row, played, *head[2:]))
+            position = self._positions.get(branch)
+            said = witness.of(self.history.snapshots.code, position) if position else head.witness
+            head = self._heads[branch] = _new(Head, (row, played, head.dealer, head.to_act, said))
             heads[branch] = None if branch in self.deleted_branches else head.stored()
         write = Write(game, tail, rows, feed, {}, heads, self._results(game))
+        write.unless_opened = self.unless_opened
         if self.metadata:
             write.metadata = {
                 place: None if value is None else Entry.of(game, *place, value)
@@ -265,7 +313,10 @@ class Transaction:
             if is_new or not (self._heads[branch].to_act and latest.head(branch).to_act):
                 name = renamed.get((NAME, "")) or latest.header.name
                 own = renamed.get((BRANCH_NAME, str(branch))) or latest.branch_name(branch)
-                found[branch] = caches.results(name, own, self._heads[branch], position)
+                seats = range(len(position.players))
+                given = [renamed.get((PLAYER_ID, str(seat))) for seat in seats]
+                ids = latest.header.player_ids if latest.tail.id else given
+                found[branch] = caches.results(name, own, ids, self._heads[branch], position)
         for branch in self.deleted_branches:
             found[branch] = []
         return found
@@ -279,6 +330,7 @@ class Transaction:
                 game=new.get((NAME, "")) or old.game,
                 branch=new.get((BRANCH_NAME, str(old.branch_id))) or old.branch,
                 player=new.get((PLAYER, str(old.seat))) or old.player,
+                player_id=new.get((PLAYER_ID, str(old.seat)), old.player_id),
             )
             by_branch.setdefault(old.branch_id, []).append(row.sealed() if old.is_intact else row)
             if row != old:
@@ -301,8 +353,7 @@ class Transaction:
         later = latest.then(tail, self._heads, None if self.metadata else positions)
         for branch in self.deleted_branches:
             del later.heads[branch]
-        history.seen = later
-        return later
+        return history.see(later)
 
 
 def _at(event: Row) -> tuple[int, int, int, int]:

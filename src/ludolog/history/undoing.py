@@ -1,21 +1,32 @@
 """Undo and redo, with the rules of fair play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ludolog.errors import NotFound, UndoRefused, quote
-from ludolog.events.moves import Dealt
-from ludolog.history import payloads
+from ludolog.events.moves import Dealt, Played
+from ludolog.history import payloads, timing
 from ludolog.history.heads import Head
 from ludolog.history.history import Latest, Point
+from ludolog.history.log import Log
 from ludolog.history.transaction import Transaction
+from ludolog.projections.position import advance, idle_event
 from ludolog.rules.protocol import Rules
-from ludolog.storage.rows import ALSO, DEAL, MOVES, REDO, ROOT, UNDO, Row
+from ludolog.storage.rows import ALSO, AUTO, DEAL, FORFEITS, IDLE, MOVES, REDO, ROOT, UNDO, Row
+
+#: The most rivals' moves that a seat's undo can leave standing.
+_MOST_KEPT = 100
 
 
 def begins_step(row: Row, manual: bool) -> bool:
     # An automatic dealer cannot stop among deals, even those once made by hand on another branch.
-    return row.kind in MOVES or (manual and row.kind in (DEAL, ALSO))
+    return row.kind not in (AUTO, IDLE) and (manual or row.kind not in (DEAL, ALSO))
+
+
+def _step_start(log: Log, row: Row, manual: bool) -> Row:
+    while not begins_step(row, manual):
+        row = log.row(row.parent)
+    return row
 
 
 def _too_far(verb: str, steps: int, possible: int) -> UndoRefused:
@@ -29,61 +40,124 @@ def _too_far(verb: str, steps: int, possible: int) -> UndoRefused:
 # Undo
 
 
+class Undone(NamedTuple):
+    """The event that an undo goes back to, and the rivals' later moves that are played again."""
+
+    to: Row
+    kept: Sequence[Row] = ()
+
+
 def undo(
-    transaction: Transaction, branch: int, to: Row, seat: int | None, agreed: bool | None = None
+    transaction: Transaction,
+    branch: int,
+    target: Undone,
+    seat: int | None,
+    agreed: bool | None = None,
 ) -> None:
-    """Go back to an earlier event of the branch's line."""
-    latest, head = transaction.latest, transaction.head(branch)
+    latest, head, (to, kept) = transaction.latest, transaction.head(branch), target
     payload = payloads.write(left=head.event, below=head.undone, ending=head.ending, agreed=agreed)
     transaction.move_head(branch, UNDO, to, payload, latest.position(Point(head, to)), seat)
+    again = {
+        row.id: transaction.add_event(branch, latest.history.event(row), row).id for row in kept
+    }
+    transaction.carry_notes(branch, again)
     if agreed:
         transaction.state(asked=None, asked_at=None)
 
 
 def undo_target(
     latest: Latest, head: Head, seat: int | None, steps: int = 1, ply: int | None = None
-) -> Row:
+) -> Undone:
     """Where an undo of some steps, or to a ply, would lead. For a seat it must be fair play."""
-    log, tip = latest.log, latest.point(head)
+    log, tip, manual = latest.log, latest.point(head), latest.setup(head).dealer.manual
     if seat is not None and (
         tip.ending or (head.branch == ROOT and latest.position_at(head).is_over)
     ):
         message = "The game is over. Only the host can undo its end; you can branch."
         raise UndoRefused(message, code="game-over")
-    if ply is not None:
-        goal = latest.earlier(tip, ply).row
-        if goal == tip.row:
-            raise UndoRefused(f"The game is already at ply {ply}.", code="nothing-to-undo")
-        if seat is None:
-            return goal
-    row, manual = tip.row, latest.setup(head).dealer.manual
-    done = 1 if tip.ending else 0
-    while done < steps if ply is None else row.id > goal.id:
-        first = row
-        while first.id != ROOT and not begins_step(first, manual):
-            first = log.row(first.parent)
-        if first.id == ROOT:
+    goal = None if ply is None else latest.earlier(tip, ply).row
+    if goal == tip.row:
+        raise UndoRefused(f"The game is already at ply {ply}.", code="nothing-to-undo")
+    if goal and log.at_depth(tip.row, goal.depth + 1).kind == IDLE:  # no step ends there
+        goal = log.row(_step_start(log, goal, manual).parent)
+    if seat is not None:
+        return _fair_target(latest, head, seat, steps, goal)
+    row = goal or tip.row
+    for done in range(bool(tip.ending), 0 if goal else steps):
+        if (first := _step_start(log, row, manual)).id == ROOT:
             raise _too_far("undo", steps, done)
-        if seat is not None:
-            _check_fair(latest, head, first, row, seat)
-        row, done = log.row(first.parent), done + 1
-    return row
+        row = log.row(first.parent)
+    return Undone(row)
 
 
-def _check_fair(latest: Latest, head: Head, first: Row, last: Row, seat: int) -> None:
-    if first.kind in MOVES and first.seat != seat:
-        raise UndoRefused("You cannot undo another player's move.", code="not-your-move")
-    if first.kind not in MOVES or first.id != last.id:
-        raise UndoRefused("You cannot undo once a piece has been dealt.", code="across-a-draw")
-    if reveals(latest, head, first):
-        raise UndoRefused("You cannot undo a move that revealed a secret.", code="across-a-reveal")
+def _not_yours() -> UndoRefused:
+    return UndoRefused("You cannot undo another player's move.", code="not-your-move")
+
+
+def _revealed() -> UndoRefused:
+    return UndoRefused("You cannot undo a move that revealed a secret.", code="across-a-reveal")
+
+
+def _fair_target(latest: Latest, head: Head, seat: int, steps: int, goal: Row | None) -> Undone:
+    log, manual = latest.log, latest.setup(head).dealer.manual
+    row, own, kept = log.row(head.event), list[Row](), list[Row]()
+    while row.id > goal.id if goal else len(own) < steps:
+        first = _step_start(log, row, manual)
+        is_move, is_alone = first.kind in MOVES, first.id == row.id
+        if first.kind in FORFEITS:
+            raise UndoRefused("Only the host can undo a forfeit.", code="not-your-move")
+        if is_move and first.seat != seat:
+            if goal or not is_alone or len(kept) >= _MOST_KEPT:
+                raise _not_yours()
+            kept.insert(0, first)
+        elif row.kind == IDLE or (kept and not (is_move and is_alone)):
+            raise _not_yours()
+        elif first.id == ROOT:
+            raise _too_far("undo", steps, len(own))
+        elif not (is_move and is_alone):
+            raise UndoRefused("You cannot undo once a piece has been dealt.", code="across-a-draw")
+        else:
+            together = latest.position(Point(head, log.row(first.parent))).to_act if kept else ()
+            if any(rival.seat not in together for rival in kept):
+                raise _not_yours()
+            if reveals(latest, head, first):
+                raise _revealed()
+            own.insert(0, first)
+        row = log.row(first.parent)
+    if kept:
+        _check_they_stand(latest, Point(head, row), kept, own)
+    if head.clocks:
+        timing.after_own_undo(latest, head, row, seat)
+    return Undone(row, kept)
+
+
+def _check_they_stand(latest: Latest, at: Point, kept: list[Row], own: list[Row]) -> None:
+    """The rivals' moves must be legal without the seat's, and must have shown it nothing."""
+    if any(reveals(latest, at.head, row) for row in kept):
+        raise _revealed()
+    position = latest.position(at)
+    # The seat's own moves are tried last too, since `reveals` speaks only of the one who moves.
+    for row in [*kept, *own]:
+        event = latest.history.event(row)
+        assert isinstance(event, Played)
+        if event.seat not in position.to_act or (
+            row in kept and event.move not in position.legal_moves(event.seat)
+        ):
+            raise _not_yours()
+        if event.move not in position.legal_moves(event.seat):
+            return
+        if position.rules.reveals(position.state, event):
+            raise _revealed()
+        position = advance(position, event)
+        if row in kept and idle_event(position):
+            raise _not_yours()
 
 
 def reveals(latest: Latest, head: Head, row: Row) -> bool:
     """Did this event show anyone something new?"""
     event, rules = latest.history.event(row), latest.history.rules
-    if isinstance(event, Dealt):
-        return True
+    if not isinstance(event, Played):
+        return isinstance(event, Dealt)
     if type(rules).reveals is Rules.reveals:  # which spares finding the position before
         return False
     return rules.reveals(latest.position(Point(head, latest.log.row(row.parent))).state, event)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from html import escape
 from typing import Any
 
 from ludolog.errors import BadOptions
@@ -18,6 +19,10 @@ class Diff(list[dict[str, Any]]):
 
     def __str__(self) -> str:
         return "\n".join(self.sentences)
+
+    def _repr_html_(self) -> str:
+        items = "".join(f"<li>{escape(sentence)}</li>" for sentence in self.sentences)
+        return f"<ul>{items}</ul>" if items else "<p>Nothing changed.</p>"
 
 
 def diff(

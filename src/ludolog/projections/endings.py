@@ -5,26 +5,31 @@ from collections.abc import Collection, Sequence
 from ludolog.errors import BadOptions, IllegalMove, quote
 from ludolog.events.text import tidy
 from ludolog.names import is_name
-from ludolog.projections.labels import sides
-from ludolog.projections.models import Ending
-from ludolog.projections.position import Position, ended
+from ludolog.projections.models import Ending, Forfeit
+from ludolog.projections.position import Position, advance, ended, is_out, standings
 from ludolog.projections.setup import plain_int
 
-FINISHED, RESIGNED = "finished", "resigned"
+FINISHED, RESIGNED, TIMEOUT = "finished", "resigned", "timeout"
 MAX_REASON_LENGTH = 32
 
 
-def after_resignation(position: Position, seat: int) -> Position:
-    """The other side wins. Raises IllegalMove."""
-    _check_in_play(position)
-    others = [side for side in sides(position) if seat not in side]
+def after_forfeit(position: Position, seat: int, reason: str = RESIGNED) -> Position:
+    """The seat's side is out. If one side is left, it has won. Raises IllegalMove."""
+    check_still_in(position, seat)
+    others = [side for side in sides_still_in(position) if seat not in side]
     if len(others) > 1:
-        raise IllegalMove(
-            "With more than two sides, nobody can resign. The host can end the game, or give the "
-            "seat to someone else.",
-            code="too-many-sides",
-        )
-    return ended(position, Ending(reason=RESIGNED, seat=seat), sorted(*others) if others else ())
+        return advance(position, Forfeit(seat=seat, reason=reason))
+    return ended(position, Ending(reason=reason, seat=seat), sorted(*others) if others else ())
+
+
+def sides_still_in(position: Position) -> list[tuple[int, ...]]:
+    return [side for side in position.sides if not is_out(position, side[0])]
+
+
+def check_still_in(position: Position, seat: int) -> None:
+    _check_in_play(position)
+    if is_out(position, seat):
+        raise IllegalMove("You have left this game, and can only watch.", code="forfeited")
 
 
 def after_ruling(position: Position, winners: object, reason: object) -> Position:
@@ -45,29 +50,25 @@ def after_ruling(position: Position, winners: object, reason: object) -> Positio
             last = len(position.players) - 1
             message = f"The winner {quote(seat)} is not a seat: the seats are 0 to {last}."
             raise BadOptions(message, code="bad-winners")
+        if is_out(position, seat):
+            raise BadOptions(f"Seat {seat} has left the game, and cannot win.", code="bad-winners")
     _check_in_play(position)
     return ended(position, Ending(reason=word, seat=None), sorted(set(winners)))
 
 
-def places(
-    scores: Sequence[int], winners: Collection[int], left: Sequence[Collection[int]] = ()
-) -> list[int]:
-    """Each seat's place: one more than the seats ahead of it, and 1 only for a winner.
+def places(position: Position) -> list[int]:
+    """Each seat's place in a finished game."""
+    out = [forfeit.seat for forfeit in position.forfeits]
+    ranks = [(len(out), *standing) for standing in standings(position, position.winners)]
+    for side in (side for side in position.sides if side[0] in out):
+        for seat in side:
+            ranks[seat] = min(map(out.index, side)), False, 0
+    return ranked(ranks, has_winner=bool(position.winners))
 
-    `left` has the sides that forfeited, in the order of their leaving.
-    """
-    # In a game whose winners have the lowest score, low scores are ahead.
-    lowest_wins = bool(winners) and not left and max(scores[n] for n in winners) == min(scores)
 
-    def standing(seat: int) -> tuple[int, int]:
-        for order, side in enumerate(left):
-            if seat in side:
-                return 0, order
-        return (2, 0) if seat in winners else (1, -scores[seat] if lowest_wins else scores[seat])
-
-    standings = list(map(standing, range(len(scores))))
-    first = 1 if winners else 2
-    return [first + sum(other > own for other in standings) for own in standings]
+def ranked(ranks: Sequence[tuple[int, ...]], *, has_winner: bool) -> list[int]:
+    """A place is one more than the number of seats ahead, and only a winner has the first."""
+    return [(1 if has_winner else 2) + sum(other > own for other in ranks) for own in ranks]
 
 
 def _check_in_play(position: Position) -> None:

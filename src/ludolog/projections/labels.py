@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played, verb_of
 from ludolog.projections.models import LegalMove, legal_move
-from ludolog.rules.hooks import Component, Labels, ScoreColumn, Teams
+from ludolog.rules.hooks import Component, Happening, Labels, ScoreColumn, Teams
 from ludolog.rules.piles import Die
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 
@@ -101,8 +101,16 @@ def event_label(before: Position, event: Played | Dealt, viewer: Viewer) -> str:
     return label or _plain(secret)
 
 
-def is_seen(deal: Dealt, viewer: Viewer) -> bool:
-    return deal.seen_by is None or viewer.everything or viewer.seat in deal.seen_by
+def happenings(
+    before: Position, event: Played | Dealt, after: Position, viewer: Viewer
+) -> list[Happening]:
+    """Those that the viewer may know of."""
+    told = _hooks(before.rules).happenings(before.state, event, after.state, before.players)
+    return [Happening(one.kind, one.text, one.data) for one in told if is_seen(one, viewer)]
+
+
+def is_seen(what: Dealt | Happening, viewer: Viewer) -> bool:
+    return what.seen_by is None or viewer.everything or viewer.seat in what.seen_by
 
 
 def score_sheet(position: Position, view: Any) -> list[ScoreColumn]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from ludolog.events.moves import Actor, Move
-from ludolog.rules.hooks import ScoreColumn
+from ludolog.rules.hooks import Happening, ScoreColumn
 
 
 class Model(BaseModel):
@@ -32,8 +32,25 @@ def legal_move(move: Move, label: str | None = None) -> LegalMove:
 class Ending(Model):
     """Why a game ended before its rules ended it."""
 
-    reason: str = Field(description="`resigned`, or the host's word.")
-    seat: int | None = Field(description="The seat that resigned.")
+    reason: str = Field(description="`resigned`, `timeout`, or the host's word.")
+    seat: int | None = Field(description="The seat that resigned or ran out of time.")
+
+
+class Forfeit(Model):
+    """A seat that is out. `str(forfeit)` is its line in a record."""
+
+    seat: int
+    reason: str = Field(description="`resigned` or `timeout`.")
+
+    def __str__(self) -> str:
+        return f"! {self.reason} {self.seat}"
+
+
+class Clock(Model):
+    """One seat's time."""
+
+    left: float = Field(description="In seconds, as of the last write.")
+    deadline: datetime | None = Field(description="Null while this clock stands.")
 
 
 class Takeback(Model):
@@ -65,6 +82,9 @@ class Status(Model):
     can_undo: bool = Field(description="May the asker undo the latest step now?")
     can_redo: bool = Field(description="May the asker redo a step now?")
     ending: Ending | None
+    forfeits: list[Forfeit] = Field(description="The seats that are out, in the order of leaving.")
+    clocks: list[Clock] | None = Field(description="By seat, on `main` of a game with a clock.")
+    reopened: bool = Field(description="Was it put back in play after someone looked into it?")
     takeback: Takeback | None = Field(description="The request that is open now.")
     score_sheet: list[ScoreColumn] | None = Field(description="Only with labels.")
     dealing: str | None = Field(
@@ -84,6 +104,7 @@ class Event(Model):
     time: datetime = Field(description="When it was first played.")
     origin: int = Field(description="The id that it had then. It outlasts an amendment.")
     label: str | None = Field(description="In the players' words, if asked for.")
+    happenings: list[Happening] | None = Field(description="What it caused. Only with labels.")
 
     def __str__(self) -> str:
         return self.text
@@ -98,8 +119,8 @@ class Note(Model):
 
 
 ChangeKind = Literal[
-    "create", "branch", "move", "deal", "undo", "redo", "amend", "promote", "end",
-    "takeback", "metadata", "delete",
+    "create", "branch", "move", "deal", "undo", "redo", "amend", "promote", "forfeit", "end",
+    "time", "takeback", "metadata", "delete",
 ]  # fmt: skip
 
 
@@ -132,6 +153,7 @@ class GameInfo(Model):
     rules: str | None = None
     version: int | None = None
     players: list[str] = []
+    player_ids: list[str | None] = []
     ply: int | None = None
     is_over: bool = False
     branches: int = 1
@@ -145,6 +167,10 @@ class GameInfo(Model):
     )
     tags: dict[str, str] = {}
     ending: Ending | None = Field(default=None, description="Why it ended early, if it did.")
+    winners: tuple[int, ...] = ()
+    takeback: Takeback | None = Field(default=None, description="The request that is open now.")
+    clock: str | None = Field(default=None, description="Its time control, such as `10m+5s`.")
+    deadline: datetime | None = Field(default=None, description="When the first clock runs out.")
 
     def __str__(self) -> str:
         return self.name
@@ -157,6 +183,7 @@ class BranchInfo(Model):
     revision: int
     event: int = Field(description="The id of the event at its head.")
     dealer: Literal["auto", "manual"]
+    owner: int | None = Field(description="The seat that made it. Null for the host.")
 
     def __str__(self) -> str:
         return self.name
@@ -183,17 +210,21 @@ class Result(Model):
     """One seat's outcome on a finished branch: a row of the `results` table."""
 
     game: str
+    game_id: int
     branch: str
     seat: int
     player: str
+    player_id: str | None
     score: int
     won: bool
+    forfeited: bool
+    place: int = Field(description="1 for a winner. Equals share one, and forfeits come last.")
     rules: str
     version: int
     players: int
     options: dict[str, Any]
     plies: int
-    reason: str = Field(description="`finished`, `resigned` or the host's.")
+    reason: str = Field(description="`finished`, or the ending's.")
     ended: datetime
 
 

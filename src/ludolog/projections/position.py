@@ -1,7 +1,8 @@
 """A game at one moment, playable with no database."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import reduce
 from random import Random
 from typing import Any
 
@@ -10,7 +11,7 @@ from ludolog.events.moves import DEALER, Actor, Deal, Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.projections import drawing, labels, states
-from ludolog.projections.models import Ending, LegalMove
+from ludolog.projections.models import Ending, Forfeit, LegalMove
 from ludolog.projections.setup import DealerName, Players, Setup, read_seed, read_setup
 from ludolog.rules.hooks import ScoreColumn, Spellings
 from ludolog.rules.piles import SEED_BYTES, Dealer, Die, Draw, Pile, called, odds
@@ -19,6 +20,8 @@ from ludolog.rules.registry import find_rules
 from ludolog.rules.sheet import Sheet
 
 _MAX_DEALS_IN_A_ROW = 100_000
+#: The most moves that one command makes for the seats that are out.
+MAX_IDLE_MOVES = 1_000
 
 
 class Position:
@@ -90,8 +93,16 @@ class Position:
 
     @property
     def ending(self) -> Ending | None:
-        """Why the game is over, if a seat resigned or the host ended it."""
+        """Why the game is over, if a seat left it or the host ended it."""
         return self._ending[0] if self._ending else None
+
+    @property
+    def forfeits(self) -> list[Forfeit]:
+        """The seats that are out, in the order of their leaving. Partners leave together."""
+        ending, out = self.ending, list(self._setup.forfeits)
+        if ending and ending.seat is not None:
+            out += _with_partners(self, Forfeit(seat=ending.seat, reason=ending.reason))
+        return out
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -102,12 +113,17 @@ class Position:
         """The winning seats. Empty until the game is over."""
         if self._ending:
             return self._ending[1]
-        return tuple(self._setup.rules.winners(self._state)) if self.is_over else ()
+        winners = tuple(self._setup.rules.winners(self._state)) if self.is_over else ()
+        if not (winners and self._setup.forfeits):
+            return winners
+        best = standings(self, winners)
+        still_in = [seat for seat in range(len(best)) if not is_out(self, seat)]
+        return tuple(seat for seat in still_in if best[seat] == max(best[n] for n in still_in))
 
     @property
     def digest(self) -> str:
         """Equal for equal states in any process, within one release. It depends on secrets."""
-        return states.digest(self._state)
+        return states.digest(self._state).hex()
 
     def legal_moves(self, seat: Actor | None = None) -> list[Move]:
         """A seat's moves in a stable order; none if it is not awaited."""
@@ -130,7 +146,8 @@ class Position:
         """The position after a move and its automatic deals. Raises BadNotation or IllegalMove."""
         event, setup = admit(self, move, seat), self._setup
         state = setup.rules.apply(self._state, event)
-        return _after_deals(setup, state, self._ply + (type(event) is Played), [])
+        position = _after_deals(setup, state, self._ply + (type(event) is Played), [])
+        return reduce(advance, due_events(position), position) if setup.forfeits else position
 
     def view(self, seat: int | None = None, *, reveal: bool = False) -> Any:
         """What a seat may know, as the game's pydantic model: a spectator's by default."""
@@ -187,11 +204,24 @@ class Position:
     def _repr_svg_(self) -> str:
         return self.svg()
 
+    def __rich__(self) -> Any:
+        from rich.text import Text
+
+        lines = (Text.assemble(*spans) for spans in self.sheet().spans())
+        return Text("\n", no_wrap=True).join(lines)
+
     def __repr__(self) -> str:
         return f"<Position of {self.rules.name} at ply {self._ply}>"
 
     def _identity(self) -> tuple[object, ...]:
-        return self.rules.name, self.rules.version, self._ply, self._state, self._ending
+        return (
+            self.rules.name,
+            self.rules.version,
+            self._ply,
+            self._state,
+            self._ending,
+            self._setup.forfeits,
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._identity() == other._identity()
@@ -277,10 +307,57 @@ def admit(position: Position, move: MoveLike | LegalMove, seat: Actor | None) ->
     return Played(actor, move)
 
 
-def advance(position: Position, event: Played | Dealt) -> Position:
+def advance(position: Position, event: Played | Dealt | Forfeit) -> Position:
     """The position straight after a legal event."""
+    if not isinstance(event, Played | Dealt):
+        out = (*position._setup.forfeits, *_with_partners(position, event))
+        return Position(replace(position._setup, forfeits=out), position._state, position._ply)
     state = position._setup.rules.apply(position._state, event)
     return Position(position._setup, state, position._ply + (type(event) is Played))
+
+
+def _with_partners(position: Position, forfeit: Forfeit) -> list[Forfeit]:
+    side = next(side for side in position.sides if forfeit.seat in side)
+    return [forfeit, *(Forfeit(seat=n, reason=forfeit.reason) for n in side if n != forfeit.seat)]
+
+
+def is_out(position: Position, seat: object) -> bool:
+    """Has this seat left a game that went on without it?"""
+    return any(forfeit.seat == seat for forfeit in position._setup.forfeits)
+
+
+def standings(position: Position, winners: Collection[int]) -> list[tuple[bool, int]]:
+    """For each seat, whether it is among these winners, and its side's score. More is better."""
+    scores = position.scores
+    totals = {seat: sum(scores[n] for n in side) for side in position.sides for seat in side}
+    by_rules = position._setup.rules.winners(position._state) if not position.ending else ()
+    # Low scores are the good ones in a game whose rules gave the win to the lowest.
+    lowest_wins = bool(by_rules) and all(totals[n] == min(totals.values()) for n in by_rules)
+    return [(n in winners, -totals[n] if lowest_wins else totals[n]) for n in range(len(scores))]
+
+
+def idle_event(position: Position) -> Played | None:
+    """The move to make for an awaited seat that is out, if there is one."""
+    seat = next((one for one in position.to_act if is_out(position, one)), None)
+    if not isinstance(seat, int):
+        return None
+    moves, chosen = position.legal_moves(seat), position.rules.idle_move(position._state, seat)
+    if chosen not in moves:  # a faulty choice must not hold up those who play on
+        numbers = Pile(f"idle move {position._ply}", tuple(map(str, range(len(moves)))))
+        return Played(seat, moves[int(position._setup.dealer.pick(numbers))])
+    return Played(seat, moves[moves.index(chosen)])
+
+
+def due_events(position: Position) -> Iterator[Played | Dealt]:
+    """The automatic deals and idle moves that follow at once. Raises IllegalMove past the limit."""
+    dealt = idled = 0
+    while event := next_deal(position, dealt) or idle_event(position):
+        dealt, idled = dealt + (type(event) is Dealt), idled + (type(event) is Played)
+        if idled > MAX_IDLE_MOVES:
+            message = f"The seats that are out would make over {MAX_IDLE_MOVES:,} moves in a row."
+            raise IllegalMove(message, code="limit")
+        yield event
+        position = advance(position, event)
 
 
 def next_deal(position: Position, dealt_so_far: int) -> Dealt | None:

@@ -13,12 +13,15 @@ from pydantic import ValidationError
 from ludolog.errors import BadOptions, NotFound, quote, suggest
 from ludolog.events.notation import Notation, notation_for
 from ludolog.events.text import tidy
-from ludolog.events.values import frozen, remembered, replace, unaliased
-from ludolog.names import MAX_NAME_LENGTH
+from ludolog.events.values import frozen, remembered, unaliased
+from ludolog.names import MAX_NAME_LENGTH, composed
+from ludolog.projections.models import Forfeit
 from ludolog.rules.piles import SEED_BYTES, Dealer, Pile
 from ludolog.rules.protocol import AnyRules, Options
 
 MAX_OPTIONS_LENGTH = 8_000  # so that any option fits on a line of a record
+
+MAX_ID_LENGTH = 200
 
 DealerName = Literal["auto", "manual"]
 Players = int | Sequence[str] | None
@@ -32,12 +35,14 @@ UNSAFE = re.compile(
 
 @frozen
 class Setup:
-    """The rules, who plays, with which options, and who deals."""
+    """The rules, who plays, with which options, who deals, and who has left."""
 
     rules: AnyRules
     players: tuple[str, ...]
     options: Options
     dealer: Dealer
+    #: The seats that have left while the game went on.
+    forfeits: tuple[Forfeit, ...] = ()
 
     @property
     def notation(self) -> Notation:
@@ -79,13 +84,13 @@ def read_setup(
     )
 
 
-def with_seats_shuffled(setup: Setup) -> Setup:
+def shuffled_seats(setup: Setup) -> list[int]:
     """The same seed gives the same order."""
     seats, order = Pile.of("seats", range(len(setup.players))), []
     while seats:
         order.append(seat := setup.dealer.pick(seats))
         seats = seats.without(seat)
-    return replace(setup, players=tuple(setup.players[int(seat)] for seat in order))
+    return list(map(int, order))
 
 
 def read_players(rules: AnyRules, players: object) -> tuple[str, ...]:
@@ -115,6 +120,24 @@ def player_name(name: object) -> str:
         message = f"The player's name {quote(name)} holds a control character."
         raise BadOptions(message, code="bad-players")
     return name
+
+
+def read_player_ids(ids: object, seats: int) -> tuple[str | None, ...]:
+    """The host's own ids, by seat. None is for a seat that has none."""
+    if ids is None:
+        return (None,) * seats
+    if not isinstance(ids, list | tuple) or len(ids) != seats:
+        message = f"player_ids is a list with an id or None for each of the {seats} seats."
+        raise BadOptions(message, code="bad-players")
+    seen = set()
+    for one in (one for one in ids if one is not None):
+        if not (isinstance(one, str) and 0 < len(one) <= MAX_ID_LENGTH and one.isprintable()):
+            message = f"A player's id is text of 1 to {MAX_ID_LENGTH} characters, not {quote(one)}."
+            raise BadOptions(message, code="bad-players")
+        if composed(one) in seen:
+            raise BadOptions(f"Two seats have the id {quote(one)}.", code="bad-players")
+        seen.add(composed(one))
+    return tuple(ids)
 
 
 def read_seed(seed: object) -> int:

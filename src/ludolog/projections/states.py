@@ -5,11 +5,13 @@ map of one entry, from a tag to its parts.
 """
 
 import dataclasses
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache, cached_property
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, get_args, get_origin, get_type_hints
 
 import msgpack
@@ -49,9 +51,51 @@ def _encode(state: object, tag: Callable[[type], str]) -> bytes:
     return data
 
 
-def digest(state: object) -> str:
-    """Equal for equal states, in any process."""
-    return blake2b(_encode(state, lambda cls: cls.__qualname__), digest_size=16).hexdigest()
+def digest(state: object) -> bytes:
+    """Equal for equal states, in any process. Stored witnesses depend on this form."""
+    return blake2b(_encode(state, attrgetter("__qualname__")), digest_size=16).digest()
+
+
+@remembered
+def shape(state_type: type) -> bytes:
+    """A digest of the state's classes: their names, and those and the types of their fields."""
+    family = state_type.__module__.rpartition(".")[0] or state_type.__module__
+    classes = [
+        (cls.__qualname__, list(cls.__members__) if issubclass(cls, Enum) else _hints(cls))
+        for cls in _classes_in(state_type, lambda sub: sub.__module__.startswith(family))
+    ]
+    # The same file has another module name when it is run as a script.
+    described = {re.sub(r"[\w<>]+\.", "", repr(one)) for one in classes}
+    return blake2b(repr(sorted(described)).encode(), digest_size=4).digest()
+
+
+def _hints(cls: type) -> dict[str, Any]:
+    if issubclass(cls, BaseModel):
+        return {name: field.annotation for name, field in cls.model_fields.items()}
+    is_record = dataclasses.is_dataclass(cls) or issubclass(cls, tuple)
+    try:
+        return get_type_hints(cls) if is_record else {}
+    except NameError:  # a class inside a function can name others that are not to be found
+        return dict(cls.__annotations__)
+
+
+def _classes_in(state_type: type, is_wanted: Callable[[type], bool]) -> Iterator[type]:
+    """The classes that a state's annotations name, and such of their subclasses as are wanted."""
+    seen: set[object] = set()
+    hints: list[Any] = [state_type]
+    while hints:
+        hint = hints.pop()
+        hints.extend(get_args(hint))
+        hint = get_origin(hint) or hint
+        if (meant := unaliased(hint)) is not hint and hint not in seen:
+            seen.add(hint)  # an alias may name itself
+            hints.append(meant)
+        if isinstance(hint, type) and hint.__module__ not in _PLAIN and hint not in seen:
+            seen.add(hint)
+            yield hint
+            subclasses: list[type] = type.__subclasses__(hint)
+            hints.extend(sub for sub in subclasses if sub.__name__ != "_Draft" and is_wanted(sub))
+            hints.extend(_hints(hint).values())
 
 
 @cache
@@ -69,27 +113,10 @@ class StateCodec:
     @cached_property
     def _classes(self) -> dict[str, type]:
         classes: dict[str, type] = {}
-        seen: set[object] = set()
-        hints: list[Any] = [self._state_type]
-        while hints:
-            hint = hints.pop()
-            hints.extend(get_args(hint))
-            hint = get_origin(hint) or hint
-            if (meant := unaliased(hint)) is not hint and hint not in seen:
-                seen.add(hint)  # an alias may name itself
-                hints.append(meant)
-            if not isinstance(hint, type) or hint.__module__ in _PLAIN or hint in seen:
-                continue
-            seen.add(hint)
+        for cls in _classes_in(self._state_type, lambda _: True):
             # Adding slots replaces a class, and the original may linger among the subclasses.
-            if _tag(hint) not in classes or "__slots__" in vars(hint):
-                classes[_tag(hint)] = hint
-            subclasses: list[type] = type.__subclasses__(hint)
-            hints.extend(sub for sub in subclasses if sub.__name__ != "_Draft")
-            if issubclass(hint, BaseModel):
-                hints.extend(field.annotation for field in hint.model_fields.values())
-            elif dataclasses.is_dataclass(hint) or issubclass(hint, tuple):
-                hints.extend(get_type_hints(hint).values())
+            if _tag(cls) not in classes or "__slots__" in vars(cls):
+                classes[_tag(cls)] = cls
         return classes
 
     def encode(self, state: object) -> bytes:

@@ -20,7 +20,7 @@ from ludolog.events.moves import DEALER, Actor, Dealt, Played
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
 from ludolog.names import MAIN, check_name
-from ludolog.projections.endings import RESIGNED, after_resignation, after_ruling
+from ludolog.projections.endings import RESIGNED, after_forfeit, after_ruling
 from ludolog.projections.position import Position, advance, deal_out
 from ludolog.projections.setup import (
     Setup,
@@ -256,7 +256,7 @@ def _play(branch: CheckedBranch, section: Section, record: CheckedRecord) -> Non
         with _naming(ending.line):
             seats = [_actor(one, branch.setup.players) for one in ending.seats]
             if ending.reason == RESIGNED:
-                branch.final = after_resignation(position, branch.setup.check_seat(seats[0]))
+                branch.final = after_forfeit(position, branch.setup.check_seat(seats[0]))
             else:
                 branch.final = after_ruling(position, seats, ending.reason)
 

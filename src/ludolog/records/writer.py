@@ -7,6 +7,7 @@ from typing import Any
 
 from ludolog.events.moves import Dealt, Played
 from ludolog.events.text import MAX_LINE_LENGTH, tidy
+from ludolog.projections.models import Forfeit
 
 NEWEST_FORMAT = 3
 _LONGEST_BESIDE = 200
@@ -45,8 +46,8 @@ def header_lines(
         yield f"option {name}: {_json(value)}"
 
 
-def event_line(event: Played | Dealt) -> str:
-    if isinstance(event, Dealt):
+def event_line(event: Played | Dealt | Forfeit) -> str:
+    if not isinstance(event, Played):
         return str(event)
     text = str(event)
     return f"{event.seat}: {_json(text) if NEEDS_QUOTES.search(text) else text}"

@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from ludolog.errors import (
     CorruptLog,
-    IllegalMove,
     LudologError,
     NotFound,
     StorageError,
     UnknownRules,
     quote,
 )
-from ludolog.events.moves import Deal, Dealt
-from ludolog.history import caches, heads, metadata
+from ludolog.history import caches, heads, metadata, witness
 from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.history import History, Latest, with_ending
+from ludolog.history.metadata import Header
 from ludolog.projections.models import Finding, Verification
-from ludolog.projections.position import Position, admit, advance
+from ludolog.projections.position import Position, setup_of
 from ludolog.storage.backend import UNREADABLE, Backend, Write, check_writable, game_ids
 from ludolog.storage.rows import (
     END,
@@ -191,7 +189,7 @@ class _GameCheck:
                     with self._blaming_rules(row):
                         position = self._positions[row.branch] = self._replay(latest, row)
                     if row.kind in EVENTS and row.id != ROOT:
-                        remade += self._check_snapshot(row, position.state, stored.get(row.id))
+                        remade += self._check_snapshot(row, position, stored.get(row.id))
                 dealer = heads.dealer_after(row, before.dealer if before else row.branch)
                 played = before.played if before and row.kind in NOT_PLAY else row
                 self._heads[row.branch] = Head(row, played, dealer)
@@ -204,7 +202,7 @@ class _GameCheck:
         history = self._history
         setup = history.setup(ROOT, latest.header.players)
         if row.id == ROOT:
-            return Position(setup, history.opening_state(), 0)
+            return history.opening(setup)
         if row.kind in EVENTS:
             return self._step(self._positions[row.branch], row)
         target = self._log.row(row.parent)
@@ -216,10 +214,10 @@ class _GameCheck:
         # The snapshots before it have been checked by now, unless one was found wrong.
         if not self.problems:
             return history.position(setup, target)
-        state = history.opening_state()
-        for _, reached in history.states(state, self._log.line(self._log.row(ROOT), target)):
-            state = reached
-        return Position(setup, state, target.ply)
+        position = history.opening(setup)
+        for _, reached in history.positions(position, self._log.line(self._log.row(ROOT), target)):
+            position = reached
+        return position
 
     @contextmanager
     def _blaming_rules(self, row: Row) -> Iterator[None]:
@@ -237,13 +235,9 @@ class _GameCheck:
     def _step(self, position: Position, row: Row) -> Position:
         event = self._history.event(row)
         try:
-            if isinstance(event, Dealt):
-                if admit(position, Deal(event.piece), None) != event:
-                    raise IllegalMove("It does not answer the draw that is waiting.")
-            else:
-                admit(position, event.move, event.seat)
-            return advance(position, event)
-        except Exception as error:
+            return next(self._history.positions(position, [row], check=True))[1]
+        except CorruptLog as refusal:  # the host may be told more than a seat is
+            error = refusal.__cause__
             code = error.code if isinstance(error, LudologError) else type(error).__name__
             message = (
                 f"Event {row.id} of the game {quote(self._log.name)}, '{event}' at ply {row.ply}, "
@@ -254,15 +248,17 @@ class _GameCheck:
     # The caches
 
     def _check_snapshot(
-        self, row: Row, state: Any, stored: SnapshotRow | None
+        self, row: Row, position: Position, stored: SnapshotRow | None
     ) -> list[SnapshotRow]:
         """Gives the snapshot to write, if one is to be."""
         snapshots = self._history.snapshots
-        is_bad = stored is not None and snapshots.decode(row, stored) != state
+        is_bad = (
+            stored is not None and snapshots.decode(setup_of(position), row, stored) != position
+        )
         if is_bad:
             self._bad_cache(f"The snapshot at event {row.id} is wrong.", row.id)
         is_missing = stored is None and row.depth % self._history.snapshot_every == 0
-        if self._rebuild and (is_bad or is_missing) and (data := snapshots.encode(state)):
+        if self._rebuild and (is_bad or is_missing) and (data := snapshots.encode(position)):
             return [snapshots.sealed(row, data)]
         return []
 
@@ -290,11 +286,12 @@ class _GameCheck:
         outcomes = {}
         for branch, head in live.items():
             is_current = branch in known and known[branch].last == head.last.id
-            head = head._replace(to_act=known[branch].to_act if is_current else None)
+            if is_current:
+                head = head._replace(to_act=known[branch].to_act, witness=known[branch].witness)
             own = [row for row in recorded if row.branch_id == branch and _holds(row, head)]
             if self._can_replay:
                 with self._blaming_rules(head.played):
-                    head, own = self._by_the_rules(latest.header.name, names[branch], head, own)
+                    head, own = self._by_the_rules(latest.header, names[branch], head, own)
             live[branch], outcomes[branch] = head, own
 
         # A migration or a dropped table leaves gaps, which a read-only store cannot fill.
@@ -316,9 +313,14 @@ class _GameCheck:
             write.results = {n: outcomes.get(n, []) for n in write.heads}
             write.only_code = self._history.snapshots.code if self._can_replay else None
             log.backend.save_caches(write)
+        elif not (self.problems or log.backend.readonly):
+            # A game from an earlier format gets its witness.
+            heads_now = {row.branch: live[row.branch].stored() for row in saved if not row.witness}
+            if heads_now and self._can_replay:
+                log.backend.save_caches(Write(log.game, latest.tail, heads=heads_now))
 
     def _by_the_rules(
-        self, game: str, branch: str, stored: Head, recorded: list[ResultRow]
+        self, header: Header, branch: str, stored: Head, recorded: list[ResultRow]
     ) -> tuple[Head, list[ResultRow]]:
         """The head and results that a branch should have.
 
@@ -327,16 +329,22 @@ class _GameCheck:
         position = self._positions[stored.branch]
         if stored.ending:
             position = with_ending(position, self._log.row(stored.ending))
-        head = stored._replace(to_act=write_actors(position.to_act))
-        now = caches.results(game, branch, head, position)
-        if _scores(recorded) <= _scores(now) and not (now and stored.to_act and not recorded):
+        said = witness.of(self._history.snapshots.code, position)
+        head = stored._replace(to_act=write_actors(position.to_act), witness=said)
+        now = caches.results(header.name, branch, header.player_ids, head, position)
+        name = quote(f"{header.name}:{branch}", limit=200)
+        if not _scores(recorded) <= _scores(now) or (now and stored.to_act and not recorded):
+            message = (
+                f"{name} was {_told(recorded)}, and by the installed rules it is {_told(now)}."
+            )
+        elif found := witness.difference(stored.witness, said):
+            message = f"For {name}, the installed rules now give {found}."
+        else:
             return head, now
-        what = f"{quote(f'{game}:{branch}', limit=200)} was {_told(recorded)}"
-        message = f"{what}, and by the installed rules it is {_told(now)}."
         if self._accept:
             self.notes.append(self._finding("results-accepted", message, head.event))
             return head, now
-        message += " The record is kept. To replace it, run 'ludolog verify --accept-results'."
+        message += f" The record is kept. {witness.REMEDIES}"
         self.problems.append(self._finding("rules-changed", message, head.event))
         return stored, recorded
 
@@ -359,4 +367,5 @@ def _told(rows: list[ResultRow]) -> str:
 
 
 def _agrees(row: HeadRow, head: Head) -> bool:
+    head = head._replace(witness=row.witness)  # the rules answer for that, and not the cache
     return row in (head.stored(), head._replace(to_act=None).stored())

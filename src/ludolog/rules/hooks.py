@@ -5,7 +5,7 @@ They are opt-in, and never found by name: a plug-in may have a `sides` or `compo
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic
+from typing import Annotated, Any, Generic
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
@@ -70,7 +70,7 @@ class Happening:
     #: Anything that JSON can hold, for a frontend to animate.
     data: Any = None
     #: The seats that may know of it, or None for everyone.
-    seen_by: tuple[int, ...] | None = None
+    seen_by: Annotated[tuple[int, ...] | None, Field(exclude=True)] = None
 
 
 class Labels(Generic[ViewT]):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ludolog.projections.endings import RESIGNED, places
+from ludolog.projections.endings import FINISHED, RESIGNED, ranked
 from ludolog.storage.rows import SETTING, Entry, HeadRow, ResultRow, digest
 
 #: The columns that the two tables had, and the order in which `results` needs its rows.
@@ -39,6 +39,9 @@ def results(old: Iterable[Sequence[Any]]) -> Iterator[ResultRow]:
             yield from seats
             continue
         left = [row.seat for row in seats if row.reason == RESIGNED and not row.won]
-        ranks = places([row.score for row in seats], [row.seat for row in seats if row.won], [left])
+        winning = {row.score for row in seats if row.won and row.reason == FINISHED}
+        sign = -1 if winning == {min(row.score for row in seats)} else 1  # the lowest score wins
+        standings = [(0,) if row.seat in left else (1, row.won, sign * row.score) for row in seats]
+        ranks = ranked(standings, has_winner=any(row.won for row in seats))
         for row, place in zip(seats, ranks, strict=True):
             yield row._replace(forfeited=int(row.seat in left), place=place).sealed()

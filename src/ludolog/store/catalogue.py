@@ -12,14 +12,15 @@ from weakref import WeakValueDictionary
 
 from ludolog.errors import Conflict, NotFound, StorageError, quote, suggest, used_after_fork
 from ludolog.history import metadata
-from ludolog.history.history import History, Latest
+from ludolog.history.history import History, Latest, Rewound, system_time
 from ludolog.history.log import Log
 from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import composed, is_name
+from ludolog.projections.clocks import TimeControl
 from ludolog.projections.setup import Setup, plain_int
 from ludolog.rules.protocol import AnyRules
 from ludolog.storage.backend import Backend, check_writable
-from ludolog.storage.rows import NAME, NO_TAIL, TAG
+from ludolog.storage.rows import NAME, NO_TAIL
 from ludolog.store import keys
 from ludolog.store.known_rules import KnownRules
 from ludolog.store.subscriptions import Subscriptions
@@ -32,20 +33,29 @@ _FEWEST_ATTEMPTS = 10
 class NewGame(NamedTuple):
     setup: Setup
     name: str | None
-    tags: Mapping[str, str]
+    #: Metadata beyond its name and its players' names, by kind and key.
+    entries: Mapping[tuple[str, str], str]
     #: Writes what follows the creation.
     fill: Callable[[Transaction], object]
+    clock: TimeControl | None = None
 
 
 class Catalogue:
     """What a Store shares with its Game and Seat handles."""
 
     def __init__(
-        self, backend: Backend, own: tuple[AnyRules, ...], snapshot_every: int, timeout: float
+        self,
+        backend: Backend,
+        own: tuple[AnyRules, ...],
+        snapshot_every: int,
+        timeout: float,
+        now: Callable[[], int] = system_time,
     ) -> None:
         self.backend = backend
         self.rules = KnownRules(backend, own)
         self.subscriptions = Subscriptions()
+        #: The time, in milliseconds since 1970.
+        self.now = now
         self._snapshot_every = snapshot_every
         self._timeout = timeout
         self._recent: OrderedDict[int, History] = OrderedDict()
@@ -54,15 +64,11 @@ class Catalogue:
         self._lock = threading.Lock()
         self._process = os.getpid()
 
-    def now(self) -> int:
-        """In milliseconds since 1970."""
-        return time.time_ns() // 1_000_000
-
     # Finding games
 
     def read_afresh(self, game: int) -> History:
         rules = partial(self.rules.of_game, game)
-        return History(Log(self.backend, game), rules, self._snapshot_every)
+        return History(Log(self.backend, game), rules, self._snapshot_every, self.now)
 
     def history(self, game: int) -> History:
         if self._process != os.getpid():  # a thread of the parent may have held one of our locks
@@ -75,6 +81,14 @@ class Catalogue:
                 if len(self._recent) > _REMEMBERED_GAMES:
                     self._recent.popitem(last=False)
         return history
+
+    def latest(self, game: int) -> Latest:
+        """A game as the store holds it now, even if that is less than it once held."""
+        try:
+            return self.history(game).latest()
+        except Rewound:
+            self.forget(game)
+            return self.history(game).latest()
 
     def forget(self, game: int) -> None:
         """Read a game from the store again when it is next asked for."""
@@ -141,9 +155,9 @@ class Catalogue:
         return list(ids)
 
     def _draft(self, game: NewGame) -> Transaction:
-        transaction = Transaction(Latest(self.read_afresh(0), NO_TAIL), self.now())
-        transaction.create(game.setup)
-        transaction.metadata.update({(TAG, name): text for name, text in game.tags.items()})
+        transaction = Transaction(Latest(self.read_afresh(0), NO_TAIL))
+        transaction.create(game.setup, game.clock)
+        transaction.metadata.update(game.entries)
         game.fill(transaction)
         return transaction
 

@@ -10,21 +10,20 @@ from ludolog.store.catalogue import Catalogue
 
 
 def delete(catalogue: Catalogue, game: int, expect: int | None, receipt: Receipt | None) -> None:
-    history = catalogue.history(game)
-    with history.writing:
+    with catalogue.history(game).writing:
         for _ in catalogue.attempts():
             if catalogue.made_by(receipt):
                 return
-            latest = history.latest()
+            latest = catalogue.latest(game)
+            birth = latest.history.birth(ROOT)
             if expect is not None:
                 latest.check_revision(ROOT, expect)
-            rows = _markers(history.log, latest.tail.id, receipt, catalogue.now())
+            rows = _markers(latest.log, latest.tail.id, receipt, catalogue.now())
             entry = FeedRow(game, rows[-1].id, None, feed_tag(rows[-1].checksum, None))
             if catalogue.backend.append([Write(game, latest.tail, rows, [entry])]):
                 break
         catalogue.forget(game)
-        history.seen = None
-        for listener in catalogue.subscriptions.of(game):
+        for listener in catalogue.subscriptions.of(birth):
             catalogue.subscriptions.post(listener.subscriber, viewing.deletion(rows[-1]))
     catalogue.subscriptions.deliver()
 

@@ -19,32 +19,35 @@ def cursor_of(entry: Numbered) -> str:
     return f"{entry[0]}-{entry[1].tag:x}"
 
 
-def number_of(backend: Backend, cursor: object) -> int:
-    """Where a cursor stands. Raises BadOptions or Conflict."""
+def entries_after(backend: Backend, cursor: object, limit: int) -> list[Numbered]:
+    """Raises BadOptions, or Conflict if the feed does not have the cursor, or has it no longer."""
     if cursor is None:
-        return 0
+        return backend.feed(1, limit)
     match = isinstance(cursor, str) and re.fullmatch("([0-9]{1,18})-[0-9a-f]{1,8}", cursor)
     if not match:
         message = f"{quote(cursor)} is not a cursor. Pass the `cursor` of a change from the feed."
         raise BadOptions(message, code="bad-cursor")
-    if [cursor_of(entry) for entry in backend.feed(int(match[1]), 1)] != [cursor]:
+    entries = backend.feed(int(match[1]), limit + 1)
+    if not entries or cursor_of(entries[0]) != cursor:
         raise Conflict(
-            "This cursor is from another store, or from changes that a restore has taken away. "
-            "Read the feed again from its start.",
+            "This cursor is from another store, or from changes that a restore or a failover has "
+            "taken away. Read the feed again from its start.",
             code="unknown-cursor",
         )
-    return int(match[1])
+    return entries[1:]
 
 
-def read(catalogue: Catalogue, after: int, limit: int, wait: float) -> tuple[list[Change], int]:
-    """The next changes, and the number of the last entry that was read for them."""
+def read(
+    catalogue: Catalogue, after: str | None, limit: int, wait: float
+) -> tuple[list[Change], str | None]:
+    """The next changes, and the cursor of the last entry that was read for them."""
     deadline, changes = time.monotonic() + wait, list[Change]()
     while len(changes) < limit:
         wanted = limit - len(changes)
-        entries = catalogue.backend.feed(after + 1, wanted)
+        entries = entries_after(catalogue.backend, after, wanted)
         if entries:
             changes += _changes(catalogue, entries)
-            after = entries[-1][0]
+            after = cursor_of(entries[-1])
         if len(entries) < wanted:
             if changes or (left := deadline - time.monotonic()) <= 0:
                 break
@@ -63,9 +66,8 @@ def _changes(catalogue: Catalogue, entries: list[Numbered]) -> list[Change]:
 
 def _of_game(catalogue: Catalogue, game: int, entries: list[Numbered]) -> list[tuple[int, Change]]:
     """A deleted game gives only its deletion. A damaged command holds up no other."""
-    history = catalogue.history(game)
     try:
-        latest = history.latest()
+        latest = catalogue.latest(game)
         first = latest.log.command_start(entries[0][1].revision)
         last = min(entries[-1][1].revision, latest.tail.id)
         commands = {rows[-1].id: rows for rows in log.commands(latest.log.sound_rows(first, last))}
@@ -79,7 +81,7 @@ def _of_game(catalogue: Catalogue, game: int, entries: list[Numbered]) -> list[t
             told.append((entry[0], change))
     except NotFound:
         number, revision = entries[-1][0], entries[-1][1].revision
-        row = history.log.intact(revision, revision).get(revision)
+        row = catalogue.history(game).log.intact(revision, revision).get(revision)
         if row is None or row.kind != DELETE:
             return []
         return [(number, viewing.deletion(row, cursor_of(entries[-1])))]

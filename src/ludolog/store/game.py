@@ -5,19 +5,19 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from ludolog.errors import CorruptLog, NotFound, StorageError
+from ludolog.errors import CorruptLog, NotFound, StorageError, quote
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.history import commands, damage, metadata
 from ludolog.history.history import Latest
 from ludolog.history.metadata import Header
-from ludolog.names import MAIN, check_name
+from ludolog.names import MAIN, check_name, composed
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat, plain_int
 from ludolog.records.texts import read_text
 from ludolog.rules.protocol import AnyRules, Options, Viewer
-from ludolog.storage.rows import ROOT
+from ludolog.storage.rows import FORFEITS, ROOT
 from ludolog.store import viewing
 from ludolog.store.branch import Branch, Terms
 from ludolog.store.keys import spelled
@@ -52,6 +52,9 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self._names[0].name}:{self._names[1]}>"
 
+    def _repr_svg_(self) -> str:
+        return self.position.svg()
+
     def _names_now(self) -> tuple[Header, str]:
         with suppress(StorageError, CorruptLog):  # a closed store's handles keep their last names
             latest = self._branch.latest()
@@ -81,6 +84,11 @@ class Game:
         return self._names_now()[0].players
 
     @property
+    def player_ids(self) -> tuple[str | None, ...]:
+        """The host's own ids for the players, by seat."""
+        return self._names_now()[0].player_ids
+
+    @property
     def rules(self) -> AnyRules:
         return self._history.rules
 
@@ -93,6 +101,12 @@ class Game:
         """Who deals on this branch."""
         latest, opening = self._branch.locate(event=ROOT)
         return latest.setup(opening.head).dealer.name
+
+    @property
+    def clock(self) -> str | None:
+        """Its time control, such as `10m+5s`."""
+        control = self._history.creation.clock
+        return None if control is None else control.text
 
     # Reading
 
@@ -136,23 +150,32 @@ class Game:
     def fold(self, reducer: Callable[[T, Event, Position], T], initial: T) -> T:
         """Project the current line: `reducer(total, event, position after it)` gives the next."""
         (latest, tip), total = self._branch.locate(), initial
-        history, setup = latest.history, latest.setup(tip.head)
-        rows = latest.log.line(latest.log.row(ROOT), tip.row)
-        for row, state in history.states(history.opening_state(), rows):
-            position = latest.position(tip) if row == tip.row else Position(setup, state, row.ply)
-            total = reducer(total, viewing.event(history, row, HOST), position)
+        history, log = latest.history, latest.log
+        opening, pending = history.opening(latest.setup(tip.head)), None
+        for row, position in history.positions(opening, log.line(log.row(ROOT), tip.row)):
+            if row.kind not in FORFEITS:  # a forfeit shows in the position of the event before it
+                if pending:
+                    total = reducer(total, *pending)
+                event = viewing.event(history, row, HOST)
+            elif pending is None:
+                continue
+            pending = event, position
+        if pending:
+            total = reducer(total, pending[0], latest.position(tip))
         return total
 
-    def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:
+    def changes(
+        self, since: int = 0, *, limit: int | None = None, labels: bool = False
+    ) -> list[Change]:
         """The commands on this branch that end after a revision, whichever process made them."""
-        return self._branch.changes(self._branch.latest(), HOST, since, limit)
+        return self._branch.changes(self._branch.latest(), HOST, since, limit, labels)
 
-    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
+    def subscribe(self, subscriber: Subscriber, *, labels: bool = False) -> Callable[[], None]:
         """Call `subscriber(change)` after each commit on this branch through this Store.
 
         Returns a function that ends the subscription. `changes` sees other processes' writes.
         """
-        return self._branch.subscribe(HOST, subscriber)
+        return self._branch.subscribe(HOST, subscriber, labels)
 
     def branches(self) -> list[BranchInfo]:
         """All the named branches of this game, oldest first."""
@@ -175,6 +198,13 @@ class Game:
         """A handle that is safe to give to that player."""
         viewer = Viewer(check_seat(seat, len(self._names[0].players)))
         return Seat(self._branch, viewer, Grant(self._branch.id, viewer))
+
+    def seat_of(self, player_id: str) -> Seat:
+        """The seat that has this id. Raises NotFound."""
+        for seat, one in enumerate(self._branch.latest().header.player_ids):
+            if one and isinstance(player_id, str) and composed(one) == composed(player_id):
+                return self.seat(seat)
+        raise NotFound(f"No seat has the id {quote(player_id)}.", code="no-such-seat")
 
     def spectator(self) -> Seat:
         """A handle that sees only what is public, and cannot act."""
@@ -212,12 +242,14 @@ class Game:
         expect: int | None = None,
         key: str | None = None,
         to: int | None = None,
+        reopen: bool = False,
     ) -> Position:
         """Take back anyone's steps, or go back to the ply `to`.
 
-        Raises UndoRefused, and undoes none, if there are too few.
+        Raises UndoRefused, and undoes none, if there are too few. To put a game back in play after
+        its players have looked into it, give `reopen=True`.
         """
-        return self._branch.travel("undo", steps, to, Terms(None, expect, key)).position
+        return self._branch.travel("undo", steps, to, Terms(None, expect, key), reopen).position
 
     def redo(
         self,
@@ -246,7 +278,7 @@ class Game:
         It draws the same pieces as this branch would, unless `reshuffle` gives it a new seed.
         """
         made = self._branch.branch(name, at, event, reshuffle, dealer, Terms(None, expect, key))
-        return Game(self._branch._replace(id=made.head.branch), made.latest)
+        return Game(Branch.of(self._branch.catalogue, made.latest, made.head.branch), made.latest)
 
     def end(
         self,
@@ -259,6 +291,17 @@ class Game:
         """End the game early, with the winning seats and one word of reason. `undo` reopens it."""
         return self._branch.end(winners, reason, Terms(None, expect, key)).position
 
+    def add_time(
+        self,
+        seconds: float,
+        seat: int | None = None,
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> None:
+        """Give one seat, or all, more time on `main`. Raises BadOptions if there is no clock."""
+        self._branch.add_time(seconds, seat, Terms(None, expect, key))
+
     # Correcting
 
     def amend(
@@ -269,6 +312,7 @@ class Game:
         event: int | None = None,
         count: int = 1,
         redeal: bool = False,
+        reopen: bool = False,
         expect: int | None = None,
         key: str | None = None,
     ) -> Position:
@@ -280,11 +324,13 @@ class Game:
         Raises IllegalMove, and writes nothing, for the first event that no longer fits.
         """
         terms = Terms(None, expect, key)
-        return self._branch.amend(moves, ply, event, count, redeal, terms).position
+        return self._branch.amend(moves, ply, event, count, redeal, reopen, terms).position
 
-    def promote(self, *, expect: int | None = None, key: str | None = None) -> Position:
+    def promote(
+        self, *, reopen: bool = False, expect: int | None = None, key: str | None = None
+    ) -> Position:
         """This branch and `main` trade lines and dealers. Gives the new position of `main`."""
-        return self._branch.promote(Terms(None, expect, key)).position
+        return self._branch.promote(reopen, Terms(None, expect, key)).position
 
     # Metadata, which may be changed and erased
 
@@ -303,12 +349,13 @@ class Game:
         *,
         name: str | None = None,
         players: Mapping[int, str] | None = None,
+        player_ids: Mapping[int, str | None] | None = None,
         tags: Mapping[str, str | None] | None = None,
         expect: int | None = None,
         key: str | None = None,
     ) -> None:
         """Rename the game, replace players by seat and set tags, all in one transaction."""
-        self._branch.update(name, players, tags, Terms(None, expect, key))
+        self._branch.update(name, players, tags, Terms(None, expect, key), (), player_ids)
 
     def set_tag(
         self, name: str, value: str | None, *, expect: int | None = None, key: str | None = None
@@ -317,11 +364,17 @@ class Game:
         self.update(tags={check_name(name, "tag"): value}, expect=expect, key=key)
 
     def set_player(
-        self, seat: int, name: str, *, expect: int | None = None, key: str | None = None
+        self,
+        seat: int,
+        name: str,
+        player_id: str | None = None,
+        *,
+        expect: int | None = None,
+        key: str | None = None,
     ) -> None:
-        """Replace a player, in results too. The old name is erased."""
+        """Replace a player's name and id, in results too. The old ones are erased."""
         seat = check_seat(seat, len(self._names[0].players))
-        self.update(players={seat: name}, expect=expect, key=key)
+        self.update(players={seat: name}, player_ids={seat: player_id}, expect=expect, key=key)
 
     def set_note(
         self,

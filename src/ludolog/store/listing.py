@@ -69,10 +69,15 @@ def _text(value: object, what: str) -> str:
     return composed(value)
 
 
-def games(catalogue: Catalogue, only: GameFilter, ids: Iterable[int]) -> Iterator[GameInfo]:
-    for game in ids:
+def games(
+    catalogue: Catalogue, only: GameFilter, ids: Iterable[int], named: object = None
+) -> Iterator[GameInfo]:
+    part = "" if named is None else _text(named, "named").casefold()
+    for history in map(catalogue.read_afresh, ids):
+        if part and part not in composed(history.log.name).casefold():
+            continue
         with suppress(NotFound):  # deleted meanwhile
-            info = _describe(catalogue.read_afresh(game))
+            info = _describe(history)
             if info.damaged or _matches(info, only):
                 yield info
 
@@ -93,13 +98,23 @@ def _describe(history: History) -> GameInfo:
             known.update(to_act=read_actors(head.to_act), is_over=not head.to_act)
         if head.ending is not None:
             known.update(ending=ending_in(log.row(head.ending)))
+        if head.to_act == "":
+            rows = (row for row in log.backend.results(log.game) if row.is_intact)
+            known.update(
+                winners=sorted(row.seat for row in rows if row.branch_id == ROOT and row.won)
+            )
+        deadline = head.stored().deadline if made.clock else None
+        known.update(takeback=head.facts.get("takeback"), clock=made.clock and made.clock.text)
+        known.update(deadline=None if deadline is None else moment(deadline))
     except CorruptLog:
         known.update(damaged=True, name=log.name)
     return GameInfo(**known)
 
 
 def _matches(info: GameInfo, only: GameFilter) -> bool:
-    players = list(map(composed, info.players))
+    players = [
+        composed(one or name) for one, name in zip(info.player_ids, info.players, strict=True)
+    ]
     awaited = [players[seat] for seat in info.to_act or () if isinstance(seat, int)]
     assert info.updated is not None
     return (
@@ -116,7 +131,7 @@ def _matches(info: GameInfo, only: GameFilter) -> bool:
     )
 
 
-def results(catalogue: Catalogue, only: GameFilter) -> list[Result]:
+def results(catalogue: Catalogue, only: GameFilter, branches: bool) -> list[Result]:
     backend = catalogue.backend
     if only == EVERY_GAME:
         rows = backend.results()
@@ -129,6 +144,8 @@ def results(catalogue: Catalogue, only: GameFilter) -> list[Result]:
         Result.model_validate(
             row._asdict() | {"options": json.loads(row.options), "ended": moment(row.ended)}
         )
-        for row in sorted(set(rows))
-        if only.player in (None, composed(row.player)) and only.rules in (None, row.rules)
+        for row in sorted(set(rows), key=lambda row: row[:3])
+        if (branches or row.branch_id == ROOT)
+        and only.player in (None, composed(row.player_id or row.player))
+        and only.rules in (None, row.rules)
     ]

@@ -17,11 +17,10 @@ from ludolog.errors import (
     quote,
 )
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, damage, metadata, takebacks, undoing
+from ludolog.history import damage, metadata, takebacks, undoing
 from ludolog.history.history import Latest, Point
-from ludolog.history.transaction import Transaction
+from ludolog.names import check_name
 from ludolog.projections.diff import Diff, diff
-from ludolog.projections.endings import after_resignation
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note, Status
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat, plain_int
@@ -90,6 +89,9 @@ class Seat:
             return f"<Seat {who} of {latest.header.name}:{latest.branch_name(self._branch.id)}>"
         return f"<Seat {who} of game {self._branch.game}>"
 
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
     @property
     def number(self) -> int | None:
         """The seat, from 0, or None for a spectator."""
@@ -109,9 +111,17 @@ class Seat:
     def _is_open(self, latest: Latest) -> bool:
         return self._grant is None or latest.position_of(ROOT).is_over
 
-    def _require_open(self, latest: Latest, doing: str) -> Latest:
+    def _check_open(self, latest: Latest, doing: str) -> None:
         if not self._is_open(latest):
             raise Forbidden(f"Until the game is over, only the host may {doing}.")
+
+    def _require_open(self, latest: Latest, doing: str) -> Latest:
+        """Before this person is given what only an open game allows, the store notes it."""
+        now, attempts = latest, self._branch.catalogue.attempts()
+        self._check_open(now, doing)
+        while self._grant is not None and not self._branch.mark_open(now):
+            next(attempts)
+            self._check_open(now := self._branch.latest(), doing)
         return latest
 
     def _latest(self, doing: str | None = None) -> Latest:
@@ -141,28 +151,51 @@ class Seat:
             location = self._branch.catalogue.backend.location
             error.args = (error.message.replace(location, "The store"),)
 
-    @property
-    def _acts(self) -> bool:
-        return self._grant is None or (
-            self.number is not None and self.number == self._grant.viewer.seat
-        )
+    def _owns(self, latest: Latest, branch: int) -> bool:
+        """Did this person make that branch? There they act for every seat, as a host would."""
+        seat = self._grant and self._grant.viewer.seat
+        return branch != ROOT and seat is not None and latest.log.row(branch).seat == seat
+
+    def _acts(self, latest: Latest) -> bool:
+        if self._grant is None or self._owns(latest, self._branch.id):
+            return True
+        return self.number is not None and self.number == self._grant.viewer.seat
 
     def _terms(self, expect: int | None, key: str | None, refusal: Exception) -> Terms:
         """`refusal` is for a spectator."""
-        if self._grant is not None:
-            seat = self._grant.viewer.seat
-            if seat is None:
-                raise refusal
-            if seat != self.number:
+        if self._grant is None:
+            return Terms(self.number, expect, key)
+        if (seat := self._grant.viewer.seat) is None:
+            raise refusal
+        if self._grant != (self._branch.id, self._viewer):
+            latest = self._latest()
+            if not self._acts(latest):
                 raise Forbidden(f"You play seat {seat}.", code="not-your-seat")
-            if self._grant != (self._branch.id, self._viewer):
-                latest = self._latest()
-                if self._grant.branch != self._branch.id and _shows_the_future(
-                    latest, self._branch.id
-                ):
-                    message = "The game ended early, and this branch deals what it would have."
-                    raise Forbidden(f"{message} Start a branch of your own.")
-        return Terms(self.number, expect, key)
+            if self._owns(latest, self._branch.id):
+                return Terms(self.number, expect, key, by=seat)
+            if self._grant.branch != self._branch.id and _shows_the_future(latest, self._branch.id):
+                message = "The game ended early, and this branch deals what it would have."
+                raise Forbidden(f"{message} Start a branch of your own.")
+        return Terms(seat, expect, key)
+
+    def _travel(
+        self,
+        verb: str,
+        steps: int,
+        to: int | None,
+        expect: int | None,
+        key: str | None,
+        reopen: bool = False,
+    ) -> Status:
+        refusal = UndoRefused(f"A spectator cannot {verb}.", code="spectator")
+        terms = self._terms(expect, key, refusal)
+        terms = terms if terms.by is None else terms._replace(seat=None)
+        return self._answer(self._branch.travel(verb, steps, to, terms, reopen and not self._grant))
+
+    def _status(self, latest: Latest, point: Point, labels: bool = False) -> Status:
+        is_own = self._owns(latest, point.head.branch)
+        acts, undoer = is_own or self._acts(latest), None if is_own else self.number
+        return viewing.status(latest, point, self._viewer, acts=acts, undoer=undoer, labels=labels)
 
     @_hiding_location
     def view_as(
@@ -179,7 +212,7 @@ class Seat:
             # First, so that no refusal tells which branches exist.
             if self._grant is not None and latest.find_branch(branch) != self._grant.branch:
                 self._require_open(latest, "see other branches")
-            place = place._replace(id=latest.branch_called(branch))
+            place = Branch.of(place.catalogue, latest, latest.branch_called(branch))
         return Seat(place, viewer, self._grant)
 
     # Reading
@@ -200,11 +233,12 @@ class Seat:
         if key is not None and (at, event) != (None, None):
             raise BadOptions("Give a ply, an event or a key, not several.")
         latest, point = self._locate(at, event) if key is None else self._after_write(key)
-        return viewing.status(latest, point, self._viewer, acts=self._acts, labels=labels)
+        return self._status(latest, point, labels)
 
     def _after_write(self, key: str) -> tuple[Latest, Point]:
-        writers = [self.number] if self._acts else []
-        writers = [None, *writers] if self._grant is None else writers
+        self._branch.latest()
+        writers = [None, self.number] if self._grant is None else [self._grant.viewer.seat]
+        writers = [] if self._grant and writers == [None] else writers
         first = keys.used_by(self._branch.catalogue.backend, self._branch.game, writers, key)
         if first is not None and first.branch == self._branch.id:
             latest, head, _ = self._branch.written_at(first)
@@ -241,10 +275,11 @@ class Seat:
     def why_no_undo(self) -> UndoRefused | None:
         """What `undo()` would raise now, if anything."""
         latest = self._latest()
-        if not self._acts:
+        if not self._acts(latest):
             return UndoRefused("A spectator cannot undo.", code="spectator")
         try:
-            undoing.undo_target(latest, latest.head(self._branch.id), self.number)
+            seat = None if self._owns(latest, self._branch.id) else self.number
+            undoing.undo_target(latest, latest.head(self._branch.id), seat)
         except UndoRefused as refusal:
             return refusal
         return None
@@ -256,11 +291,13 @@ class Seat:
         return diff(old, new, self.number, reveal=self._viewer.everything, by_alias=by_alias)
 
     @_hiding_location
-    def changes(self, since: int = 0, *, limit: int | None = None) -> list[Change]:
+    def changes(
+        self, since: int = 0, *, limit: int | None = None, labels: bool = False
+    ) -> list[Change]:
         """The commands on this branch that end after a revision."""
-        return self._branch.changes(self._latest(), self._viewer, since, limit)
+        return self._branch.changes(self._latest(), self._viewer, since, limit, labels)
 
-    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
+    def subscribe(self, subscriber: Subscriber, *, labels: bool = False) -> Callable[[], None]:
         """As `Game.subscribe`, with each change as this seat may know it."""
 
         def while_admitted(change: Change) -> None:
@@ -272,7 +309,9 @@ class Seat:
             subscriber(change)
 
         is_own = self._grant in (None, (self._branch.id, self._viewer))
-        return self._branch.subscribe(self._viewer, subscriber if is_own else while_admitted)
+        return self._branch.subscribe(
+            self._viewer, subscriber if is_own else while_admitted, labels
+        )
 
     @_hiding_location
     def branches(self) -> list[BranchInfo]:
@@ -311,8 +350,7 @@ class Seat:
     # Writing
 
     def _answer(self, written: Written) -> Status:
-        point = written.latest.point(written.head)
-        return viewing.status(written.latest, point, self._viewer, acts=True, labels=False)
+        return self._status(written.latest, written.latest.point(written.head))
 
     @_hiding_location
     def play(
@@ -330,10 +368,10 @@ class Seat:
         expect: int | None = None,
         key: str | None = None,
         to: int | None = None,
+        reopen: bool = False,
     ) -> Status:
         """Take back this seat's own last moves: never across a draw, a secret or the game's end."""
-        terms = self._terms(expect, key, UndoRefused("A spectator cannot undo.", code="spectator"))
-        return self._answer(self._branch.travel("undo", steps, to, terms))
+        return self._travel("undo", steps, to, expect, key, reopen)
 
     @_hiding_location
     def redo(
@@ -345,8 +383,7 @@ class Seat:
         key: str | None = None,
     ) -> Status:
         """Restore moves that this seat itself undid."""
-        terms = self._terms(expect, key, UndoRefused("A spectator cannot redo.", code="spectator"))
-        return self._answer(self._branch.travel("redo", steps, to, terms))
+        return self._travel("redo", steps, to, expect, key)
 
     def _seat_terms(self, expect: int | None, key: str | None, doing: str) -> tuple[int, Terms]:
         terms = self._terms(
@@ -358,14 +395,8 @@ class Seat:
 
     @_hiding_location
     def resign(self, *, expect: int | None = None, key: str | None = None) -> Status:
-        """End the game, on anyone's turn: the other side wins. It takes at most two sides."""
-        (seat, terms), branch = self._seat_terms(expect, key, "resign"), self._branch
-
-        def work(transaction: Transaction) -> None:
-            final = after_resignation(transaction.position(branch.id), seat)
-            commands.end(transaction, branch.id, final)
-
-        return self._answer(branch.write(terms, ("!", "resign"), work))
+        """Leave the game, on anyone's turn. The other sides play on, or the last one wins."""
+        return self._answer(self._branch.resign(*self._seat_terms(expect, key, "resign")))
 
     @_hiding_location
     def request_takeback(
@@ -411,7 +442,7 @@ class Seat:
             self._host_terms(expect, key, "choose a branch's dealer")
 
         def must_reshuffle(latest: Latest) -> bool:
-            self._require_open(latest, "branch")
+            self._check_open(latest, "branch")
             # The host may yet undo the ending, and then the future must still be unknown.
             return self._grant is not None and latest.head(ROOT).ending is not None
 
@@ -419,6 +450,24 @@ class Seat:
         made = self._branch.branch(name, at, event, reshuffle, dealer, terms, must_reshuffle)
         self._admitted(made.latest, "branch")
         return self._answer(made)
+
+    def _owner_terms(self, expect: int | None, key: str | None, doing: str) -> Terms:
+        if self._grant is not None and not self._owns(self._latest(), self._branch.id):
+            raise Forbidden(f"Only the host, or the seat that made it, may {doing} a branch.")
+        return Terms(self._grant and self._grant.viewer.seat, expect, key)
+
+    @_hiding_location
+    def rename_branch(
+        self, name: str, *, expect: int | None = None, key: str | None = None
+    ) -> Status:
+        """Rename this branch, if this person made it."""
+        terms = self._owner_terms(expect, key, "rename")
+        return self._answer(self._branch.rename(check_name(name, "branch"), terms))
+
+    @_hiding_location
+    def delete_branch(self, *, expect: int | None = None, key: str | None = None) -> None:
+        """Delete this branch, if this person made it."""
+        self._branch.rename(None, self._owner_terms(expect, key, "delete"))
 
     # The host's writes, for a frontend that wants a Status in answer
 
@@ -447,13 +496,30 @@ class Seat:
         event: int | None = None,
         count: int = 1,
         redeal: bool = False,
+        reopen: bool = False,
         expect: int | None = None,
         key: str | None = None,
     ) -> Status:
         """As `Game.amend`."""
         terms = self._host_terms(expect, key, "correct the game")
-        return self._answer(self._branch.amend(moves, ply, event, count, redeal, terms))
+        return self._answer(self._branch.amend(moves, ply, event, count, redeal, reopen, terms))
 
-    def promote(self, *, expect: int | None = None, key: str | None = None) -> Status:
+    def promote(
+        self, *, reopen: bool = False, expect: int | None = None, key: str | None = None
+    ) -> Status:
         """As `Game.promote`. Gives the status of `main`."""
-        return self._answer(self._branch.promote(self._host_terms(expect, key, "promote a branch")))
+        return self._answer(
+            self._branch.promote(reopen, self._host_terms(expect, key, "promote a branch"))
+        )
+
+    def add_time(
+        self,
+        seconds: float,
+        seat: int | None = None,
+        *,
+        expect: int | None = None,
+        key: str | None = None,
+    ) -> Status:
+        """As `Game.add_time`. Gives the status of `main`."""
+        terms = self._host_terms(expect, key, "add time")
+        return self._answer(self._branch.add_time(seconds, seat, terms))

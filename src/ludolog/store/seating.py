@@ -41,7 +41,7 @@ class Seating:
 
     def salt(self, game: int) -> bytes:
         """A lasting secret of the game: its creation's checksum, which covers its seed."""
-        latest = self._catalogue.history(self._catalogue.id_of(game)).latest()
+        latest = self._catalogue.latest(self._catalogue.id_of(game))
         salt: bytes = link(latest.log.row(ROOT).checksum)
         return salt
 
@@ -61,8 +61,7 @@ class Seating:
 
     def changed(self, after: str | None) -> tuple[str | None, set[int]]:
         """The games written to after a cursor, and the cursor to go on from. It reads no game."""
-        first = feed.number_of(self._backend, after) + 1
-        entries = self._backend.feed(first, _FEED_PAGE)
+        entries = feed.entries_after(self._backend, after, _FEED_PAGE)
         return feed.cursor_of(entries[-1]) if entries else after, {row.game for _, row in entries}
 
     def claim(self, game: int, owner: str, seconds: float) -> bool:

@@ -1,35 +1,42 @@
 """A store of many games."""
 
 import os
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, quote
-from ludolog.history import caches, metadata, payloads
-from ludolog.history.history import History
+from ludolog.errors import (
+    BadOptions,
+    Conflict,
+    CorruptLog,
+    IllegalMove,
+    NotFound,
+    StorageError,
+    UnknownRules,
+    quote,
+)
+from ludolog.history import caches, commands, metadata, payloads
+from ludolog.history.history import History, system_time
 from ludolog.names import MAIN, check_name, is_name
 from ludolog.projections.models import Change, GameInfo, Result, Verification
 from ludolog.projections.setup import (
     DealerName,
     Players,
     plain_int,
-    read_setup,
-    with_seats_shuffled,
 )
-from ludolog.records.texts import check_tag_count, read_tags
 from ludolog.rules.protocol import AnyRules, Options
-from ludolog.rules.registry import as_rules, find_rules
+from ludolog.rules.registry import as_rules
 from ludolog.storage import is_url, open_backend
-from ludolog.storage.backend import game_ids
-from ludolog.storage.rows import BRANCH, BRANCH_NAME, FORMER_NAME, NAME, PROMOTE, ROOT, Row
-from ludolog.store import deleting, keys, listing
+from ludolog.storage.backend import GameFilter, check_writable, game_ids
+from ludolog.storage.rows import BRANCH, BRANCH_NAME, FORMER_NAME, NAME, PROMOTE, ROOT, TAG, Row
+from ludolog.store import creating, deleting, keys, listing
 from ludolog.store.branch import Branch, Terms, check_limit
 from ludolog.store.catalogue import Catalogue, NewGame
 from ludolog.store.game import Game
+from ludolog.store.viewing import HOST
 
 if TYPE_CHECKING:
     from ludolog.records.checking import CheckedRecord
@@ -49,24 +56,28 @@ def open(
     synchronous: Literal["full", "normal"] = "full",
     snapshot_every: int = 64,
     timeout: float = 30.0,
+    now: Callable[[], datetime] | None = None,
 ) -> "Store":
     """Open a store, or `":memory:"`. The file is made if it is missing, unless told otherwise.
 
     `rules` are games that are not installed as plug-ins. With `synchronous="normal"`, writes are
     quicker, and a power cut (but no crash) may lose the last of them. A state is stored after
     every `snapshot_every` events. A write waits `timeout` seconds for another process's.
+    `now` gives the time in place of the system's clock, for tests.
     """
     if synchronous not in ("full", "normal"):
         raise BadOptions(f"synchronous is 'full' or 'normal', not {quote(synchronous)}.")
     if type(snapshot_every) is not int or snapshot_every < 1:
         raise BadOptions(f"snapshot_every is a whole number from 1, not {quote(snapshot_every)}.")
     _check_seconds(timeout, "timeout")
+    time = system_time if now is None else partial(_milliseconds, now)
+    time()  # a wrong function is refused here, and not at the first write
     own = as_rules(list(rules) if isinstance(rules, Iterable) else rules)
     backend = open_backend(
         file_name(path), create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
     )
     try:
-        catalogue = Catalogue(backend, own, snapshot_every, timeout)
+        catalogue = Catalogue(backend, own, snapshot_every, timeout, time)
         _fill_caches(catalogue)
         return Store(catalogue)
     except BaseException:
@@ -85,6 +96,13 @@ def only_a_file(path: object) -> str:
     if is_url(name := file_name(path)) or name == ":memory:":
         raise BadOptions("A file's path is needed here, not a URL or memory.", code="bad-path")
     return name
+
+
+def _milliseconds(now: Callable[[], datetime]) -> int:
+    moment = now() if callable(now) else None
+    if not isinstance(moment, datetime) or moment.utcoffset() is None:
+        raise BadOptions("now is a function that gives a datetime with a time zone.")
+    return (moment - datetime.fromtimestamp(0, UTC)) // timedelta(milliseconds=1)
 
 
 def _check_seconds(seconds: object, name: str) -> None:
@@ -144,38 +162,29 @@ class Store:
         key: str | None = None,
         tags: Mapping[str, str] | None = None,
         shuffle_seats: bool = False,
+        clock: str | None = None,
+        player_ids: Sequence[str | None] | None = None,
     ) -> Game:
         """Start a game. `players` is a number or a list of names, seated in order unless shuffled.
 
         Without a `name` it gets one like `rune-3`, and without a `seed` a secret random one.
+        `clock` is a text such as `10m+5s`, and `player_ids` are the host's own, by seat.
         Raises UnknownRules, BadOptions, or Conflict if the name is taken.
         """
-        catalogue, known = self._catalogue, self._catalogue.rules
-        setup = read_setup(find_rules(rules, None, known.own), players, seed, options, dealer)
-        setup.opening_state()  # the rules may yet refuse these options
-        if name is not None:
-            check_name(name, "game")
-        tagged = {n: text for n, text in read_tags({} if tags is None else tags).items() if text}
-        check_tag_count(len(tagged))
-        made = (
-            setup.rules.name,
+        game = creating.create(
+            self._catalogue,
+            rules,
             name,
-            *setup.players,
-            plain_int(seed),
-            payloads.options_json(setup),
+            players,
+            seed=seed,
+            options=options,
+            dealer=dealer,
+            key=key,
+            tags=tags,
+            shuffle_seats=shuffle_seats,
+            clock=clock,
+            player_ids=player_ids,
         )
-        added = (sorted(tagged.items()), bool(shuffle_seats)) if tagged or shuffle_seats else ()
-        pinned = [setup.rules.version] if isinstance(rules, str) and "@" in rules else []
-        asked = (*made, setup.dealer.manual, *added, *pinned)
-        receipt = keys.receipt(key, keys.STORE, "create", *asked)
-        if shuffle_seats and isinstance(players, list | tuple):
-            setup = with_seats_shuffled(setup)
-        if not isinstance(rules, str):
-            known.check(setup.rules)
-        new = NewGame(setup, name, tagged, lambda transaction: transaction.deal_out(ROOT))
-        (game,) = catalogue.create([new], [receipt])
-        if not isinstance(rules, str):
-            known.adopt(setup.rules, game)
         return self._handle(game, MAIN)
 
     def import_record(
@@ -218,7 +227,7 @@ class Store:
         # A retry is known by its key alone, since the old name is gone.
         command = ("rename", keys.spelled(name, 300), check_name(new_name, "game"))
         if not catalogue.made_by(keys.receipt(key, keys.STORE, MAIN, *command)):
-            main = Branch(catalogue, catalogue.id_of(name), ROOT)
+            main = Branch.of(catalogue, catalogue.latest(catalogue.id_of(name)))
             main.update(new_name, None, None, Terms(None, expect, key, of_store=True), command)
 
     def delete(self, name: str | int, *, expect: int | None = None, key: str | None = None) -> None:
@@ -239,7 +248,7 @@ class Store:
         if key is None:
             return self._handle(self._catalogue.id_of(name), branch)
         game = self._first_addressed(name, key)
-        first, latest = self._keyed_row(game, key), self._catalogue.history(game).latest()
+        first, latest = self._keyed_row(game, key), self._catalogue.latest(game)
         if first is not None and branch != MAIN and is_name(branch):
             said = payloads.read(first) if first.kind in (BRANCH, PROMOTE) else {}
             own = said.get("source", first.branch)
@@ -248,7 +257,7 @@ class Store:
             )
             is_renamed = any(latest.log.row(int(one.key)).branch == own for one in formers)
             if own != ROOT and (is_renamed or latest.find_branch(branch) is None):
-                return Game(Branch(self._catalogue, game, own), latest)
+                return Game(Branch.of(self._catalogue, latest, own), latest)
         return self._handle(game, branch)
 
     def _keyed_row(self, game: int, key: str) -> Row | None:
@@ -270,8 +279,8 @@ class Store:
         return catalogue.id_of(name)
 
     def _handle(self, game: int, branch: str) -> Game:
-        latest = self._catalogue.history(game).latest()
-        return Game(Branch(self._catalogue, game, latest.branch_called(branch)), latest)
+        latest = self._catalogue.latest(game)
+        return Game(Branch.of(self._catalogue, latest, latest.branch_called(branch)), latest)
 
     def games(
         self,
@@ -285,24 +294,43 @@ class Store:
         limit: int | None = None,
         after: int | None = None,
         newest_first: bool = False,
+        named: str | None = None,
     ) -> list[GameInfo]:
         """Games, oldest first, even those that are damaged or whose rules are not installed.
 
-        `player` and `awaiting` are players' names, and `after` is the last `id` seen.
+        `player` and `awaiting` match a seat's id if it has one, and otherwise its name. `named` is
+        a part of the game's name, and `after` is the last `id` seen.
         """
         catalogue, limit = self._catalogue, check_limit(limit)
         only = listing.read_filter(catalogue, player, awaiting, over, rules, tags, updated_before)
         after = plain_int(after)
         if after is not None and (type(after) is not int or not 0 <= after < 2**62):
             raise BadOptions(f"after is a game's id, not {quote(after)}.", code="bad-filter")
-        ids = game_ids(catalogue.backend, only, after, limit, falling=bool(newest_first))
-        return list(islice(listing.games(catalogue, only, ids), limit))
+        ids = game_ids(
+            catalogue.backend, only, after, None if named else limit, falling=bool(newest_first)
+        )
+        return list(islice(listing.games(catalogue, only, ids, named), limit))
 
-    def results(self, *, player: str | None = None, rules: str | None = None) -> list[Result]:
-        """The `results` table: each seat's outcome on each branch whose game is over."""
+    def results(
+        self, *, player: str | None = None, rules: str | None = None, branches: bool = False
+    ) -> list[Result]:
+        """Each seat's outcome in each finished game: on `main`, or on all its `branches`."""
         only = listing.read_filter(self._catalogue, player=player, rules=rules)
         _fill_caches(self._catalogue)  # a read-only store's may have been made again
-        return listing.results(self._catalogue, only)
+        return listing.results(self._catalogue, only, branches)
+
+    def enforce_clocks(self) -> list[Change]:
+        """Forfeit every seat that is late, and give those changes. Any process may call it."""
+        catalogue, changes = self._catalogue, []
+        check_writable(catalogue.backend)
+        for game in game_ids(catalogue.backend, GameFilter(due_before=catalogue.now())):
+            # It ends when nobody is late. A game that cannot be played holds up no other.
+            with suppress(Conflict, NotFound, CorruptLog, UnknownRules, IllegalMove):
+                main = Branch.of(catalogue, catalogue.latest(game))
+                while True:
+                    written = main.write(Terms(None, None, None), (), commands.time_out)
+                    changes.append(written.change(HOST))
+        return changes
 
     # Following all games
 
@@ -325,8 +353,7 @@ class Store:
             message = f"The limit is at most {_MOST_CHANGES:,} changes, not {quote(limit)}."
             raise BadOptions(message, code="bad-limit")
         _check_seconds(wait, "wait")
-        number = feed.number_of(self._catalogue.backend, after)
-        return feed.read(self._catalogue, number, limit, wait)[0]
+        return feed.read(self._catalogue, after, limit, wait)[0]
 
     async def stream(self, after: str | None = None) -> AsyncIterator[Change]:
         """As `changes`, without end and without blocking the event loop."""
@@ -334,9 +361,8 @@ class Store:
 
         from ludolog.store import feed
 
-        number = await asyncio.to_thread(feed.number_of, self._catalogue.backend, after)
         while True:
-            changes, number = await asyncio.to_thread(feed.read, self._catalogue, number, 256, 0)
+            changes, after = await asyncio.to_thread(feed.read, self._catalogue, after, 256, 0)
             for change in changes:
                 yield change
             if not changes:
@@ -375,9 +401,8 @@ class Store:
 def _imported(record: "CheckedRecord", name: str | None) -> NewGame:
     from ludolog.history.records import store_record
 
-    return NewGame(
-        record.branches[0].setup, name, record.tags, partial(store_record, record=record)
-    )
+    tags = {(TAG, tag): text for tag, text in record.tags.items()}
+    return NewGame(record.branches[0].setup, name, tags, partial(store_record, record=record))
 
 
 def catalogue_of(store: Store) -> Catalogue:

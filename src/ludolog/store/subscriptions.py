@@ -12,20 +12,22 @@ Subscriber = Callable[[Change], object]
 
 
 class Subscription(NamedTuple):
-    branch: int
+    #: The branch, by `History.birth`.
+    birth: bytes | None
     viewer: Viewer
+    labels: bool
     subscriber: Subscriber
 
 
 class Subscriptions:
     def __init__(self) -> None:
-        self._by_game: dict[int, dict[object, Subscription]] = {}
+        self._by_game: dict[object, dict[object, Subscription]] = {}
         self._queue: deque[tuple[Subscriber, Change]] = deque()
         self._changing = threading.Lock()
         self._delivering = threading.RLock()
         self._is_delivering = False
 
-    def add(self, game: int, subscription: Subscription) -> Callable[[], None]:
+    def add(self, game: object, subscription: Subscription) -> Callable[[], None]:
         ticket = object()
         with self._changing:
             self._by_game[game] = {**self._by_game.get(game, {}), ticket: subscription}
@@ -39,7 +41,7 @@ class Subscriptions:
 
         return unsubscribe
 
-    def of(self, game: int) -> list[Subscription]:
+    def of(self, game: object) -> list[Subscription]:
         found = self._by_game.get(game)
         return list(found.values()) if found else []
 

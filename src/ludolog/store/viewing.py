@@ -13,7 +13,16 @@ from ludolog.history.history import History, Latest, Point
 from ludolog.history.log import Log
 from ludolog.names import MAIN
 from ludolog.projections import labels as words
-from ludolog.projections.models import BranchInfo, Change, Event, Line, Status, Takeback
+from ludolog.projections.models import (
+    BranchInfo,
+    Change,
+    Clock,
+    Event,
+    Forfeit,
+    Line,
+    Status,
+    Takeback,
+)
 from ludolog.projections.position import Position
 from ludolog.projections.setup import plain_int
 from ludolog.rules.protocol import Viewer
@@ -23,6 +32,7 @@ from ludolog.storage.rows import (
     CREATE,
     EVENTS,
     FOLLOW,
+    FORFEITS,
     MOVES,
     PROMOTE,
     REDO,
@@ -37,8 +47,10 @@ def moment(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, UTC)
 
 
-def status(latest: Latest, point: Point, viewer: Viewer, *, acts: bool, labels: bool) -> Status:
-    """`acts` is whether the asker may write: as the viewer's seat, or with none as the host."""
+def status(
+    latest: Latest, point: Point, viewer: Viewer, *, acts: bool, undoer: int | None, labels: bool
+) -> Status:
+    """`acts` is whether the asker may write. They undo as the seat `undoer`, or as the host."""
     position, head, seat = latest.position(point), point.head, viewer.seat
     view = position.view(seat, reveal=viewer.everything)
     request = head.facts.get("takeback")
@@ -55,14 +67,31 @@ def status(latest: Latest, point: Point, viewer: Viewer, *, acts: bool, labels: 
         winners=position.winners,
         view=view,
         moves=[] if seat is None else words.legal_moves(position, seat, labels=labels, view=view),
-        event=point.row.id,
-        can_undo=acts and _can(undoing.undo_target, latest, head, seat),
-        can_redo=acts and head.undone is not None and _can(undoing.redo_target, latest, head, seat),
+        event=latest.log.shown(point.row.id) if position.forfeits else point.row.id,
+        can_undo=acts and _can(undoing.undo_target, latest, head, undoer),
+        can_redo=acts
+        and head.undone is not None
+        and _can(undoing.redo_target, latest, head, undoer),
         ending=position.ending,
+        forfeits=position.forfeits,
+        clocks=_clocks(head),
+        reopened=latest.reopened,
         takeback=request and Takeback(**request),
         score_sheet=words.score_sheet(position, view) if labels else None,
         dealing=words.dealing(position, view) if labels else None,
     )
+
+
+def _clocks(head: Head) -> list[Clock] | None:
+    if (stored := head.clocks) is None:
+        return None
+    clocks = stored.at(head.last.time)
+    return [
+        Clock(left=max(left, 0) / 1000, deadline=None if end is None else moment(end))
+        for left, end in zip(
+            clocks.left, map(clocks.deadline, range(len(clocks.left))), strict=True
+        )
+    ]
 
 
 def _can(target: Any, latest: Latest, head: Head, seat: int | None) -> bool:
@@ -73,10 +102,20 @@ def _can(target: Any, latest: Latest, head: Head, seat: int | None) -> bool:
     return True
 
 
-def event(history: History, row: Row, viewer: Viewer, label: str | None = None) -> Event:
+def event(
+    history: History, row: Row, viewer: Viewer, around: tuple[Position, Position] | None = None
+) -> Event:
+    """With the positions before and after it, it has its label and its happenings."""
     told = history.event(row)
-    fields: dict[str, Any] = {"id": row.id, "ply": row.ply, "label": label}
-    fields.update(time=moment(row.time), origin=payloads.split_origin(row)[0])
+    assert not isinstance(told, Forfeit)
+    fields: dict[str, Any] = {
+        "id": row.id,
+        "ply": row.ply,
+        "time": moment(row.time),
+        "origin": payloads.split_origin(row)[0],
+        "label": around and words.event_label(around[0], told, viewer),
+        "happenings": around and words.happenings(around[0], told, around[1], viewer),
+    }
     if isinstance(told, Dealt):
         seen = words.is_seen(told, viewer)
         text, move = (str(told), Deal(told.piece).to_json()) if seen else ("deal ?", None)
@@ -87,37 +126,46 @@ def event(history: History, row: Row, viewer: Viewer, label: str | None = None) 
 
 
 def events(latest: Latest, upto: Point, viewer: Viewer, start: int, *, labels: bool) -> list[Event]:
-    history, log = latest.history, latest.log
+    log = latest.log
     if type(start := plain_int(start)) is not int or start < 0:
         raise BadOptions(f"start is a ply, not {quote(start)}.")
+    latest.setup(upto.head)
     after = log.at_ply(upto.row, start - 1) if start else log.row(ROOT)
-    rows = log.line(after, upto.row)
+    return _told(latest, after.id, log.line(after, upto.row), viewer, labels)
+
+
+def _told(
+    latest: Latest, after: int, rows: Iterable[Row], viewer: Viewer, labels: bool
+) -> list[Event]:
+    """The moves and deals among the rows that follow an event."""
+    history, told = latest.history, []
     if not labels:
-        return [event(history, row, viewer) for row in rows]
-    setup, told = latest.setup(upto.head), []
-    before = history.position(setup, after)
-    for row, state in history.states(before.state, rows):
-        label = words.event_label(before, history.event(row), viewer)
-        told.append(event(history, row, viewer, label))
-        before = Position(setup, state, row.ply)
+        return [event(history, row, viewer) for row in rows if row.kind not in FORFEITS]
+    before = history.position(history.setup(ROOT, latest.header.players), latest.log.row(after))
+    for row, position in history.positions(before, rows):
+        if row.kind not in FORFEITS:
+            told.append(event(history, row, viewer, (before, position)))
+        before, after = position, row.id
+    history.remember(after, before)
     return told
 
 
-def changes(latest: Latest, given: Iterable[list[Row]], viewer: Viewer) -> Iterator[Change]:
+def changes(
+    latest: Latest, given: Iterable[list[Row]], viewer: Viewer, *, labels: bool
+) -> Iterator[Change]:
     """Commands of one branch. Who is to act after each is worked out by the rules."""
     history, log = latest.history, latest.log
+    setup = history.setup(ROOT, latest.header.players)
     at: tuple[int, Position] | None = None
     for command in given:
         first, last = command[0], command[-1]
-        setup = history.setup(ROOT, latest.header.players)
         if at is not None and first.kind in EVENTS and first.parent == at[0]:
-            added = (row for row in command if row.kind in EVENTS)
-            *_, (_, state) = history.states(at[1].state, added)
-            at = last.head, Position(setup, state, last.ply)
+            *_, (_, position) = history.positions(at[1], (r for r in command if r.kind in EVENTS))
+            at = last.head, position
         elif at is None or at[0] != last.head:
             at = last.head, history.position(setup, log.row(last.head))
         to_act = () if heads.as_of(log, last, ROOT).ending else at[1].to_act
-        yield change(latest, command, viewer, to_act)
+        yield change(latest, command, viewer, to_act, labels=labels)
 
 
 def _base(log: Log, first: Row) -> int:
@@ -132,9 +180,14 @@ def _base(log: Log, first: Row) -> int:
 
 
 def change(
-    latest: Latest, command: list[Row], viewer: Viewer, to_act: Any, cursor: str | None = None
+    latest: Latest,
+    command: list[Row],
+    viewer: Viewer,
+    to_act: Any,
+    cursor: str | None = None,
+    labels: bool = False,
 ) -> Change:
-    history, log, first, last = latest.history, latest.log, command[0], command[-1]
+    log, first, last = latest.log, command[0], command[-1]
     base = _base(log, first)
     rows = [*log.line(log.row(base), log.row(first.parent))] if base < first.parent else []
     rows += (row for row in command if row.kind in EVENTS and row.id != ROOT)
@@ -144,7 +197,10 @@ def change(
     behind = payloads.read(first).get("behind", ()) if kind == AMEND and viewer == HOST else ()
     told = []
     with suppress(UnknownRules):  # the feed goes on past a game whose rules are not installed
-        told = [event(history, row, viewer) for row in rows]
+        told = _told(latest, base, rows, viewer, labels and bool(rows))
+    base = log.shown(base)
+    if rows:
+        log.remember(rows[-1])  # it is the head, and the next change's base
     return Change(
         revision=last.id,
         kind=kind,
@@ -156,7 +212,7 @@ def change(
         game=latest.header.name,
         game_id=log.game,
         branch=latest.known_branch_name(last.branch),
-        head=last.head,
+        head=log.shown(last.head),
         to_act=to_act,
         is_over=None if to_act is None else not to_act,
         left_behind=list(filter(None, map(latest.known_branch_name, behind))),
@@ -179,11 +235,16 @@ def branches(latest: Latest) -> list[BranchInfo]:
             name=name,
             ply=head.last.ply,
             revision=head.last.id,
-            event=head.event,
+            event=latest.log.shown(head.event),
+            owner=latest.log.row(head.branch).seat,
             dealer="manual" if manual else "auto",
         )
 
     return [describe(name, head) for name, head in tree.named_heads(latest).items()]
+
+
+def _text(history: History, row: Row, viewer: Viewer) -> str:
+    return str(history.event(row)) if row.kind in FORFEITS else event(history, row, viewer).text
 
 
 def lines(latest: Latest, viewer: Viewer) -> list[Line]:
@@ -199,7 +260,7 @@ def lines(latest: Latest, viewer: Viewer) -> list[Line]:
             fork_ply=run.fork.ply,
             event=run.tip.id,
             ply=run.tip.ply,
-            first=event(latest.history, run.rows[0], viewer).text if run.rows else None,
+            first=_text(latest.history, run.rows[0], viewer) if run.rows else None,
         )
         for run in tree.runs(latest, list(named.values()))
     ]
