@@ -136,10 +136,10 @@ def test_control_characters_in_a_comment_or_title_are_replaced(store):
         ("players: 2\ndate: x\ndate: y", 4, "already given at line 3"),
         ("players: 2\nplace: " + "x" * 501, 3, "at most 500"),
         ("players: 2\n! resigned", 3, "An ending is written"),
-        ("players: 2\n! timeout 1", 3, "An ending is written"),
+        ("players: 2\n! rain 1", 3, "An ending is written"),
         ("players: 2\n! timeout winners 5", 3, "no seat 5"),
         ("players: 2\n! resigned 0\nadd 1", 4, "ended at line 3"),
-        ("players: 3\n! resigned 0", 3, "too-many-sides"),
+        ("players: 3\n! resigned 0\n! timeout 0", 4, "left the game already"),
     ],
 )
 def test_a_slip_is_not_taken_for_a_tag_or_an_ending(store, lines, line, cause):

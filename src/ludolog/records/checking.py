@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -16,12 +16,13 @@ from ludolog.errors import (
     quote,
     suggest,
 )
-from ludolog.events.moves import DEALER, Actor, Dealt, Played
+from ludolog.events.moves import DEALER, Actor, Dealt, Move, Played
 from ludolog.events.text import tidy
 from ludolog.events.values import replace
 from ludolog.names import MAIN, check_name
-from ludolog.projections.endings import RESIGNED, after_forfeit, after_ruling
-from ludolog.projections.position import Position, advance, deal_out
+from ludolog.projections.endings import after_forfeit, after_ruling
+from ludolog.projections.models import Forfeit
+from ludolog.projections.position import Position, advance, due_events, is_out, with_dealer
 from ludolog.projections.setup import (
     Setup,
     is_manual,
@@ -32,6 +33,7 @@ from ludolog.projections.setup import (
 )
 from ludolog.projections.typed_deals import admit_all, typed_deals
 from ludolog.records import header, reader
+from ludolog.records.endings import TypedEnding
 from ludolog.records.reader import Origin, PlayLine, Record, Section, Typed
 from ludolog.records.texts import MAX_TEXT_LENGTH
 from ludolog.rules.piles import Dealer, Draw, called, pile_key
@@ -49,7 +51,7 @@ class CheckedEvent:
     """An event of the record, or with none the opening."""
 
     parent: "CheckedEvent | None"
-    event: Played | Dealt | None
+    event: Played | Dealt | Forfeit | None
     is_automatic: bool
     ply: int
     depth: int
@@ -121,7 +123,7 @@ def _check(record: Record, own_rules: tuple[AnyRules, ...]) -> CheckedRecord:
             raise at_line(error, section.line) from None
         exact[branch.name] = folded[tidy(branch.name).casefold()] = branch
         checked.branches.append(branch)
-        _play(branch, section, checked)
+        _Replay(branch, checked).play(section.entries)
     return checked
 
 
@@ -193,10 +195,12 @@ def _fork(source: CheckedBranch, origin: Origin) -> CheckedEvent:
     line = [source.events[later - 1] if later else source.fork]
     if origin.deals is None:
         return line[0]
-    while line[-1].parent is not None and isinstance(line[-1].event, Dealt):
+    while line[-1].parent is not None and isinstance(line[-1].event, Dealt | Forfeit):
         line.append(line[-1].parent)
     if origin.deals >= len(line):
-        raise BadRecord(f"Only {len(line) - 1} deals follow move {ply}, not {origin.deals}.")
+        raise BadRecord(
+            f"Only {len(line) - 1} deals or forfeits follow move {ply}, not {origin.deals}."
+        )
     return line[-1 - origin.deals]
 
 
@@ -206,66 +210,120 @@ def position_after(checked: CheckedEvent, setup: Setup) -> Position:
         assert checked.parent is not None and checked.event is not None
         events.append(checked.event)
         checked = checked.parent
-    position = Position(setup, checked.position.state, checked.ply)
+    position = with_dealer(checked.position, setup.dealer)
     for event in reversed(events):
         position = advance(position, event)
     return position
 
 
-def _play(branch: CheckedBranch, section: Section, record: CheckedRecord) -> None:
-    position, dealer = position_after(branch.fork, branch.setup), branch.setup.dealer
+class _Replay:
+    """Plays one branch's lines, and supplies the deals and idle moves that may be left out."""
 
-    def take(event: Played | Dealt, is_automatic: bool) -> None:
-        nonlocal position
-        record.events += 1  # one line may deal many pieces
-        reader.check_events(record.events)
-        if isinstance(event, Dealt) and position.draw is not None and is_automatic:
-            _teach_dealer(branch, position.draw, event)
-        position, depth = advance(position, event), branch.tip.depth + 1
-        kept = position if depth % _KEEP_EVERY == 0 else None
-        branch.events.append(
-            CheckedEvent(branch.tip, event, is_automatic, position.ply, depth, kept)
+    def __init__(self, branch: CheckedBranch, record: CheckedRecord) -> None:
+        self.branch, self.record, self.dealer = branch, record, branch.setup.dealer
+        self.position = position_after(branch.fork, branch.setup)
+
+    def play(self, entries: list[PlayLine]) -> None:
+        ended_at, line = None, None
+        for index, entry in enumerate(entries):
+            with _naming(line := entry.line):
+                if ended_at and not entry.is_comment:
+                    raise BadRecord(f"This line of play was ended at line {ended_at}.")
+                if not (entry.is_comment or entry.ending):
+                    self._move_or_deal(entry)
+                if entry.comment is not None:
+                    _add_comment(self.record, self.branch.tip, entry.comment)
+                if entry.ending:
+                    self._leave_or_end(entry.ending, _deal_follows(entries, index))
+                    ended_at = self.branch.final and entry.line
+        if not ended_at:
+            with _naming(line) if line else nullcontext():
+                self._finish_command()
+
+    def _take(self, event: Played | Dealt | Forfeit, *, is_automatic: bool) -> None:
+        self.record.events += 1  # one line may deal many pieces
+        reader.check_events(self.record.events)
+        if isinstance(event, Dealt) and self.position.draw is not None and is_automatic:
+            _teach_dealer(self.branch, self.position.draw, event)
+        self.position, tip = advance(self.position, event), self.branch.tip
+        kept = self.position if (tip.depth + 1) % _KEEP_EVERY == 0 else None
+        self.branch.events.append(
+            CheckedEvent(tip, event, is_automatic, self.position.ply, tip.depth + 1, kept)
         )
 
-    def deal_automatically() -> None:
-        dealt: list[Dealt] = []
-        setup = replace(branch.setup, dealer=replace(dealer, manual=False))
-        deal_out(Position(setup, position.state, position.ply), dealt)
-        for event in dealt:
-            take(event, True)
+    def _finish_command(self) -> None:
+        for event in due_events(self.position):
+            self._take(event, is_automatic=True)
 
-    for entry in section.entries:
-        if not entry.is_comment:
-            with _naming(entry.line):
-                actor = _mover(entry, branch.setup)
-                if entry.numbered and header.is_move(entry.numbered, branch.setup):
-                    entry.text = entry.numbered
-                is_deal = typed_deals(entry.text) is not None
-                move = entry.text if is_deal else branch.setup.notation.parse(entry.text)
-                if not is_deal and position.draw is not None:
-                    if not branch.seeded:
-                        raise _missing_deal(position.draw)
-                    deal_automatically()
-                for event in admit_all(position, move, None if is_deal else actor):
-                    take(event, not dealer.manual)
-        if entry.comment is not None:
-            _add_comment(record, branch.tip, entry.comment, entry.line)
-    if not dealer.manual:
-        deal_automatically()
-    if ending := section.ending:
-        with _naming(ending.line):
-            seats = [_actor(one, branch.setup.players) for one in ending.seats]
-            if ending.reason == RESIGNED:
-                branch.final = after_forfeit(position, branch.setup.check_seat(seats[0]))
-            else:
-                branch.final = after_ruling(position, seats, ending.reason)
+    def _move_or_deal(self, entry: PlayLine) -> None:
+        setup = self.branch.setup
+        actor = _mover(entry, setup)
+        if entry.numbered and header.is_move(entry.numbered, setup):
+            entry.text = entry.numbered
+        move: Move | str = entry.text
+        if typed_deals(entry.text) is None:
+            move = setup.notation.parse(entry.text)
+            self._supply_until(actor)
+        else:
+            actor = None
+            self._supply_until(DEALER)
+        for event in admit_all(self.position, move, actor):
+            self._take(event, is_automatic=not self.dealer.manual)
+
+    def _supply_until(self, actor: Actor | None) -> None:
+        """Make the deals and idle moves that are due before this actor's line."""
+        if actor in self.position.to_act or not (self.position.draw or self.position.forfeits):
+            return
+        for event in due_events(with_dealer(self.position, replace(self.dealer, manual=False))):
+            position = self.position
+            if actor in position.to_act:
+                return
+            if isinstance(event, Played):
+                self._check_idle_move(event, actor)
+            elif position.draw and not self.branch.seeded:
+                raise _missing_deal(position.draw)
+            self._take(event, is_automatic=True)
+
+    def _check_idle_move(self, event: Played, actor: Actor | None) -> None:
+        awaited = f"Seat {event.seat} has left the game, and a move for it is due here."
+        if actor is None:
+            raise BadRecord(f"{awaited} Write whose move this is, as in '{event.seat}: MOVE'.")
+        chosen = self.position.rules.idle_move(self.position.state, event.seat)
+        if chosen != event.move and not self.branch.seeded:
+            raise BadRecord(f"{awaited} Write that move, or give a 'seed:' line in the header.")
+
+    def _leave_or_end(self, ending: TypedEnding, deal_follows: bool) -> None:
+        setup = self.branch.setup
+        seats = [_actor(one, setup.players) for one in ending.seats]
+        if not ending.is_forfeit:
+            self._finish_command()
+            self.branch.final = after_ruling(self.position, seats, ending.reason)
+            return
+        seat = setup.check_seat(seats[0])
+        if is_out(self.position, seat):
+            raise BadRecord(f"Seat {seat} has left the game already.", code="forfeited")
+        is_last = after_forfeit(self.position, seat, ending.reason).is_over
+        if is_last or (self.branch.seeded and not deal_follows):
+            self._finish_command()
+        after = after_forfeit(self.position, seat, ending.reason)
+        if is_last:
+            self.branch.final = after
+        else:
+            self._take(Forfeit(seat=seat, reason=ending.reason), is_automatic=False)
 
 
-def _add_comment(record: CheckedRecord, event: CheckedEvent, comment: str, line: int) -> None:
+def _deal_follows(entries: list[PlayLine], index: int) -> bool:
+    later = (entries[n].text for n in range(index, len(entries)))
+    return typed_deals(next(filter(None, later), "")) is not None
+
+
+def _add_comment(record: CheckedRecord, event: CheckedEvent, comment: str) -> None:
+    while isinstance(event.event, Forfeit) and event.parent:  # a forfeit takes no note
+        event = event.parent
     event.note_length += len(comment) + (event in record.comments)
     if event.note_length > MAX_TEXT_LENGTH:
         message = f"The comments on one move or deal are at most {MAX_TEXT_LENGTH:,} characters."
-        raise at_line(BadRecord(message, code="limit"), line)
+        raise BadRecord(message, code="limit")
     record.comments.setdefault(event, []).append(comment)
 
 

@@ -1,4 +1,4 @@
-"""The lines that begin with `!`: a seat gives up, or the host ends the game."""
+"""The lines that begin with `!`: a seat forfeits, or the host ends the game."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ludolog.errors import BadRecord, quote
-from ludolog.projections.endings import RESIGNED
+from ludolog.projections.endings import RESIGNED, TIMEOUT
 
 _ABANDONED = "abandoned"
 _ENDING = re.compile(r"! ?(\S+)(?: (no winners?$)| (winners?\b ?:? ?)?(.*))?", re.IGNORECASE)
@@ -21,33 +21,36 @@ _VERDICT = re.compile(
 
 
 class TypedEnding(NamedTuple):
-    line: int
     reason: str
-    #: Seats or players: the one who resigned, or the winners.
+    #: Seats or players: the one who forfeits, or the winners.
     seats: list[str]
+    is_forfeit: bool
 
 
-def read(number: int, line: str, players: Collection[str], *, is_format_2: bool) -> TypedEnding:
+def read(line: str, players: Collection[str], *, is_format_2: bool) -> TypedEnding:
     """Format 2 wrote any reason alone when nobody won, so there it needs no 'no winners'."""
     match = _ENDING.fullmatch(line)
     if match is None:
         raise _how_to_write("An ending has a reason.")
     reason, says_nobody, says_winners = match[1].lower(), match[2], match[3]
     seats = [one.strip() for one in _SEAT.findall(match[4] or "") if one.strip()]
-    if reason == RESIGNED:
-        is_clear = len(seats) == 1 and not says_winners
+    is_forfeit = reason in (RESIGNED, TIMEOUT) and len(seats) == 1 and not says_winners
+    if is_forfeit or reason == RESIGNED:
+        is_clear = is_forfeit
     elif seats or says_winners:
         is_clear = bool(seats and says_winners)
     else:
         is_clear = bool(says_nobody) or is_format_2 or not _is_verdict(reason, players)
     if not is_clear:
         raise _how_to_write(f"{quote(line)} does not say who lost or won.")
-    return TypedEnding(number, reason, seats)
+    return TypedEnding(reason, seats, is_forfeit)
 
 
 def _how_to_write(fault: str) -> BadRecord:
-    forms = "'! resigned SEAT', '! REASON winners SEAT,SEAT' or '! REASON no winners'"
-    return BadRecord(f"{fault} An ending is written {forms}.")
+    return BadRecord(
+        f"{fault} An ending is written '! resigned SEAT', '! timeout SEAT', "
+        "'! REASON winners SEAT,SEAT' or '! REASON no winners'."
+    )
 
 
 def is_score(text: str) -> bool:
@@ -64,9 +67,9 @@ def _is_verdict(reason: str, players: Collection[str]) -> bool:
     )
 
 
-def write(reason: str, resigner: int | None, winners: Sequence[int]) -> str:
-    if resigner is not None:
-        return f"! {reason} {resigner}"
+def write(reason: str, leaver: int | None, winners: Sequence[int]) -> str:
+    if leaver is not None:
+        return f"! {reason} {leaver}"
     if winners:
         return f"! {reason} winners {','.join(map(str, winners))}"
     return f"! {reason}" if reason == _ABANDONED else f"! {reason} no winners"

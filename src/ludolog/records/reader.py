@@ -56,7 +56,7 @@ class Typed(NamedTuple):
 
 @dataclass(slots=True)
 class PlayLine:
-    """A move or deal with the seat or player written before it, a comment, or both."""
+    """A move or deal with whoever is written before it, or an ending; a comment; or both."""
 
     line: int
     actor: str | None
@@ -68,10 +68,11 @@ class PlayLine:
     tag: tuple[str, str] | None = None
     #: Its comment, if it is a tag.
     tag_comment: str | None = None
+    ending: TypedEnding | None = None
 
     @property
     def is_comment(self) -> bool:
-        return not (self.text or self.actor or self.tag)
+        return not (self.text or self.actor or self.tag or self.ending)
 
     def leave_comment(self) -> None:
         """Keep only its comment, now that it has been taken as a tag."""
@@ -97,7 +98,6 @@ class Section:
     entries: list[PlayLine] = field(default_factory=list)
     #: The line of its first entry that cannot be a tag.
     first_event: int | None = None
-    ending: TypedEnding | None = None
 
 
 @dataclass
@@ -220,11 +220,9 @@ def _read_line(record: Record, number: int, typed: str) -> None:
         record.sections.append(section := _read_branch(number, line, code))
         if len(record.sections) > MAX_BRANCHES + 1:
             raise BadRecord(f"A record holds at most {MAX_BRANCHES:,} branches.", code="limit")
-    elif section.ending:
-        raise BadRecord(f"This line of play was ended at line {section.ending.line}.")
     elif line.startswith("!") and not _names_a_player(record, line):
         is_format_2 = "format" in record.header and record.header["format"].text == "2"
-        section.ending = endings.read(number, line, record.names, is_format_2=is_format_2)
+        entry.ending = endings.read(line, record.names, is_format_2=is_format_2)
         section.first_event = section.first_event or number
     else:
         _read_event(record, entry, line, typed)
