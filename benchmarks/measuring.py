@@ -38,8 +38,10 @@ class Comparison:
 
     def __str__(self):
         ratio = median(a / b for a, b in zip(self.ours, self.baseline, strict=True))
+        medians = f"{median(self.ours):,.0f} | {median(self.baseline):,.0f}"
+        if not (self.at_least or self.at_most):
+            return f"| {self.work} | {medians} | {self.unit} | {ratio:.2f} | | |"
         met = ratio >= self.at_least if self.at_least else ratio <= self.at_most
         target = f"≥ {self.at_least}" if self.at_least else f"≤ {self.at_most}"
-        medians = f"{median(self.ours):,.0f} | {median(self.baseline):,.0f}"
         verdict = "yes" if met else "no"
         return f"| {self.work} | {medians} | {self.unit} | {ratio:.2f} | {target} | {verdict} |"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.against_peers import durable_play, random_play, replay_and_size, start_up
 from benchmarks.at_scale import idle_branch, memory, time_travel
+from benchmarks.clocks import clocks, witness
 from benchmarks.club import finding_games, hearing
 from benchmarks.measuring import Comparison
 
@@ -22,6 +23,8 @@ PARTS = {
         memory,
         finding_games,
         hearing,
+        clocks,
+        witness,
         random_play,
         start_up,
     )

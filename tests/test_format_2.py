@@ -25,7 +25,7 @@ def observe_store(store, *, views):
     found = {
         "games": as_json(store.games()),
         "feed": as_json(store.changes(limit=10_000)),
-        "results": as_json(store.results()),
+        "results": as_json(store.results(branches=True)),
     }
     for info in store.games():
         found[f"{info.id}"] = as_json(store.game(info.id).tree())

@@ -14,9 +14,7 @@ PUBLIC = {f"ludolog{name}": importlib.import_module(f"ludolog{name}").__all__ fo
 INSIDE = ("CONTRIBUTING.md", "docs/architecture.md")
 MANUAL = {page: Path(ROOT, page).read_text("utf-8") for page in PAGES if page not in INSIDE}
 #: Entry-point groups, files, and PostgreSQL's names for our tables.
-NOT_PYTHON = re.compile(
-    r"ludolog\.(games|bots|db|conf|events|results|feed|store|metadata)\b$"
-)
+NOT_PYTHON = re.compile(r"ludolog\.(games|bots|db|conf|events|results|feed|store|metadata)\b$")
 
 
 def shown(text):

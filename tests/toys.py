@@ -5,6 +5,8 @@ from typing import Literal
 from ludolog.rules import (
     Dealt,
     Draw,
+    Happening,
+    Labels,
     Move,
     Options,
     Pile,
@@ -67,6 +69,69 @@ class Counting(Rules):
 
     def scores(self, state):
         return state.totals
+
+    def idle_move(self, state, seat):
+        return Add(1)
+
+
+@frozen
+class Round:
+    totals: tuple[int, ...]
+    chosen: tuple[int, ...]
+    number: int = 1
+
+
+class SealedView(View):
+    number: int
+    chosen: tuple[int | None, ...]
+
+
+class Sealed(Labels, Rules):
+    """Everyone chooses 1, 2 or 3 at once, in secret. The last choice shows them, and they count."""
+
+    name = "sealed"
+    player_counts = (2, 3, 4, 5)
+    state_type = Round
+    move_types = (Add,)
+    view_type = SealedView
+
+    def start(self, players, options):
+        return Round((0,) * players, (0,) * players)
+
+    def awaited(self, state):
+        return tuple(seat for seat, amount in enumerate(state.chosen) if not amount)
+
+    def legal_moves(self, state, seat):
+        return [Add(1), Add(2), Add(3)]
+
+    def apply(self, state, event):
+        chosen = list(state.chosen)
+        chosen[event.seat] = event.move.amount
+        if not all(chosen):
+            return replace(state, chosen=tuple(chosen))
+        totals = tuple(map(sum, zip(state.totals, chosen, strict=True)))
+        return Round(totals, (0,) * len(chosen), state.number + 1)
+
+    def view(self, state, viewer):
+        seen = [n if viewer.sees(seat) or not n else None for seat, n in enumerate(state.chosen)]
+        return SealedView(number=state.number, chosen=seen)
+
+    def scores(self, state):
+        return state.totals
+
+    def redact(self, move):
+        return "add ?"
+
+    def reveals(self, state, event):
+        return len(self.awaited(state)) == 1
+
+    def idle_move(self, state, seat):
+        return Add(1)
+
+    def happenings(self, before, event, after, names):
+        yield Happening("sealed", f"You chose {event.move.amount}.", seen_by=(event.seat,))
+        if after.number > before.number:
+            yield Happening("shown", f"Round {before.number} is over.", list(after.totals))
 
 
 @frozen

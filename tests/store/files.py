@@ -2,15 +2,29 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import ludolog
 from ludolog.store.store import catalogue_of
-from tests.toys import Counting, Secrets
+from tests.toys import Counting, Sealed, Secrets
 
 
 def open_store(path, **settings):
     settings.setdefault("synchronous", "normal")
-    return ludolog.open(path, rules=[Counting(), Secrets()], **settings)
+    return ludolog.open(path, rules=[Counting(), Sealed(), Secrets()], **settings)
+
+
+class FakeTime:
+    """For `now=`. Tests set `seconds`."""
+
+    START = datetime(2030, 1, 1, tzinfo=UTC)
+    seconds = 0
+
+    def __call__(self):
+        return self.at(self.seconds)
+
+    def at(self, seconds):
+        return self.START + timedelta(seconds=seconds)
 
 
 def connections(store):

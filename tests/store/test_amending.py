@@ -183,7 +183,7 @@ def test_a_promoted_branch_trades_lines_dealers_and_results_with_main(store, gam
     assert Follower().catch_up(game) == game.events() and len(game.tree()) == lines
     assert heard == game.seat(0).changes(revision) and [c.kind for c in heard] == ["promote"]
     assert [note.text for note in game.notes()] == ["Better"]
-    assert {result.branch for result in store.results()} == {"side"}
+    assert {result.branch for result in store.results(branches=True)} == {"side"}
     (info,), last = store.games(over=False), store.changes(cursor)[-1]
     assert (info.to_act, info.revision) == (last.to_act, last.revision)
     assert (last.to_act, last.head) == (game.position.to_act, game.events()[-1].id)

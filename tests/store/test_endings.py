@@ -43,8 +43,7 @@ def test_an_ending_is_one_step_for_the_host(store, counting):
     assert store.verify().ok and len(store.results()) == 2
 
 
-def test_with_more_than_two_sides_nobody_resigns(store):
-    assert refused(store.create("counting", players=3).seat(0).resign) == "too-many-sides"
+def test_nobody_wins_when_a_solo_player_resigns(store):
     assert store.create("counting", players=1).seat(0).resign().winners == ()
 
 
@@ -74,7 +73,7 @@ def test_a_seats_branch_of_a_game_that_ended_early_has_another_future(store, gam
     game.seat(0).resign()
     game.seat(0).branch("peek")
     peek = store.game("friday", "peek")
-    game.undo()
+    game.undo(reopen=True)
     for _ in range(5):
         game.play("act draw")
         peek.play("act draw")

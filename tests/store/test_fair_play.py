@@ -159,7 +159,7 @@ def test_a_seat_sees_other_eyes_lines_and_the_future_only_while_main_is_over(gam
     borrowed = red.view_as(1)
     assert refused(lambda: borrowed.play("act wait")) == "not-your-seat"
     assert refused(lambda: red.export(seeds=True)) == "host-only"
-    game.undo()
+    game.undo(reopen=True)
     assert {refused(look) for look in [*looks, borrowed.status, borrowed.changes]} == {"host-only"}
 
 

@@ -318,7 +318,7 @@ class Machine(RuleBasedStateMachine):
             (g.id, g.main.to_act, len(g.main.steps) - 1, len(g.branches)) for g in self.games
         ]
         assert [
-            (r.game, r.branch, r.seat, r.player, r.won) for r in self.store.results()
+            (r.game, r.branch, r.seat, r.player, r.won) for r in self.store.results(branches=True)
         ] == sorted(
             (game.name, name, seat, player, seat in branch.winners)
             for game in self.games

@@ -77,7 +77,9 @@ def test_handles_results_and_the_index_follow_new_names(path, store):
         other.game("new", "side").rename_branch("variation")
     assert (game.name, game.players, side.branch_name) == ("new", ("Cy", "Bo"), "variation")
     assert game.position.players == ("Cy", "Bo") and game.seat(0).status().game == "new"
-    assert store.results(player="Cy")[0].model_dump(include={"game", "branch", "player"}) == {
+    assert store.results(player="Cy", branches=True)[0].model_dump(
+        include={"game", "branch", "player"}
+    ) == {
         "game": "new",
         "branch": "variation",
         "player": "Cy",

@@ -131,12 +131,14 @@ def _matches(info: GameInfo, only: GameFilter) -> bool:
     )
 
 
-def results(catalogue: Catalogue, only: GameFilter, branches: bool) -> list[Result]:
+def results(catalogue: Catalogue, only: GameFilter, game: object, branches: bool) -> list[Result]:
     backend = catalogue.backend
-    if only == EVERY_GAME:
-        rows = backend.results()
+    if game is not None and (type(game) is not int or not 0 < game < 2**62):
+        raise _bad(f"game is a game's id, not {quote(game)}.")
+    if game is not None or only == EVERY_GAME:
+        rows = backend.results(game)
     else:
-        rows = [row for game in game_ids(backend, only) for row in backend.results(game)]
+        rows = [row for one in game_ids(backend, only) for row in backend.results(one)]
     if not all(row.is_intact for row in rows):
         message = "The results table is damaged. Verify the store, and rebuild its caches."
         raise CorruptLog(message, code="bad-cache")

@@ -312,12 +312,20 @@ class Store:
         return list(islice(listing.games(catalogue, only, ids, named), limit))
 
     def results(
-        self, *, player: str | None = None, rules: str | None = None, branches: bool = False
+        self,
+        *,
+        game: int | None = None,
+        player: str | None = None,
+        rules: str | None = None,
+        branches: bool = False,
     ) -> list[Result]:
-        """Each seat's outcome in each finished game: on `main`, or on all its `branches`."""
+        """Each seat's outcome in each finished game: on `main`, or on all its `branches`.
+
+        `game` is an id. One that is in play, deleted or unknown has no results.
+        """
         only = listing.read_filter(self._catalogue, player=player, rules=rules)
         _fill_caches(self._catalogue)  # a read-only store's may have been made again
-        return listing.results(self._catalogue, only, branches)
+        return listing.results(self._catalogue, only, plain_int(game), branches)
 
     def enforce_clocks(self) -> list[Change]:
         """Forfeit every seat that is late, and give those changes. Any process may call it."""
