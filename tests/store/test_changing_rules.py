@@ -232,7 +232,8 @@ def test_edited_rules_stop_a_game_which_can_still_be_kept(location, tmp_path, ed
             assert [problem.code for problem in store.verify(rebuild=True).problems] == [
                 "rules-changed"
             ]
-        assert store.verify(accept_results=True).ok == (edited is not NoThrees)
+        with ludolog.open(location, rules=[edited]) as other:
+            assert other.verify(accept_results=True).ok == (edited is not NoThrees)
         if edited is not NoThrees:
             assert game.play("add 1", 1).ply == 2
 

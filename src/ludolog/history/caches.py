@@ -6,7 +6,8 @@ from contextlib import suppress
 from ludolog.errors import CorruptLog, NotFound, UnknownRules
 from ludolog.history import payloads, tree
 from ludolog.history.heads import Head
-from ludolog.history.history import History, Latest
+from ludolog.history.history import History
+from ludolog.history.latest import Latest
 from ludolog.projections.endings import FINISHED, places
 from ludolog.projections.position import Position, setup_of
 from ludolog.storage.backend import Backend, Write, game_ids

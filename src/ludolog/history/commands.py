@@ -7,7 +7,7 @@ from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.history import metadata, payloads
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.history.transaction import Transaction
 from ludolog.projections.endings import (
     TIMEOUT,

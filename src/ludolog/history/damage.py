@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import heads
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.history.log import Log
 from ludolog.projections.position import Position
 from ludolog.projections.setup import plain_int

@@ -8,7 +8,7 @@ from ludolog.events.moves import Deal, Dealt, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
 from ludolog.history import metadata, payloads, tree
-from ludolog.history.history import Latest, Point, with_ending
+from ludolog.history.latest import Latest, Point, with_ending
 from ludolog.history.transaction import Transaction
 from ludolog.history.undoing import begins_step
 from ludolog.projections.endings import check_still_in

@@ -6,7 +6,7 @@ from contextlib import suppress
 from ludolog.errors import UndoRefused
 from ludolog.history import log, payloads, undoing
 from ludolog.history.heads import NOT_PLAY, Head
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.storage.rows import DEAL, FORFEIT, MOVE, REDO, UNDO, Row
 
 

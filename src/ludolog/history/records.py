@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from ludolog.events.moves import Dealt, Played
 from ludolog.history import commands, damage, metadata, payloads, tree
 from ludolog.history.heads import Head
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.history.transaction import Transaction
 from ludolog.history.tree import Run
 from ludolog.projections.position import is_out

@@ -27,7 +27,7 @@ def guard(transaction: Transaction, reopen: bool) -> None:
                 "To play on all the same, reopen it.",
                 code="was-open",
             )
-    if first.kind == PROMOTE and latest.reopened:  # the branch's seed may be one that was seen
+    if first.kind == PROMOTE and latest.is_reopened(latest.head(ROOT)):  # its seed may be known
         _reseed(transaction)
     return None
 

@@ -3,7 +3,7 @@
 from ludolog.errors import Conflict, UndoRefused, quote
 from ludolog.history import undoing
 from ludolog.history.heads import Head
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.history.transaction import Transaction
 from ludolog.projections.endings import check_still_in
 from ludolog.projections.models import Takeback

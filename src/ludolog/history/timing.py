@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ludolog.errors import IllegalMove, UndoRefused
 from ludolog.history import payloads
 from ludolog.history.heads import NOT_PLAY, Head
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.projections.clocks import Clocks, TimeControl
 from ludolog.storage.rows import AMEND, CREATE, HEAD, MOVE, PROMOTE, REDO, ROOT, UNDO, Row
 

@@ -7,7 +7,7 @@ from ludolog.events.codec import encode_event
 from ludolog.events.moves import Dealt, Played
 from ludolog.history import caches, metadata, payloads, timing, tree, witness
 from ludolog.history.heads import NOT_PLAY, Head, dealer_after
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.history.log import jump_depth
 from ludolog.projections.clocks import TimeControl
 from ludolog.projections.models import Forfeit
@@ -195,8 +195,8 @@ class Transaction:
 
     def change_dealer(self, dealer: Dealer, *, reopened: bool = False) -> None:
         """Give the branch a dealer of its own, which the command's closing row holds."""
-        position = with_dealer(self.position(self.rows[-1].branch), dealer)
-        reopened = reopened or self.latest.reopened
+        position = with_dealer(self.position(branch := self.rows[-1].branch), dealer)
+        reopened |= branch == ROOT and self.latest.is_reopened(self.latest.head(ROOT))
         self.state(position, **payloads.dealer(dealer), reopened=reopened or None)
 
     def carry_notes(self, branch: int, successors: Mapping[int, int]) -> None:

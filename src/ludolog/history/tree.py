@@ -3,7 +3,7 @@
 from ludolog.events.values import frozen
 from ludolog.history import metadata, payloads
 from ludolog.history.heads import Head
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.storage.rows import EVENTS, ROOT, Row
 
 

@@ -7,7 +7,7 @@ from ludolog.errors import NotFound, UndoRefused, quote
 from ludolog.events.moves import Dealt, Played
 from ludolog.history import payloads, timing
 from ludolog.history.heads import Head
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.history.log import Log
 from ludolog.history.transaction import Transaction
 from ludolog.projections.position import advance, idle_event

@@ -13,7 +13,8 @@ from ludolog.errors import (
 )
 from ludolog.history import caches, heads, metadata, witness
 from ludolog.history.heads import NOT_PLAY, Head
-from ludolog.history.history import History, Latest, with_ending
+from ludolog.history.history import History
+from ludolog.history.latest import Latest, with_ending
 from ludolog.history.metadata import Header
 from ludolog.projections.models import Finding, Verification
 from ludolog.projections.position import Position, setup_of

@@ -23,7 +23,7 @@ from ludolog.history import (
     undoing,
 )
 from ludolog.history.heads import Head
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import MAIN, check_name
 from ludolog.projections.clocks import LONGEST, bad_clock

@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 
 from ludolog.errors import Conflict, NotFound, StorageError, quote, suggest, used_after_fork
 from ludolog.history import metadata
-from ludolog.history.history import History, Latest, Rewound, system_time
+from ludolog.history.history import History, Rewound, system_time
+from ludolog.history.latest import Latest
 from ludolog.history.log import Log
 from ludolog.history.transaction import Receipt, Transaction
 from ludolog.names import composed, is_name

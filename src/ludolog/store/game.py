@@ -9,7 +9,7 @@ from ludolog.errors import CorruptLog, NotFound, StorageError, quote
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.history import commands, damage, metadata
-from ludolog.history.history import Latest
+from ludolog.history.latest import Latest
 from ludolog.history.metadata import Header
 from ludolog.names import MAIN, check_name, composed
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note

@@ -8,7 +8,8 @@ from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, UnknownRules, quote
 from ludolog.history import caches, metadata
-from ludolog.history.history import History, ending_in
+from ludolog.history.history import History
+from ludolog.history.latest import ending_in
 from ludolog.names import composed
 from ludolog.projections.models import GameInfo, Result
 from ludolog.rules.registry import find_rules

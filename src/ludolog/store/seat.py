@@ -18,7 +18,7 @@ from ludolog.errors import (
 )
 from ludolog.events.notation import MoveLike
 from ludolog.history import damage, metadata, takebacks, undoing
-from ludolog.history.history import Latest, Point
+from ludolog.history.latest import Latest, Point
 from ludolog.names import check_name
 from ludolog.projections.diff import Diff, diff
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note, Status

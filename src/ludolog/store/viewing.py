@@ -7,9 +7,10 @@ from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, UndoRefused, UnknownRules, quote
 from ludolog.events.moves import DEALER, Deal, Dealt
-from ludolog.history import heads, payloads, tree, undoing
+from ludolog.history import damage, heads, payloads, tree, undoing
 from ludolog.history.heads import Head
-from ludolog.history.history import History, Latest, Point
+from ludolog.history.history import History
+from ludolog.history.latest import Latest, Point
 from ludolog.history.log import Log
 from ludolog.names import MAIN
 from ludolog.projections import labels as words
@@ -75,7 +76,7 @@ def status(
         ending=position.ending,
         forfeits=position.forfeits,
         clocks=_clocks(head),
-        reopened=latest.reopened,
+        reopened=latest.is_reopened(damage.locate(latest, ROOT, event=ROOT).head),
         takeback=request and Takeback(**request),
         score_sheet=words.score_sheet(position, view) if labels else None,
         dealing=words.dealing(position, view) if labels else None,
