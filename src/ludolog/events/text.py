@@ -1,6 +1,5 @@
 """Text as people type and save it, made plain."""
 
-import json
 import re
 from collections.abc import Iterator
 from unicodedata import combining, normalize
@@ -11,6 +10,8 @@ MAX_FILE_BYTES = 16 * 2**20
 MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
 _MOST_ACCENTS = 256
+_NARROW = ["utf_8", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 
 # Stored records leave other characters unescaped, so adding to this would misread them.
 _LOOK_ALIKES = str.maketrans(
@@ -31,25 +32,21 @@ _UTF_8 = re.compile(
 
 def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16, UTF-32 or Windows-1252. Raises BadRecord."""
+    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
+
     check_size(len(data))
-    encoding = json.detect_encoding(data)  # by the byte-order mark, or where the zero bytes are
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = data.decode("cp1252", "replace")
-        if encoding.startswith("utf-8") and "\0" not in text and _UTF_8.search(data):
-            message = "The file is UTF-8, but this line is not. Type its accented letters again."
-            line = len(error.object[: error.start + 1].splitlines())
-            raise at_line(BadRecord(message, code="not-text"), line) from None
-        if encoding != "utf-8" or "\ufffd" in text:
-            raise _not_text() from None
-    if "\0" in text:
-        raise _not_text()
-    return text
-
-
-def _not_text() -> BadRecord:
-    return BadRecord("This is not a text file. Save it as UTF-8 text.", code="not-text")
+    is_wide = b"\0" in data
+    readings = from_bytes(data, cp_isolation=_WIDE if is_wide else _NARROW, threshold=99)
+    # Its own first choice is Windows-1252 for some sound UTF-8 that has several scripts in it.
+    texts = (one for one in readings if "\0" not in str(one))
+    read = min(texts, key=lambda one: one.encoding == "cp1252", default=None)
+    if not is_wide and (read is None or read.encoding == "cp1252") and _UTF_8.search(data):
+        message = "The file is UTF-8, but this line is not. Type its accented letters again."
+        before = data.decode(errors="replace").partition("\ufffd")[0]
+        raise at_line(BadRecord(message, code="not-text"), len(f"{before}.".splitlines()))
+    if read is None:
+        raise BadRecord("This is not a text file. Save it as UTF-8 text.", code="not-text")
+    return str(read)
 
 
 def check_size(size: int) -> None:
