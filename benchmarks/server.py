@@ -37,7 +37,7 @@ import ludolog
 from benchmarks.measuring import Comparison, interleave
 from ludolog.server import create_app
 from ludolog.server.bodies import NewMove
-from ludolog.store.seating import Seating
+from ludolog.store.seating import Seating, entries
 from tests.cluster import Cluster, what_is_missing
 from tests.toys import Counting
 
@@ -238,10 +238,11 @@ async def moves_beside_backlogs(port, starts, last_revision):
 
     async def catch_up(since):
         with closing(await Connection().open(port)) as stream:
-            await stream.subscribe(f"/games/long/stream?since={since}", None)
+            await stream.subscribe(f"/games/long/stream?since={since}", watching)
             await stream.skip_to(last_revision)
 
     with closing(await Connection().open(port)) as host:
+        watching = (await host.ask("GET", "/games/long/table", TOKEN))["spectator_token"]
         name = (await host.ask("POST", "/games", TOKEN, {"rules": "counting"}))["name"]
         backlogs, answers = asyncio.gather(*map(catch_up, starts)), []
         while not backlogs.done() or len(answers) < 100:
@@ -321,7 +322,7 @@ def start(given):
         with ludolog.open(path, rules=[Toy], synchronous="normal") as store:
             seating = Seating(store)
             for game in store.games():
-                seating.set_bot(game.id, 1, "random")
+                seating.write(game.id, entries(bots={(1, None): "random"}))
         return path
 
     def starting(path):

@@ -69,16 +69,17 @@ With `--json`, a command prints one JSON value and nothing else. These print the
 
 | Command | Prints |
 |---|---|
-| `new`, `show`, `move`, `takeback`, `resign`, `end`, `undo`, `redo`, `branch`, `amend`, \
-`promote`, `import` | A `Status` |
+| `new`, `show`, `move`, `takeback`, `resign`, `end`, `add-time`, `undo`, `redo`, `branch`, \
+`amend`, `promote`, `import` | A `Status` |
 | `moves` | A list of `LegalMove` |
 | `log` | A list of `Event`, or with `--changes` of `Change` |
+| `timeouts` | A list of `Change` |
 | `tree` | A list of `Line` |
 | `list` | A list of `GameInfo` |
 | `verify` | A `Verification` |
 | `restore`, `salvage` | A `Recovery` |
 
-Labels, the score sheet and `dealing` are null unless `--labels` is given.
+Labels, happenings, the score sheet and `dealing` are null unless `--labels` is given.
 
 Errors go to standard error, with `--json` as `{code, message}`.
 

@@ -38,7 +38,7 @@ def test_shuffled_seats_vary_but_not_on_a_retry():
 
 def test_a_replaced_player_is_replaced_in_the_results():
     run("move sums add 3")
-    assert data("player sums 0 Cy") == {"game": "sums", "players": ["Cy", "Bo"]}
+    assert data("player sums 0 Cy")["players"] == ["Cy", "Bo"]
     assert {one["name"]: one["wins"] for one in data("stats")[0]["by_player"]} == {"Cy": 1, "Bo": 0}
 
 

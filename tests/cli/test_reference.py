@@ -36,7 +36,7 @@ def test_every_command_and_option_has_help(name):
 
 
 def test_the_bare_command_lists_every_other():
-    assert re.findall(r"^  ([a-z]+)  ", run([]).stdout, re.MULTILINE) == list(COMMANDS)
+    assert re.findall(r"^  ([a-z][a-z-]+)  ", run([]).stdout, re.MULTILINE) == list(COMMANDS)
 
 
 def test_version_is_the_packages():

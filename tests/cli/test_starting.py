@@ -203,8 +203,8 @@ def test_list_shows_each_game_and_how_far_it_is(toys):
     toys.game("sums").play("add 3")
     rows = [line.split() for line in run("list").stdout.splitlines()[1:]]
     assert [row[:5] for row in rows] == [
-        ["sums", "counting", "5", "over", "1"],
-        ["cards", "secrets", "0", "playing", "1"],
+        ["sums", "counting@1", "5", "over", "1"],
+        ["cards", "secrets@1", "0", "playing", "1"],
     ]
 
 

@@ -109,7 +109,8 @@ class Site:
         return self.get(path, token).raise_for_status().json()
 
     def table(self, rules="secrets", **body):
-        body = {"rules": rules, "name": f"game-{next(_numbers)}", "seed": 7, **body}
+        """It is public unless told otherwise, so that no token at all is a spectator's."""
+        body = {"rules": rules, "name": f"game-{next(_numbers)}", "seed": 7, "public": True, **body}
         made = self.post("/games", HOST, body).raise_for_status().json()
         return Table(f"/games/{made['name']}", made["tokens"], self.store.game(made["name"]))
 
@@ -134,10 +135,11 @@ def running_site(
     bots=None,
     wrap=None,
     timeout=PATIENCE,
+    now=None,
     **limits,
 ):
     rules = [Counting, Secrets, *rules]
-    with ludolog.open(path, rules=rules, readonly=readonly, timeout=timeout) as store:
+    with ludolog.open(path, rules=rules, readonly=readonly, timeout=timeout, now=now) as store:
         limits = Limits(**{"poll_seconds": 0.02, **limits})
         app = create_app(store, token=token, limits=limits, bots=bots)
         with serving(wrap(app) if wrap else app) as address:

@@ -4,7 +4,7 @@ import time
 import pytest
 
 import ludolog
-from ludolog.store.seating import Seating
+from ludolog.store.seating import Seating, entries
 from tests.server.odd_bots import Gated, cheat
 from tests.server.sites import HOST, eventually, refusal, running_site
 from tests.toys import Counting
@@ -208,6 +208,6 @@ def test_another_server_takes_over_when_a_dead_ones_claim_lapses(start, monkeypa
     game, seating = site.store.create("counting"), Seating(site.store)
     claimed = time.time()
     assert seating.claim(game.id, "a server that then dies", 0.6)
-    seating.set_bot(game.id, 0, "two")
+    seating.write(game.id, entries(bots={(0, None): "two"}))
     reaches(game, 1)
     assert game.changes()[-1].time.timestamp() - claimed >= 0.59

@@ -76,7 +76,7 @@ def test_shuffled_players_come_in_the_order_of_the_tokens_and_alike_on_a_retry(s
             for _ in "12"
         )
         assert made == again
-        assert site.read(f"/games/{made['name']}")["players"] == made["players"]
+        assert site.read(f"/games/{made['name']}", HOST)["players"] == made["players"]
         orders.add(tuple(made["players"]))
     assert len(orders) > 1
 
@@ -113,7 +113,7 @@ def test_a_patch_changes_all_or_nothing_and_only_the_title_is_public(site, playe
 
 
 def test_a_deleted_game_takes_its_tokens_bots_and_streams_with_it(site):
-    body = {"rules": "counting", "name": "doomed"}
+    body = {"rules": "counting", "name": "doomed", "public": True}
     tokens = site.post("/games", HOST, body, Idempotency_Key="doomed").json()["tokens"]
     site.call("PUT", "/games/doomed/bots/1", HOST, {"bot": "random"})
     with site.stream("/games/doomed/stream?since=1") as stream:

@@ -55,3 +55,31 @@ def test_a_bad_cursor_or_another_stores_is_refused(site, start, route):
     for cursor, status in ("nonsense", 422), (other.store.cursor, 409):
         with site.stream(f"{route}?after={cursor}", HOST) as stream:
             assert refusal(stream.response)[0] == status
+
+
+@pytest.mark.parametrize("games_before", [0, 1])
+def test_a_stream_from_now_opens_with_an_id_so_that_a_reconnection_misses_nothing(
+    start, games_before
+):
+    site = start()
+    for _ in range(games_before):
+        site.table()
+    with site.stream("/stream?after=now", HOST) as stream:
+        opening = stream.message()["id"]
+    site.table(name="meanwhile")
+    with site.stream("/stream?after=now", HOST, Last_Event_ID=opening) as stream:
+        assert stream.event()["data"]["game"] == "meanwhile"
+
+
+def test_an_event_source_is_told_to_come_back_where_others_get_a_429_or_a_503(start):
+    site = start(streams=1)
+
+    def told():
+        with site.stream("/stream", HOST, Accept="text/event-stream") as stream:
+            fields = stream.message()
+            return stream.response.status_code, fields["retry"], fields["data"]["code"]
+
+    with site.stream("/stream", HOST):
+        assert told() == (200, "5000", "limit")
+    site.store.close()
+    assert told() == (200, "1000", "closed")

@@ -1,7 +1,9 @@
 """The app under a prefix in someone else's, where it gets no lifespan events."""
 
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urljoin
 
 import pytest
 from fastapi import FastAPI, Response
@@ -47,11 +49,20 @@ def test_our_errors_keep_their_shape_and_theirs_are_left_alone(mounted):
 
 def test_the_page_and_the_document_are_under_the_prefix(mounted):
     outer, site = mounted
-    assert site.read("/openapi.json")["servers"] == [{"url": "/club/ludolog"}]
+    document = site.get("/openapi.json")
+    (server,) = document.json()["servers"]
+    assert document.url.join(server["url"]).path == "/club/ludolog/"
     response = outer.client.get("/club/ludolog", follow_redirects=True)
     assert (response.url.path, response.text) == ("/club/ludolog/", page.live_html())
     policy = response.headers["content-security-policy"]
     assert "default-src 'none'" in policy and "script-src 'sha256-" in policy
+
+
+@pytest.mark.parametrize("path", ["rules/", "games/caf%C3%A9/table/?branch=main"])
+def test_a_last_slash_is_dropped_without_losing_a_proxys_scheme_or_prefix(site, path):
+    outside = "https://games.example.org/club/"
+    location = site.get(f"/{path}").headers["location"]
+    assert urljoin(outside + path, location) == outside + re.sub(r"/+(\?|$)", r"\1", path)
 
 
 def test_an_embedders_exception_handler_answers_for_a_move(start):

@@ -26,7 +26,7 @@ def test_a_new_game_answers_with_its_name_and_a_token_a_seat(site):
     assert [site.read("/me", token) for token in made["tokens"]] == [
         {"role": "seat", "game": "friday", "seat": seat} for seat in range(3)
     ]
-    table = site.read("/games/friday/table")
+    table = site.read("/games/friday/table", HOST)
     assert (table["players"], table["options"]) == (["Ann", "Bo", "Cy"], {"goal": 9})
     assert "friday" in [game["name"] for game in site.read("/games", HOST)]
     assert refusal(site.post("/games", HOST, body)) == (409, "name-taken")

@@ -19,7 +19,7 @@ ACCEPT = {"request": 1, "accept": True}
 WAIT = {"move": "act wait"}
 
 # Method, route, query, body, and each role's status while the game is on and once it is over.
-# Seat 0 is to move, and has just undone the last of its own moves. Event 5 is on another branch.
+# Seat 0 is to move, and has just undone the last of its own moves. Event 6 is on another branch.
 TABLE = [
     ("GET", "/", "", None, ALL, ALL),
     ("GET", "/openapi.json", "", None, ALL, ALL),
@@ -38,19 +38,24 @@ TABLE = [
     ("GET", "/games", "", None, HOST_ONLY, HOST_ONLY),
     ("POST", "/games", "", {"rules": "secrets"}, HOST_MAKES, HOST_MAKES),
     ("POST", GAME + "/tokens", "", None, HOST_MAKES, HOST_MAKES),
+    ("POST", GAME + "/tokens/spectators", "", None, HOST_MAKES, HOST_MAKES),
+    ("POST", GAME + "/time", "", {"seconds": 60}, HOST_ONLY, (422, 403, 403, 403)),
+    ("PUT", GAME + "/bots/{seat}", "branch=side", {"bot": "random"}, HOST_ONLY, HOST_ONLY),
+    ("GET", GAME + "/table", "branch=side", None, HOST_ONLY, ALL),
     ("GET", GAME + "/table", "", None, ALL, ALL),
     ("PUT", GAME + "/bots/{seat}", "", {"bot": "random"}, HOST_ONLY, HOST_ONLY),
     ("DELETE", GAME + "/bots/{seat}", "", None, HOST_ONLY, HOST_ONLY),
     *(("GET", GAME + route, "", None, ALL, ALL) for route in VIEWS + FEEDS),
-    *(("GET", GAME + route, "event=2", None, ALL, ALL) for route in VIEWS),
-    *(("GET", GAME + route, "event=5", None, HOST_ONLY, ALL) for route in VIEWS),
+    *(("GET", GAME + route, "event=3", None, ALL, ALL) for route in VIEWS),
+    *(("GET", GAME + route, "event=6", None, HOST_ONLY, ALL) for route in VIEWS),
     *(("GET", GAME + route, "seat=0", None, SEAT_0, ALL) for route in VIEWS + FEEDS),
     *(("GET", GAME + route, "reveal=true", None, HOST_ONLY, ALL) for route in VIEWS + FEEDS),
     *(("GET", GAME + route, "branch=side", None, HOST_ONLY, ALL) for route in VIEWS + FEEDS),
+    ("GET", GAME + "/refusal", "spots=a", None, ALL, ALL),
     ("GET", GAME, "at=0", None, ALL, ALL),
     ("GET", GAME, "branch=unknown", None, (404, 403, 403, 403), (404, 404, 404, 404)),
     ("GET", GAME + "/diff", "before_branch=side", None, HOST_ONLY, ALL),
-    ("GET", GAME + "/diff", "before_event=5", None, HOST_ONLY, ALL),
+    ("GET", GAME + "/diff", "before_event=6", None, HOST_ONLY, ALL),
     ("GET", GAME + "/tree", "", None, HOST_ONLY, ALL),
     ("GET", GAME + "/branches", "", None, HOST_ONLY, ALL),
     ("GET", GAME + "/export", "", None, HOST_ONLY, ALL),
@@ -67,7 +72,7 @@ TABLE = [
     ("POST", GAME + "/resign", "", None, (422, 200, 200, 403), (422, 422, 422, 403)),
     ("POST", GAME + "/resign", "seat=0", None, SEAT_0, (422, 422, 403, 403)),
     ("POST", GAME + "/end", "", {"winners": [0]}, HOST_ONLY, (422, 403, 403, 403)),
-    ("POST", GAME + "/takeback", "", {"to": 0}, (422, 200, 200, 403), (422, 403, 403, 403)),
+    ("POST", GAME + "/takeback", "", {"to": 0}, (422, 200, 409, 403), (422, 403, 403, 403)),
     ("POST", GAME + "/takeback/answer", "", ACCEPT, (422, 409, 409, 403), (422, 409, 409, 403)),
     ("POST", GAME + "/amend", "", {"moves": ["act peek"], "ply": 1}, HOST_ONLY, HOST_ONLY),
     ("GET", GAME + "/notes", "", None, HOST_ONLY, ALL),
@@ -81,11 +86,11 @@ TABLE = [
 ]
 
 
-def set_table(site, is_over):
-    table = site.table()
+def set_table(site, is_over, **body):
+    table = site.table(clock="7d", **body)
     side = table.game.branch("side")
     side.play("act wait")
-    assert side.events()[-1].id == 5
+    assert side.events()[-1].id == 6
     table.game.play("act wait")
     table.game.play("act wait")
     table.game.seat(0).undo()

@@ -78,7 +78,7 @@ def test_the_game_stays_open_beside_an_unfinished_branch_and_closes_if_its_end_i
     assert (made.status_code, made.json()["is_over"]) == (201, False)
     assert site.read(f"{table.path}/table")["open"]
     assert site.get(f"{table.path}/export").status_code == 200
-    site.post(f"{table.path}/undo", HOST).raise_for_status()
+    site.post(f"{table.path}/undo", HOST, {"reopen": True}).raise_for_status()
     assert not site.read(f"{table.path}/table")["open"]
     assert refusal(site.get(f"{table.path}?branch=again", table.tokens[1])) == (403, "host-only")
 

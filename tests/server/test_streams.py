@@ -77,7 +77,7 @@ def test_a_revealed_stream_ends_unheard_when_the_host_undoes_the_end(site):
     table.finish()
     path = f"{table.path}/stream?reveal=true&since={table.game.revision}"
     with site.stream(path, table.tokens[1]) as stream:
-        table.game.undo()
+        table.game.undo(reopen=True)
         assert stream.end() == "host-only"
 
 

@@ -1,8 +1,11 @@
 """Corrections, notes, branches, hints and analysis."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from tests.server.sites import HOST, refusal
+from tests.server.sites import HOST, PATIENCE, eventually, refusal
 
 
 def counted(site, *amounts, **body):
@@ -142,3 +145,102 @@ def test_renaming_a_missing_game_changes_no_game_that_has_the_new_name(site):
     body = {"name": table.game.name, "players": ["Ann", "Bo"]}
     answer = site.call("PATCH", "/games/missing", HOST, body, Idempotency_Key="k")
     assert (refusal(answer), table.game.revision) == ((404, "no-such-game"), 1)
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "body"),
+    [
+        ("POST", "/end", None),
+        ("POST", "/moves", {"move": "add 1"}),
+        ("PUT", "/notes", {"text": "Bold"}),
+        ("PATCH", "", {"name": "NAME-new"}),
+        ("PATCH", "", {"public": True}),
+        ("DELETE", "", None),
+    ],
+)
+def test_a_retry_never_acts_on_a_game_that_has_since_taken_the_name(site, method, route, body):
+    table = counted(site, public=False)
+    name = table.game.name
+    body = {"name": f"{name}-new"} if body and "name" in body else body
+    request = method, table.path + route, HOST, body
+    first = site.call(*request, Idempotency_Key=name).raise_for_status()
+    if site.get(table.path, HOST).is_success:
+        site.store.rename(name, f"{name}-old")
+    counted(site, name=name, public=False)
+    cursor = site.store.cursor
+    assert site.call(*request, Idempotency_Key=name).status_code == first.status_code
+    assert site.store.cursor == cursor and site.get(table.path).status_code == 404
+
+
+def test_a_redo_goes_to_a_ply_in_one_command(site):
+    table = counted(site, 1, 2, 3)
+    table.game.undo(3)
+    assert site.post(f"{table.path}/redo", HOST, {"to": 2}).json()["scores"] == [1, 2]
+
+
+def test_an_analysis_that_is_running_is_joined_and_not_begun_again(start, monkeypatch):
+    begun, release = [], threading.Event()
+
+    def analyse(game, **_):
+        begun.append(game)
+        release.wait(PATIENCE)
+        return []
+
+    monkeypatch.setattr("ludolog.bots.analyse", analyse)
+    site = start(analyses=1)
+    table = counted(site, 3, options={"goal": 3})
+    path, token = f"{table.path}/analysis", table.tokens[0]
+    with ThreadPoolExecutor(3) as pool:
+        requests = [pool.submit(site.get, path, token) for _ in range(3)]
+        eventually(lambda: begun)
+        assert refusal(site.get(f"{path}?seat=0", token)) == (429, "limit")
+        release.set()
+        assert [request.result().status_code for request in requests] == [200] * 3
+    assert len(begun) == 1
+    table.game.amend(["add 1"], reopen=True)
+    assert site.get(path, HOST).is_success and len(begun) == 2
+
+
+def test_a_player_finishes_a_what_if_alone_and_nobody_else_may_touch_it(start):
+    site = start(bots={"three": lambda position, seat, random: "add 3"})
+    table = counted(site, 3, 1, 3, options={"goal": 6})
+    (own, rival), branch = table.tokens, f"{table.path}/branches/mine"
+    site.post(f"{table.path}/branches", own, {"name": "mine", "at": 0}).raise_for_status()
+
+    def play(token, seat):
+        return site.post(f"{table.path}/moves?branch=mine&seat={seat}", token, {"move": "add 1"})
+
+    assert refusal(play(rival, 0)) == (403, "not-your-seat")
+    assert [play(own, seat).json()["ply"] for seat in (0, 1)] == [1, 2]
+    for seat in 0, 1:
+        seating = "PUT", f"{table.path}/bots/{seat}?branch=mine"
+        assert site.call(*seating, rival, {"bot": "three"}).status_code == 403
+        assert site.call(*seating, own, {"bot": "three"}).json()["bots"][seat] == "three"
+    eventually(lambda: site.read(f"{table.path}?branch=mine", own)["scores"] == [7, 4])
+    assert site.read(f"{table.path}/table", own)["bots"] == [None, None]
+    assert site.call("PATCH", branch, rival, {"name": "b"}).status_code == 403
+    assert site.call("DELETE", branch, rival).status_code == 403
+    for _ in "12":
+        renamed = site.call("PATCH", branch, own, {"name": "b"}, Idempotency_Key="k")
+        assert renamed.json()["branch"] == "b"
+    for _ in "12":
+        deleted = site.call("DELETE", f"{table.path}/branches/b", own, Idempotency_Key="j")
+        assert deleted.status_code == 204
+
+
+def test_a_player_takes_a_bots_seat_on_its_own_branch_only(site):
+    table = counted(site, 3, options={"goal": 3})
+    site.call("PUT", f"{table.path}/bots/1", HOST, {"bot": "random"})
+    site.post(f"{table.path}/branches", table.tokens[0], {"name": "mine", "at": 0})
+    taken = site.call("DELETE", f"{table.path}/bots/1?branch=mine", table.tokens[0])
+    assert taken.json()["bots"] == [None, None]
+    assert site.read(f"{table.path}/table")["bots"] == [None, "random"]
+
+
+def test_a_seats_retry_is_answered_after_its_game_was_renamed(site):
+    table = counted(site, public=False)
+    first, name = site.play(table, 0, "add 1", Idempotency_Key="k").json(), table.game.name
+    site.store.rename(name, f"{name}-old")
+    namesake = counted(site, name=name)
+    assert site.play(table, 0, "add 1", Idempotency_Key="k").json()["revision"] == first["revision"]
+    assert site.play(namesake, 0, "add 2", Idempotency_Key="k").json()["scores"] == [2, 0]

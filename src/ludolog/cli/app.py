@@ -25,6 +25,8 @@ SECTIONS = {
         "takeback": "travel",
         "resign": "endings",
         "end": "endings",
+        "add-time": "endings",
+        "timeouts": "endings",
         "serve": "serve",
     },
     "Travel in time": {
@@ -56,7 +58,7 @@ SECTIONS = {
     },
 }
 #: The functions that are not called what their commands are.
-_FUNCTIONS = {"list": "list_games", "import": "import_record"}
+_FUNCTIONS = {"list": "list_games", "import": "import_record", "add-time": "add_time"}
 _COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
 
 # The words of a move or a note may look like options: `lay 7 r1 -1,2`. Any such word with an h in

@@ -53,6 +53,7 @@ def exit_status(run: Callable[[], None], words: Sequence[str]) -> int:
     except LudologError as error:
         status = WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED
         code, message = error.code, error.message
+        message += " Add --reopen." if code == "was-open" else ""
         hint = f" [{code}]" if isinstance(error, IllegalMove) else ""
     except Exception as error:
         if os.environ.get("LUDOLOG_DEBUG"):

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Annotated, Any, Self, TypedDict
 
 import typer
@@ -24,6 +25,7 @@ from ludolog.projections.setup import typed_option
 from ludolog.rules import Rules
 
 DEFAULT_DB = "ludolog.db"
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 OwnRules = Annotated[
     list[str] | None,
@@ -77,6 +79,18 @@ GameOptions = Annotated[
     typer.Option(
         "--option", metavar="NAME=VALUE", help="An option that 'ludolog rules' lists. Repeatable."
     ),
+]
+Clock = Annotated[
+    str | None,
+    typer.Option(
+        "--clock",
+        metavar="TIME",
+        help="Each seat's time: 10m, 10m+5s for 5 more a turn, '7d+1d max 7d' or 3d/turn.",
+    ),
+]
+Reopen = Annotated[
+    bool,
+    typer.Option("--reopen", help="Go on although a player has seen the finished game's secrets."),
 ]
 Seed = Annotated[
     int | None,
@@ -245,6 +259,16 @@ def parse_tags(pairs: Iterable[str] | None) -> dict[str, str]:
             raise WrongUsage(f"Write a tag as NAME=VALUE, not {quote(pair)}.")
         tags[name] = value
     return tags
+
+
+def parse_duration(text: str, bare: str = "") -> timedelta | None:
+    """`90m`, `12h` or `1d12h`, or None for any other text. `bare` is the unit of a mere number."""
+    plain = "".join(tidy(text).lower().split())
+    plain += bare if plain[-1:].isdigit() and not re.search("[a-z]", plain) else ""
+    part = r"([0-9]{1,7}(?:\.[0-9]+)?)([smhdw])"
+    if not re.fullmatch(f"(?:{part}){{1,5}}", plain):
+        return None
+    return timedelta(seconds=sum(float(n) * _SECONDS[unit] for n, unit in re.findall(part, plain)))
 
 
 def refuse_options_among(ctx: typer.Context, words: Iterable[str]) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ludolog import Change, Event, Game, Status
 from ludolog.cli.options import Looking, Playing
 from ludolog.cli.output import Parts, print_json, print_sheet, say
-from ludolog.cli.points import GamePoint
-from ludolog.cli.wording import print_score_sheet, requested, standing
+from ludolog.cli.points import OPENING, GamePoint
+from ludolog.cli.wording import print_score_sheet, reminders, standing
 
 REPEATED = "This key has been used before: nothing was changed, and this is the first answer."
 
@@ -29,8 +30,8 @@ def print_status(
         say(*line)
     if dealing := position.dealing(given.seat, reveal=given.reveal):
         say("To deal: ", (dealing, "bold"))
-    if status.takeback is not None:
-        say(*requested(status.takeback, status.players))
+    for line in reminders(status):
+        say(*line)
     place = GamePoint(status.game, status.branch, status.ply, event)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(position))
 
@@ -40,22 +41,24 @@ class Write:
 
     def __init__(self, given: Playing, game: Game) -> None:
         self._given, self.game, self.seat = given, game, given.seat_in(game)
-        #: The id of the branch's last event before the write.
-        self.old_head = self.seat.changes(game.revision - 1)[0].head or 0
-        self._changes: list[Change] = []
-        self.seat.subscribe(self._changes.append)
+        (latest,) = self.seat.changes(game.revision - 1, limit=1)
+        #: The id of the branch's last event before the write, and whether the game was over.
+        self.old_head, self.was_over = latest.head or OPENING, latest.is_over
+        #: None until the write is made, and if its key has been used before.
+        self.change: Change | None = None
+        self.seat.subscribe(partial(setattr, self, "change"), labels=not given.as_json)
 
-    @property
-    def added(self) -> list[Event]:
-        return [event for change in self._changes for event in change.events]
-
-    def crossed(self, status: Status) -> list[Event]:
-        """The events between the old head and the new one."""
-        earlier, later = sorted([self.old_head, status.event])
-        return [event for event in self.seat.events(event=later) if event.id > earlier]
+    def crossed(self) -> list[Event]:
+        """The events that the write took off the line, or else those that it added."""
+        if self.change is None:
+            return []
+        base, added = self.change.base, self.change.events
+        kept = {event.origin for event in added}
+        old = self.seat.events(event=self.old_head) if base < self.old_head else []
+        return [event for event in old if event.id > base and event.origin not in kept] or added
 
     def report(self, status: Status, *news: Parts) -> None:
-        print_status(self._given, self.game, status, *(news if self._changes else [[REPEATED]]))
+        print_status(self._given, self.game, status, *(news if self.change else [[REPEATED]]))
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """Positions, events and players in words, as every command prints them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from math import ceil
 
-from ludolog import DEALER, Ending, Event, Game, LegalMove, Position, Seat, Takeback
+from ludolog import DEALER, Ending, Event, Game, LegalMove, Position, Seat, Status, Takeback
 from ludolog.cli.output import Part, Parts, columns, print_table, say, wrapped
 from ludolog.events.moves import Actor
 from ludolog.rules import ScoreColumn, Span, seat_style
@@ -38,16 +40,27 @@ def label_of(item: Event | LegalMove) -> str:
 
 
 def in_words(events: Sequence[Event], names: Sequence[str]) -> list[Parts]:
-    """The labels of the first few events, in lines that fit."""
+    """The labels of the first few events, and what all of them caused, in lines that fit."""
     lines: list[Parts] = []
-    for event in filter(label_of, events[:_EVENTS_TOLD]):
+    for number, event in enumerate(events):
         mover = who(event.seat, names)
         lead: list[Part] = [] if event.seat == DEALER else [mover, ": "]
         indent = columns(mover[0]) + 2 if lead else 0
-        for part in wrapped(label_of(event), indent):
+        label = label_of(event) if number < _EVENTS_TOLD else ""
+        for part in wrapped(label, indent) if label else ():
             lines.append([*lead, (part, "dim" if event.seat == DEALER else "")])
             lead = [" " * indent]
+        lines += happened(event)
     return lines
+
+
+def happened(event: Event, indent: int = 0) -> list[Parts]:
+    """What a labelled event caused."""
+    return [
+        [" " * indent, ("  " if number else "* ", "bold"), (line, "bold")]
+        for happening in event.happenings or ()
+        for number, line in enumerate(wrapped(happening.text, indent + 2))
+    ]
 
 
 def notes_for(game: Game, event: int, seat: int | None, *, reveal: bool) -> dict[int, str]:
@@ -92,7 +105,42 @@ def listed(actors: Sequence[Actor], names: Sequence[str]) -> list[Part]:
     return parts
 
 
-def requested(request: Takeback, names: Sequence[str]) -> list[Part]:
+def reminders(status: Status) -> Iterator[Parts]:
+    """What the table does not show: who is out, the clocks, and a request that waits."""
+    names = status.players
+    if status.reopened:
+        yield [("This game was reopened after its secrets had been seen.", "yellow")]
+    for forfeit in status.forfeits:
+        if not (status.ending and status.ending.seat == forfeit.seat):
+            yield [who(forfeit.seat, names), f"{left(forfeit.reason)}, and is out."]
+    if status.clocks and not status.is_over:
+        line: list[Part] = ["Clocks:"]
+        for seat, clock in enumerate(status.clocks):
+            due = clock.deadline
+            seconds = clock.left if due is None else (due - datetime.now(UTC)).total_seconds()
+            shown = (
+                (f" {_time_left(seconds)} running", "bold") if due else f" {_time_left(seconds)}"
+            )
+            line += ["  ", who(seat, names), shown]
+        yield line
+    if status.takeback is not None:
+        yield _requested(status.takeback, names)
+
+
+def _time_left(seconds: float) -> str:
+    minutes, seconds = divmod(max(0, ceil(seconds)), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours >= 24:
+        return f"{hours // 24}d {hours % 24}h"
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def left(reason: str) -> str:
+    """Why a player forfeited, to follow the name."""
+    return " ran out of time" if reason == "timeout" else " resigned"
+
+
+def _requested(request: Takeback, names: Sequence[str]) -> list[Part]:
     reveals = ", across a draw or a revealed secret" if request.reveals else ""
     asks = f" asks to go back to ply {request.to}{reveals} (request {request.id}). Waiting for "
     return [who(request.seat, names), asks, *listed(request.waiting, names), "."]
@@ -101,7 +149,7 @@ def requested(request: Takeback, names: Sequence[str]) -> list[Part]:
 def ended(ending: Ending, names: Sequence[str]) -> list[Part]:
     if ending.seat is None:
         return [f"ended by the host ({ending.reason})"]
-    return [who(ending.seat, names), " resigned"]
+    return [who(ending.seat, names), left(ending.reason)]
 
 
 def standing(now: Position) -> list[Part]:

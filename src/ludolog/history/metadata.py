@@ -41,6 +41,10 @@ def _entries(log: Log, kinds: Collection[str], key: str | None = None) -> list[E
     return found
 
 
+def by_key(log: Log, kind: str) -> dict[str, str]:
+    return {entry.key: entry.value for entry in _entries(log, [kind])}
+
+
 def by_number(log: Log, kind: str) -> dict[int, str]:
     """The entries of a kind whose keys are seats or ids, in rising order."""
     return dict(sorted((int(entry.key), entry.value) for entry in _entries(log, [kind])))

@@ -1,8 +1,10 @@
 """One moment of a game, drawn for one reader."""
 
+from datetime import datetime
+
 from pydantic import BaseModel, Field
 
-from ludolog import Ending, Position, Takeback, diff
+from ludolog import Clock, Ending, Forfeit, Position, Takeback, diff
 from ludolog.events.moves import Actor
 from ludolog.page.choices import Choice, choices
 from ludolog.page.reader import Reader
@@ -27,6 +29,10 @@ class Frame(BaseModel):
     score_sheet: list[ScoreColumn]
     ending: Ending | None = None
     takeback: Takeback | None = Field(default=None, description="The request that is open now.")
+    forfeits: list[Forfeit]
+    clocks: list[Clock] | None = Field(default=None, description="Only at the head of `main`.")
+    reopened: bool = False
+    now: datetime | None = Field(default=None, description="The time that the clocks go by.")
 
 
 def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Frame:
@@ -38,11 +44,13 @@ def frame(reader: Reader, at: int | None = None, event: int | None = None) -> Fr
     )
     is_head = at is None and event is None
     offered = choices(reader, position, status.view) if is_head and not status.is_over else []
+    clocks = status.clocks if is_head else None
     # An ending belongs to the branch, and the position at an event never has one.
-    outcome = {name: getattr(status, name) for name in ("to_act", "is_over", "winners", "ending")}
+    copied = "to_act", "is_over", "winners", "ending", "takeback", "forfeits", "reopened"
+    outcome = {name: getattr(status, name) for name in copied}
     if status.ending:
         outcome["svg"] = reader.seat.svg()
-    return drawn.model_copy(update={**outcome, "choices": offered, "takeback": status.takeback})
+    return drawn.model_copy(update={**outcome, "choices": offered, "clocks": clocks})
 
 
 def draw(
@@ -62,6 +70,7 @@ def draw(
         changes=list(diff(before, position, seat, reveal=reveal).sentences) if before else [],
         pile=position.draw.pile.name if position.draw else None,
         choices=[],
+        forfeits=list(position.forfeits),
         dealing=position.dealing(seat, reveal=reveal),
         score_sheet=position.score_sheet(seat, reveal=reveal),
     )

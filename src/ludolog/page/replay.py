@@ -5,7 +5,7 @@ import gzip
 import json
 from typing import Any
 
-from ludolog import Game, Note
+from ludolog import Game
 from ludolog.page import document, frames, timelines
 from ludolog.page.reader import Ply, Reader
 from ludolog.rules import Viewer
@@ -27,12 +27,12 @@ def replay_html(game: Game, viewer: Viewer, at: int | None = None, event: int | 
     line = timelines.timeline(reader, end.event, after=end.event)
     is_open = viewer.everything or game.spectator().is_open
     tree = timelines.scored_lines(reader) if is_open and at is None and event is None else []
-    moments, notes = _Moments(reader, line.revision), dict[int, Note]()
+    moments = _Moments(reader, line.revision)
     for tip, fork in [(end.event, 0), *((other.event, other.fork_ply) for other in tree)]:
         moments.add_line(tip, fork)
-        notes |= {note.event: note for note in seat.notes(event=tip)} if is_open else {}
+    notes = seat.notes(event=end.event, all_lines=bool(tree)) if is_open else []
     outcome = {"is_over": end.is_over, "winners": end.winners, "ending": end.ending}
-    heading = line.model_copy(update={**outcome, "notes": list(notes.values())})
+    heading = line.model_copy(update={**outcome, "notes": notes})
     contents = {
         "heading": heading.model_dump(exclude=_ONLY_LIVE),
         "tip": end.event,

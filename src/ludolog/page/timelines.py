@@ -76,7 +76,10 @@ def timeline(reader: Reader, event: int | None = None, after: int | None = None)
         undo_refusal=None if no_undo is None else no_undo.message,
         sides=game.at(event=status.event).sides,
         caption=seat.tags.get("title"),
-        notes=seat.notes(event=status.event) if seat.is_open else [],
+        # A seat that reads the notes has looked into the game, so it asks only if there are any.
+        notes=seat.notes(event=status.event)
+        if seat.is_open and game.notes(event=status.event)
+        else [],
         is_over=status.is_over,
         winners=status.winners,
         ending=status.ending,

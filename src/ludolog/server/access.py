@@ -1,8 +1,10 @@
 """From a request's token and address to a Seat, which decides what its caller may see and do."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
-from ludolog import Forbidden, Game, NotFound, Store
+from ludolog import BranchInfo, CorruptLog, Forbidden, Game, NotFound
 from ludolog.errors import quote
 from ludolog.names import MAIN
 from ludolog.page import Reader
@@ -30,6 +32,14 @@ class GameAccess(Access, Reader):
     #: The request's `seat` parameter.
     chosen_seat: int | None
 
+    @property
+    def branch(self) -> BranchInfo:
+        name = self.game.branch_name
+        for branch in self.game.branches():
+            if branch.name == name:
+                return branch
+        raise NotFound(f"There is no branch called {quote(name)}.", code="no-such-branch")
+
 
 def admit(service: Service, authorization: str | None) -> Access:
     """Raises BadToken."""
@@ -47,7 +57,7 @@ def admit_to_game(
 ) -> GameAccess:
     """Raises BadToken, NotFound or Forbidden."""
     caller = service.tokens.identify(authorization)
-    game = _find(service.store, caller, name, key)
+    game = _find(service, caller, name, key)
     if caller.is_host:
         seat = game.view_as()
     else:
@@ -59,14 +69,35 @@ def admit_to_game(
     return GameAccess(game, seat, reveal, caller.is_host, service, caller, eyes)
 
 
-def _find(store: Store, caller: Caller, name: str, key: str | None) -> Game:
+def name_or_id(name: str) -> str | int:
+    """In an address, `~12` names the game whose id is 12."""
+    return int(name[1:]) if re.fullmatch("~[0-9]{1,18}", name) else name
+
+
+def _find(service: Service, caller: Caller, name: str, key: str | None) -> Game:
+    """To anyone without its token, a private game is one that does not exist."""
+    store, seating, wanted = service.store, service.seating, name_or_id(name)
     if caller.is_host:
-        return store.game(name, key=key)
-    try:
-        game = store.game(name)
-    except NotFound as error:
-        # The store's message suggests other games' names, which only the host may know.
-        raise NotFound(f"There is no game called {quote(name)}.", code=error.code) from None
-    if caller.game not in (None, game.id):
+        return store.game(wanted, key=key)
+    found = seating.find(wanted)
+    if found is not None and found == caller.game:
+        return store.game(found)
+    with suppress(NotFound, CorruptLog):
+        # A seat's retry may give the name that its game had at the first try.
+        if key and caller.game and (own := store.game(wanted, key=key)).id == caller.game:
+            return own
+    is_public = False
+    with suppress(CorruptLog):
+        is_public = found is not None and seating.is_public(found)
+    if not is_public:
+        raise no_such_game(name)
+    if caller.game is not None:
         raise BadToken("This token is for another game.")
-    return game
+    return store.game(found or wanted)
+
+
+def no_such_game(name: str) -> NotFound:
+    # The store's own message suggests other games' names, which only the host may know.
+    return NotFound(
+        f"There is no game called {quote(name)}, or it is private.", code="no-such-game"
+    )

@@ -1,14 +1,18 @@
 """The processes that work out hints and analyses, within the service's limits."""
 
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
 
 from ludolog.server.limits import Limits
 from ludolog.server.refusals import TooMany, Unavailable
 from ludolog.server.tokens import Caller
 from ludolog.workers import WorkerFailed, WorkerPool
+
+T = TypeVar("T")
+
+_REMEMBERED = 32
 
 
 class Analysts:
@@ -19,15 +23,33 @@ class Analysts:
         self._lock = threading.Lock()
         self._idle: list[WorkerPool] = []
         self._busy: dict[WorkerPool, Caller] = {}
+        self._answers: dict[Hashable, Future[Any]] = {}
 
-    @contextmanager
-    def one_for(self, caller: Caller) -> Iterator[Executor]:
-        """A process for one request, which is stopped at the time limit. Raises TooMany."""
-        seconds, pool, is_late = (
-            self._limits.analysis_seconds,
-            self._take(caller),
-            threading.Event(),
-        )
+    def answer(self, caller: Caller, question: Hashable, work: Callable[[Executor], T]) -> T:
+        """Do some work, unless the same question is being or has lately been answered.
+
+        Raises TooMany, or Unavailable at the time limit.
+        """
+        pool = None
+        with self._lock:
+            if question not in self._answers:
+                pool = self._take(caller)
+                done = [asked for asked, answer in self._answers.items() if answer.done()]
+                for asked in done[:-_REMEMBERED]:
+                    del self._answers[asked]
+                self._answers[question] = Future()
+            future: Future[T] = self._answers[question]
+        if pool is not None:
+            try:
+                future.set_result(self._run(pool, work))
+            except Exception as error:
+                with self._lock:
+                    del self._answers[question]
+                future.set_exception(error)
+        return future.result()
+
+    def _run(self, pool: WorkerPool, work: Callable[[Executor], T]) -> T:
+        seconds, is_late = self._limits.analysis_seconds, threading.Event()
 
         def time_out() -> None:
             is_late.set()
@@ -37,8 +59,9 @@ class Analysts:
         timer.daemon = True
         timer.start()
         try:
-            yield pool
+            result = work(pool)
             is_reusable = True
+            return result
         except WorkerFailed:
             if is_late.is_set():
                 message = f"This took over {seconds:g} seconds. Ask for fewer moves or iterations."
@@ -53,15 +76,14 @@ class Analysts:
                     pool.shutdown()
 
     def _take(self, caller: Caller) -> WorkerPool:
-        with self._lock:
-            if not caller.is_host and caller in self._busy.values():
-                raise TooMany("A seat gets one hint or analysis at a time.", is_passing=True)
-            if len(self._busy) >= (limit := self._limits.analyses):
-                message = f"The server is at its limit of {limit} hints and analyses at once."
-                raise TooMany(message, is_passing=True)
-            pool = self._idle.pop() if self._idle else WorkerPool(1, thread_fallback=True, nice=10)
-            self._busy[pool] = caller
-            return pool
+        if not caller.is_host and caller in self._busy.values():
+            raise TooMany("A seat gets one hint or analysis at a time.", is_passing=True)
+        if len(self._busy) >= (limit := self._limits.analyses):
+            message = f"The server is at its limit of {limit} hints and analyses at once."
+            raise TooMany(message, is_passing=True)
+        pool = self._idle.pop() if self._idle else WorkerPool(1, thread_fallback=True, nice=10)
+        self._busy[pool] = caller
+        return pool
 
     def stop(self) -> None:
         with self._lock:

@@ -19,7 +19,8 @@ from ludolog.server.service import Service
 _DESCRIPTION = """\
 Play, watch and travel through the games in one store.
 
-A bearer token makes the caller the host or one seat of one game; with none, it is a spectator.
+A bearer token makes the caller the host, or a seat or a spectator of one game. Only a public game
+can be watched without one.
 Branching, other branches, other seats' views and records show the future or a secret, so they are
 the host's until the `main` branch is over. Every error is `{code, message}`."""
 
@@ -58,6 +59,8 @@ def create_app(
         lifespan=lifespan,
         responses=RESPONSES,
         generate_unique_id_function=lambda route: route.name,
+        servers=[{"url": "."}],  # relative, since a proxy may have taken a prefix off the path
+        root_path_in_servers=False,
         docs_url=None,  # these two pages would load their scripts from elsewhere
         redoc_url=None,
     )

@@ -8,6 +8,10 @@ Expect = Annotated[
     int | None,
     Field(description="The revision that this was chosen on. If it is stale, the answer is 409."),
 ]
+Reopen = Annotated[
+    bool, Field(description="Go on although a seat or a spectator has seen the game's secrets.")
+]
+Public = Annotated[bool, Field(description="Whether anyone may watch, with no token.")]
 SeatKey = Annotated[str, Field(pattern="^[0-9]{1,4}$")]
 
 
@@ -28,6 +32,11 @@ class NewGame(Body):
     )
     tags: dict[str, str] | None = None
     shuffle_seats: bool = Field(default=False, description="Seat the players in a random order.")
+    player_ids: list[str | None] | None = Field(
+        default=None, description="Your own ids for the players. Only the host ever gets them."
+    )
+    clock: str | None = Field(default=None, examples=["10m+5s", "3d/turn"])
+    public: Public = False
 
 
 class GameUpdate(Body):
@@ -35,6 +44,10 @@ class GameUpdate(Body):
     players: list[str] | dict[SeatKey, str] | None = Field(
         default=None, description="New names: in the order of the seats, or by seat."
     )
+    player_ids: list[str | None] | dict[SeatKey, str | None] | None = Field(
+        default=None, description="As `players`. Null erases an id."
+    )
+    public: Public | None = None
     tags: dict[str, str | None] | None = Field(
         default=None, description="Null removes a tag. Those that are left out stay."
     )
@@ -52,11 +65,22 @@ class NewMove(Body):
 
 class Travel(Body):
     steps: int = Field(default=1, ge=1)
+    to: int | None = Field(default=None, description="The ply to go to, in place of `steps`.")
     expect: Expect = None
 
 
 class Undo(Travel):
-    to: int | None = Field(default=None, description="The ply to go back to, in place of `steps`.")
+    reopen: Reopen = False
+
+
+class Promotion(Revision):
+    reopen: Reopen = False
+
+
+class MoreTime(Body):
+    seconds: float
+    seat: int | None = Field(default=None, description="By default, every seat.")
+    expect: Expect = None
 
 
 class NewEnding(Body):
@@ -84,6 +108,7 @@ class Amendment(Body):
     event: int | None = Field(default=None, description="The first event, in place of a ply.")
     count: int = Field(default=1, description="How many steps to replace. 0 inserts.")
     redeal: bool = Field(default=False, description="Deal again where later deals no longer fit.")
+    reopen: Reopen = False
     expect: Expect = None
 
 
@@ -111,6 +136,11 @@ class NewBranch(Body):
 
 class NewBot(Body):
     bot: str = Field(description="One of the names that `GET /bots` gives.", examples=["greedy"])
+
+
+class NewPlayer(Body):
+    player: str = Field(description="The name of whoever takes the seat over.")
+    player_id: str | None = None
 
 
 class Health(BaseModel):
@@ -152,6 +182,11 @@ class SeatToken(BaseModel):
     token: str
 
 
+class SpectatorToken(BaseModel):
+    name: str
+    token: str
+
+
 class TableInfo(BaseModel):
     """Who plays a game, and how it was set up."""
 
@@ -166,8 +201,11 @@ class TableInfo(BaseModel):
     dealer: Literal["auto", "manual"]
     tags: dict[str, str] = Field(description="Only the host gets any but `title`.")
     spectator_token: str | None = Field(
-        description="For a link that outlasts a rename. Null if the caller sent no token."
+        description="It lets someone watch. Null if the caller sent no token."
     )
+    public: Public
+    clock: str | None
+    player_ids: list[str | None] | None = Field(description="Only the host gets them.")
 
 
 class Difference(BaseModel):

@@ -25,6 +25,7 @@ _RETRY_SECONDS = 2.0
 
 class _Turn(NamedTuple):
     game: Game
+    branch: int
     status: Status
     seat: int
     bot: str
@@ -54,7 +55,7 @@ class BotSeats:
         self._playing: set[int] = set()
         self._claimed: set[int] = set()
         self._thinking: set[int] = set()
-        self._found: Mapping[int, Mapping[int, str]] = {}
+        self._found: Mapping[int, object] = {}
 
     def start(self) -> None:
         if self._seating.readonly:
@@ -143,8 +144,10 @@ class BotSeats:
 
     def _next_turn(self, game_id: int) -> _Turn | None:
         """The first branch on which a bot is to move now. Take-backs are answered on the way."""
-        seated, is_playing = self._seating.bots(game_id), False
-        for branch in self._store.game(game_id).branches() if seated else ():
+        has_bots, is_playing = self._seating.has_bots(game_id), False
+        for branch in self._store.game(game_id).branches() if has_bots else ():
+            if not (seated := self._seating.bots(game_id, branch.id)):
+                continue
             game = self._store.game(game_id, branch.name)
             status = game.view_as().status()
             if status.is_over:
@@ -157,7 +160,7 @@ class BotSeats:
             if seat is None or status.ply >= self._limits.bot_plies:
                 continue
             if (pause := self._pause(game, status)) <= 0:
-                return _Turn(game, status, seat, seated[seat])
+                return _Turn(game, branch.id, status, seat, seated[seat])
             self._queue.add(game_id, pause)
         if not is_playing:
             self._playing.discard(game_id)
@@ -190,7 +193,7 @@ class BotSeats:
         finally:
             self._thinking.discard(game.id)
         # While it thought, its seat may have been taken back, or the game may have moved on.
-        seated = self._seating.bots(game.id)
+        seated = self._seating.bots(game.id, turn.branch)
         if self._stopped.is_set() or seated.get(turn.seat) != turn.bot:
             return
         # The move would make a request lapse that came meanwhile.

@@ -1,6 +1,8 @@
 """What holds for every request: a limit on its body, private answers, and HEAD wherever GET is."""
 
-from starlette.datastructures import Headers
+from http import HTTPStatus
+
+from starlette.datastructures import URL, Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -32,6 +34,9 @@ class Middleware:
 
         async def send_privately(message: Message) -> None:
             if message["type"] == "http.response.start":
+                if message["status"] == HTTPStatus.TEMPORARY_REDIRECT:
+                    headers = MutableHeaders(scope=message)
+                    headers["location"] = _relative(URL(headers["location"]), scope["path"])
                 await send({**message, "headers": [*message.get("headers", ()), *_PRIVATE]})
                 if is_head:  # finishing the answer also ends a stream
                     await send({"type": "http.response.body"})
@@ -45,6 +50,13 @@ class Middleware:
         if is_head:
             scope = {**scope, "method": "GET"}
         return await app(scope, receive_within_limit, send_privately)
+
+
+def _relative(target: URL, path: str) -> str:
+    """A redirect that adds or drops a last slash. Only the client knows its scheme and prefix."""
+    up = "../" * (len(path) - len(path.rstrip("/"))) or "./"
+    last = target.path.rstrip("/").rpartition("/")[2] + "/" * target.path.endswith("/")
+    return up + last + (f"?{target.query}" if target.query else "")
 
 
 def _too_large(limit: int) -> str:

@@ -13,22 +13,21 @@ from ludolog.names import MAIN
 from ludolog.server.access import Access, GameAccess, admit, admit_to_game
 from ludolog.server.service import Service
 
-#: Tells the OpenAPI document that a route also answers without a token.
+#: Tells the OpenAPI document that a route answers without a token, if its game is public.
 PUBLIC: dict[str, Any] = {"security": [{}]}
 
 
 class _Bearer(HTTPBearer):
     async def __call__(self, request: HTTPConnection) -> Any:
-        # Whole, so that a malformed header is refused rather than taken for a spectator's.
+        # Whole, so that a malformed header is refused rather than taken for none.
         return request.headers.get("authorization")
 
 
-_bearer = _Bearer(
-    scheme_name="token", description="The host's or a seat's. A spectator needs none."
-)
+_bearer = _Bearer(scheme_name="token", description="The host's, a seat's or the spectators'.")
 
 Authorization = Annotated[str | None, Depends(_bearer)]
-Name = Annotated[str, Path(description="The game's name.")]
+Name = Annotated[str, Path(description="The game's name, or ~ and its id.")]
+Branch = Annotated[str, Query(description="Others are the host's until the end.")]
 Key = Annotated[
     str | None,
     Header(
@@ -61,11 +60,17 @@ async def _game(request: Request, authorization: Authorization, name: Name) -> P
     return await _branch(request, authorization, name)
 
 
+async def _table(
+    request: Request, authorization: Authorization, name: Name, branch: Branch = MAIN
+) -> PendingAccess:
+    return await _branch(request, authorization, name, branch)
+
+
 async def _branch(
     request: Request,
     authorization: Authorization,
     name: Name,
-    branch: Annotated[str, Query(description="Others are the host's until the end.")] = MAIN,
+    branch: Branch = MAIN,
     seat: Annotated[
         int | None,
         Query(description="See, or as the host act, as this seat. The host's until the end."),
@@ -82,6 +87,8 @@ async def _branch(
 # A route takes one of these as `access`. The Router admits it before the route runs.
 AtService = Annotated[Access, Depends(_service)]
 AtGame = Annotated[GameAccess, Depends(_game)]
+#: One branch of a game.
+AtTable = Annotated[GameAccess, Depends(_table)]
 #: For a route that is a coroutine, and so admits its caller itself.
 Pending = Annotated[PendingAccess, Depends(_service)]
 #: One branch of a game, through someone's eyes.
@@ -93,7 +100,7 @@ EventId = Annotated[
     Query(description="An event's id. Off the current line, it is the host's until the end."),
 ]
 Labelled = Annotated[
-    bool, Query(description="Add labels in the players' words, and a score sheet.")
+    bool, Query(description="Add labels and happenings in the players' words, and a score sheet.")
 ]
 Expected = Annotated[
     int | None, Query(description="A revision. If it is stale, the answer is 409.")

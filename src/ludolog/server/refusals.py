@@ -56,6 +56,7 @@ _STORAGE_TROUBLES = {
     "commit-unknown": "The database was lost while it saved this, so it may or may not have taken "
     "effect. Send it again with the same Idempotency-Key, or look at the game.",
 }
+EVENT_STREAM = "text/event-stream"
 _PASSING_TROUBLE = errors.StorageError, Unavailable
 _STATUSES_OF_CODES = {"spectator": 403, "nothing-to-undo": 409, "nothing-to-redo": 409}
 #: The same address gives each seat a different answer, so nothing may be cached.
@@ -68,12 +69,12 @@ PRIVATE = {
 _MEANINGS = {
     401: "The token is wrong, revoked, or another game's.",
     403: "The caller may not do this, or the store is read-only.",
-    404: "No such rules, game, branch, seat, ply or event.",
+    404: "No such rules, game, branch, seat, ply or event; or the game is private.",
     409: "A stale `expect`, a reused key, a name that is taken, or nothing to undo or redo.",
     413: "The body is over the limit.",
     422: "A bad parameter, body or option, or a bad or illegal move.",
     429: "Too many streams, branches or analyses.",
-    503: "The store is busy or failing, or this game is damaged or its rules are not installed.",
+    503: "The store is busy or failing, the game is damaged, or its rules are missing or changed.",
 }
 #: For the OpenAPI document.
 RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -100,6 +101,8 @@ def explain(error: LudologError) -> tuple[int, Problem]:
 
 def _trouble(error: LudologError) -> str | None:
     """What to say of an error that is the server's and not the caller's."""
+    if error.code == "rules-changed":
+        return "The rules have changed since this game was played. The server's log says how."
     if isinstance(error, errors.CorruptLog):
         return "The stored game is damaged. The host should run 'ludolog verify'."
     if isinstance(error, errors.UnknownRules):
@@ -114,6 +117,11 @@ def refuse(status: int, refusal: Problem, headers: Mapping[str, str] | None = No
     return Response(refusal.model_dump_json(), status, headers, "application/json")
 
 
+def last_message(problem: Problem) -> str:
+    """The server-sent event that says why a stream ends."""
+    return f"event: end\ndata: {problem.model_dump_json()}\n\n"
+
+
 def answer_to(request: Request, error: LudologError) -> Response:
     status, refusal = explain(error)
     headers = {}
@@ -126,6 +134,10 @@ def answer_to(request: Request, error: LudologError) -> Response:
         headers["Retry-After"] = "5"
     elif status == 503 and error.code != "too-slow" and isinstance(error, _PASSING_TROUBLE):
         headers["Retry-After"] = "1"
+    if "Retry-After" in headers and request.headers.get("accept") == EVENT_STREAM:
+        # An EventSource gives up for good on any status but 200.
+        text = f"retry: {headers['Retry-After']}000\n{last_message(refusal)}"
+        return Response(text, media_type=EVENT_STREAM)
     return refuse(status, refusal, headers)
 
 

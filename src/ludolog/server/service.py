@@ -1,7 +1,7 @@
 """What the routes share, and the work that goes on between requests."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ludolog import BadOptions, Game, LudologError, Store
 from ludolog.bots import NAMES, Bot, named
@@ -13,7 +13,9 @@ from ludolog.server.refusals import log
 from ludolog.server.streams import Streams
 from ludolog.server.tokens import Tokens
 from ludolog.server.watcher import Watcher
-from ludolog.store.seating import Seating
+from ludolog.store.seating import Seating, entries
+
+_CLOCK_SECONDS = 0.25
 
 
 class Service:
@@ -28,7 +30,7 @@ class Service:
         self.analysts = Analysts(limits)
         self.tokens = Tokens(self.seating, host_token)
         self.watcher = Watcher(store)
-        self.streams = Streams(self.watcher, limits)
+        self.streams = Streams(self.seating, self.watcher, limits)
         self.bots = {name: named(name) for name in NAMES} | dict(bots)
         self._bot_seats: BotSeats
         self._stopped = threading.Event()
@@ -45,9 +47,9 @@ class Service:
             self.streams.is_closed = False
             self._bot_seats = BotSeats(self.store, self.watcher, self.limits, self.bots)
             self._bot_seats.start()
-            threading.Thread(
-                target=self._poll, args=(self._stopped,), name="ludolog-watcher", daemon=True
-            ).start()
+            self._repeat(self._poll, self.limits.poll_seconds)
+            if not self.seating.readonly:
+                self._repeat(self._enforce_clocks, _CLOCK_SECONDS)
 
     def stop(self) -> None:
         """End the streams and stop the bots. Closing the store does the same."""
@@ -61,25 +63,39 @@ class Service:
         self.watcher.notify(game)
         self._bot_seats.check_if_playing(game)
 
-    def set_bot(self, game: Game, seat: int, bot: str | None) -> None:
-        """Give a seat to a bot, or take it back. Raises NotFound or BadOptions."""
+    def set_bot(self, game: Game, seat: int, bot: str | None, branch: int | None) -> None:
+        """Give a seat to a bot or take it back, on one branch or on all. Raises BadOptions."""
         game.seat(seat)
         if bot is not None and bot not in self.bots:
             message = f"There is no bot called {quote(bot)}. The bots are: {', '.join(self.bots)}."
             raise BadOptions(message, code="unknown-bot")
-        self.seating.set_bot(game.id, seat, bot)
+        self.seating.write(game.id, entries(bots={(seat, branch): bot}))
         self._bot_seats.check(game.id)
 
-    def _poll(self, stopped: threading.Event) -> None:
-        trouble = None
-        while not stopped.wait(self.limits.poll_seconds):
-            try:
-                for game in self.watcher.poll():
-                    self._bot_seats.check(game)
-                trouble = None
-            except LudologError as error:
-                if error.code == "closed":
-                    self.stop()
-                elif error.code != trouble:
-                    log.error("%s", error.message)
-                trouble = error.code
+    def _poll(self) -> None:
+        for game in self.watcher.poll():
+            self._bot_seats.check(game)
+
+    def _enforce_clocks(self) -> None:
+        for change in self.store.enforce_clocks():
+            if change.game_id is not None:
+                self.wrote(change.game_id)
+
+    def _repeat(self, work: Callable[[], None], seconds: float) -> None:
+        """On a thread of its own, until the service stops. A lasting failure is logged once."""
+        stopped = self._stopped
+
+        def loop() -> None:
+            failure = None
+            while not stopped.wait(seconds):
+                try:
+                    work()
+                    failure = None
+                except Exception as error:
+                    if getattr(error, "code", None) == "closed":
+                        self.stop()
+                    elif str(error) != failure:
+                        log.error("%s", error, exc_info=not isinstance(error, LudologError))
+                    failure = str(error)
+
+        threading.Thread(target=loop, name="ludolog-service", daemon=True).start()

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from ludolog import Change, LudologError, Seat
+from ludolog import Change, LudologError, StorageError
+from ludolog.page import Reader
 from ludolog.server.limits import Limits
-from ludolog.server.refusals import TooMany, Unavailable, explain
+from ludolog.server.refusals import EVENT_STREAM, TooMany, Unavailable, explain, last_message
 from ludolog.server.threads import LONG_READ, in_thread
 from ludolog.server.tokens import ANONYMOUS, HOST, Caller
 from ludolog.server.watcher import Listener, Watcher
+from ludolog.store.seating import Seating
 
 _FILES_KEPT_FREE = 96
 _HEARTBEAT = ": heartbeat\n\n"
@@ -42,29 +44,35 @@ def chunk_of(changes: list[Change]) -> Chunk | None:
     return Chunk("".join(messages), ids[-1], len(ids) >= CHUNK_SIZE) if changes else None
 
 
-class BranchChunks:
-    """Reads chunks of branches, and remembers the latest full ones.
+class Backlogs:
+    """The latest full chunks of branches, each with the checksum of its last row.
 
     Spectators all ask for the same ones, and 40 of them then catch up several times sooner
     (`python -m benchmarks.server heavy_read`).
     """
 
-    def __init__(self) -> None:
+    def __init__(self, seating: Seating) -> None:
+        self._seating = seating
         self._lock = threading.Lock()
-        self._full: OrderedDict[tuple[str, int | None, bool], Chunk] = OrderedDict()
+        self._full: OrderedDict[Hashable, tuple[Chunk, bytes | None]] = OrderedDict()
 
-    def after(self, since: int, seat: Seat, reveal: bool) -> Chunk | None:
-        """The next commands as a seat sees them. Raises once it may not."""
+    def after(self, since: int, reader: Reader, labels: bool) -> Chunk | None:
+        """The next commands as a reader sees them. Raises once it may not."""
+        seat, game = reader.seat, reader.game.id
+        if labels:  # they hold the players' names, which may be erased
+            return chunk_of(seat.changes(since, limit=CHUNK_SIZE, labels=True))
         first = seat.changes(since, limit=2)
         if len(first) < 2:
             return chunk_of(first)
-        # The log only grows, so equal first changes mean equal chunks, with the same names.
-        key = first[0].model_dump_json(), seat.number, reveal
-        if (chunk := self._full.get(key)) is None:
+        # The first change has the current names of the game and the branch.
+        key = first[0].model_dump_json(), seat.number, reader.reveal
+        chunk, checksum = self._full.get(key, (None, None))
+        if chunk is None or checksum != self._seating.checksum(game, chunk.last):
             chunk = chunk_of(seat.changes(since, limit=CHUNK_SIZE))
             if chunk and chunk.is_full:
+                checksum = self._seating.checksum(game, chunk.last)
                 with self._lock:
-                    self._full[key] = chunk
+                    self._full[key] = chunk, checksum
                     if len(self._full) > _REMEMBERED:
                         self._full.popitem(last=False)
         return chunk
@@ -85,9 +93,9 @@ def _room_for_streams() -> int:
 class Streams:
     """The streams that are open."""
 
-    def __init__(self, watcher: Watcher, limits: Limits) -> None:
+    def __init__(self, seating: Seating, watcher: Watcher, limits: Limits) -> None:
         self.limits = limits
-        self.chunks = BranchChunks()
+        self.backlogs = Backlogs(seating)
         self.is_closed = False
         self._watcher = watcher
         self._open: dict[Listener, Caller] = {}
@@ -140,7 +148,7 @@ class ChangeStream(StreamingResponse):
     the caller may not see it.
     """
 
-    media_type = "text/event-stream"
+    media_type = EVENT_STREAM
 
     def __init__(
         self,
@@ -149,6 +157,7 @@ class ChangeStream(StreamingResponse):
         game: int | None,
         read: Callable[[Any], Chunk | None],
         after: int | str | None,
+        opening: str = "",
     ) -> None:
         period = f"{streams.limits.heartbeat_seconds:g}"
         super().__init__((), headers={"X-Accel-Buffering": "no", "Heartbeat-Seconds": period})
@@ -157,16 +166,26 @@ class ChangeStream(StreamingResponse):
         self._game = game
         self._read = read
         self._after = after
+        self._opening = opening
+
+    def _read_if_up(self, after: Any) -> Chunk | None:
+        """It waits for a lost database, so as to find out then whether what it sent was kept."""
+        try:
+            return self._read(after)
+        except StorageError as error:
+            if error.code == "unavailable":
+                return None
+            raise
 
     async def _messages(self, changed: asyncio.Event) -> AsyncIterator[str]:
         streams, after, is_behind = self._streams, self._after, True
-        yield _HEARTBEAT
+        yield self._opening + _HEARTBEAT
         try:
             while not streams.is_closed:
                 changed.clear()
                 # Streams that are up to date do not queue behind those that are catching up.
                 queue = self._game, is_behind
-                chunk = await in_thread(partial(self._read, after), LONG_READ, queue)
+                chunk = await in_thread(partial(self._read_if_up, after), LONG_READ, queue)
                 if chunk:
                     after = chunk.last
                     yield chunk.text
@@ -178,7 +197,7 @@ class ChangeStream(StreamingResponse):
                         yield _HEARTBEAT
             raise Unavailable("The server is shutting down.")
         except LudologError as error:
-            yield f"event: end\ndata: {explain(error)[1].model_dump_json()}\n\n"
+            yield last_message(explain(error)[1])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The base class may notice a lost client only at the next heartbeat, and go on counting it.

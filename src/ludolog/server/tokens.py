@@ -1,9 +1,10 @@
-"""Bearer tokens: who holds which. The store keeps only their hashes."""
+"""Bearer tokens: who holds which. Of the seats' tokens, the store keeps only hashes."""
 
 import base64
 import hashlib
 import hmac
 import re
+import secrets
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,13 +12,13 @@ from ludolog import Conflict, Game, NotFound
 from ludolog.errors import quote
 from ludolog.server.host_token import TOKEN_BYTES, check_host_token, new_token
 from ludolog.server.refusals import BadToken
-from ludolog.store.seating import Seating
+from ludolog.store.seating import FROM_SALT, Seating, entries
 
 _SPECTATOR_TOKEN = re.compile(r"([0-9]{1,18})\.[A-Za-z0-9_-]+")
 
 
 class Caller(NamedTuple):
-    """The host, one seat of one game, or else a spectator: of one game, or with no token of any."""
+    """The host, a seat or a spectator of one game, or a stranger with no token."""
 
     is_host: bool = False
     #: The id of the game, which outlasts a change of its name.
@@ -56,7 +57,7 @@ class Tokens:
             return ANONYMOUS
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
-            raise BadToken("Send a token as 'Authorization: Bearer TOKEN', or none to watch.")
+            raise BadToken("Send a token as 'Authorization: Bearer TOKEN'.")
         hashed = _hash(token := token.strip())
         if hmac.compare_digest(hashed, self._host_hash):
             return HOST
@@ -69,23 +70,28 @@ class Tokens:
         raise BadToken("This token is wrong or has been revoked. Ask the host for a new one.")
 
     def for_spectators(self, game: int) -> str:
-        """It gives no rights, and only names the game for good. An id would be easy to guess."""
-        return f"{game}.{_derived(self._seating.salt(game), b'spectators')}"
+        """The token that lets someone watch a game. Its seats may pass it on."""
+        return f"{game}.{_derived(self._spectators_secret(game), b'spectators')}"
 
-    def issue(self, game: Game) -> list[str]:
+    def _spectators_secret(self, game: int) -> bytes:
+        stored = self._seating.spectators_secret(game)
+        if stored == FROM_SALT:
+            return self._seating.salt(game)
+        if stored is None:  # made by another program, and given no tokens yet
+            return hmac.digest(self._host_hash, self._seating.salt(game), "sha256")
+        return bytes.fromhex(stored)
+
+    def replace_spectators(self, game: Game) -> str:
+        self._seating.write(game.id, entries(spectators=secrets.token_hex(TOKEN_BYTES)))
+        return self.for_spectators(game.id)
+
+    def issue(self, game: Game, *, public: bool | None = None) -> list[str]:
         """A new token for each seat, in place of the old ones."""
         tokens = [new_token() for _ in game.players]
-        self._seating.set_tokens(game.id, _hashes(tokens))
+        self._store(game, tokens, public)
         return tokens
 
-    def replace(self, game: Game, seat: int) -> str:
-        """A new token for one seat. The others' stay."""
-        game.seat(seat)  # raises NotFound
-        token = new_token()
-        self._seating.set_tokens(game.id, {seat: _hash(token)})
-        return token
-
-    def issue_once(self, game: Game, key: str) -> list[str]:
+    def issue_once(self, game: Game, key: str, *, public: bool) -> list[str]:
         """The first tokens of the game that a key made: the same ones on every retry.
 
         They are not stored, so they are derived, from the host's token and from a salt that
@@ -94,7 +100,8 @@ class Tokens:
         salt = self._seating.salt(game.id)
         seats = range(len(game.players))
         tokens = [_derived(self._host_hash, salt + f"{seat}/{key}".encode()) for seat in seats]
-        self._seating.set_tokens(game.id, _hashes(tokens), only_first=True)
+        if not self._seating.tokens(game.id):
+            self._store(game, tokens, public)
         if self._seating.tokens(game.id) != _hashes(tokens):
             raise Conflict(
                 f"This key made the game {quote(game.name)}, but its tokens or the host's "
@@ -102,3 +109,24 @@ class Tokens:
                 code="tokens-replaced",
             )
         return tokens
+
+    def _store(self, game: Game, tokens: list[str], public: bool | None) -> None:
+        # Once stored, the spectators' secret outlasts a change of the host's token.
+        is_kept = self._seating.spectators_secret(game.id) is not None
+        secret = None if is_kept else self._spectators_secret(game.id).hex()
+        self._seating.write(
+            game.id, entries(tokens=_hashes(tokens), public=public, spectators=secret)
+        )
+
+    def replace(self, game: Game, seat: int, player: str | None, player_id: str | None) -> str:
+        """A new token for one seat. A `player` takes the seat over in the same transaction."""
+        game.seat(seat)  # raises NotFound
+        token = new_token()
+        if player is None:
+            self._seating.write(game.id, entries(tokens={seat: _hash(token)}))
+        else:
+            taken = entries(tokens={seat: _hash(token)}, bots={(seat, None): None})
+            self._seating.update(
+                game.id, taken, players={seat: player}, player_ids={seat: player_id}
+            )
+        return token

@@ -10,6 +10,7 @@ from ludolog.store.seating import Seating
 #: Called from any thread, with the id of a game that has changed.
 Listener = Callable[[int], None]
 EVERY_GAME: Final = None
+_NO_GAME = 0
 
 
 class Watcher:
@@ -21,6 +22,8 @@ class Watcher:
         self._lock = threading.Lock()
         self._listeners: dict[int | None, set[Listener]] = {}
         self._cursor: str | None = None
+        #: Whether the last poll reached the store, and found the feed as it had left it.
+        self._is_sure = True
 
     def start(self) -> None:
         self._cursor = self._store.cursor
@@ -44,12 +47,17 @@ class Watcher:
 
     def poll(self) -> set[int]:
         """Notify the listeners of the next page of the feed, and give those games' ids."""
+        was_sure, self._is_sure = self._is_sure, False
         try:
             self._cursor, games = self._seating.changed(self._cursor)
-        except Conflict:  # the database was restored from a backup, so any game may differ
+        except Conflict:  # the store has gone back in time
             self.start()
+            was_sure, games = False, set()
+        if not was_sure:  # any game may differ now, and any stream may have failed to read
             with self._lock:
-                games = {game for game in self._listeners if game is not None}
+                games |= {game or _NO_GAME for game in self._listeners}
+            games |= set(self._seating.bot_games())
+        self._is_sure = True
         for game in games:
             self.notify(game)
-        return games
+        return games - {_NO_GAME}

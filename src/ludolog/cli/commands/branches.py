@@ -8,7 +8,7 @@ import typer
 
 from ludolog import Game, Line, Store
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import Looking, Playing
+from ludolog.cli.options import Looking, Playing, Reopen
 from ludolog.cli.output import Part, print_json, print_table, say
 from ludolog.cli.points import GamePoint, GameText, PointText, parse_name, parse_point
 from ludolog.cli.reporting import Write, print_status
@@ -37,18 +37,12 @@ def branch(
     """
     where = parse_point(point)
     with given.game(where, given.key) as source:
-        given.seat_in(source)  # a seat that does not exist must leave no branch behind
-        game = source.branch(
-            name,
-            where.ply,
-            event=where.event,
-            reshuffle=reshuffle,
-            dealer=dealer,
-            **given.terms,
+        status = given.seat_in(source).branch(
+            name, where.ply, event=where.event, reshuffle=reshuffle, dealer=dealer, **given.terms
         )
-        print_status(given, game, given.seat_in(game).status(key=given.key))
+        print_status(given, source, status)
     if not given.as_json:
-        made = GamePoint(game.name, game.branch_name)
+        made = GamePoint(status.game, status.branch)
         moves = given.command("moves", made)
         say((f"Started {made}. For its moves: {moves}", "dim"))
 
@@ -56,6 +50,7 @@ def branch(
 def promote(
     given: Playing,
     name: Annotated[str, typer.Argument(metavar="GAME:BRANCH", help="The branch to make main.")],
+    reopen: Reopen = False,
 ) -> None:
     """Make a branch the main line. The branch keeps the old main line."""
     game_name, branch_name = parse_name(name)
@@ -67,9 +62,9 @@ def promote(
     with given.open() as store:
         branch = store.game(game_name, branch_name, key=given.key)
         write = Write(given, store.game(branch.id))
-        branch.promote(**given.terms)
+        status = given.seat_in(branch).promote(reopen=reopen, **given.terms)
         news = f"Promoted. The old main line is now {GamePoint(branch.name, branch.branch_name)}."
-        write.report(write.seat.status(key=given.key), [news])
+        write.report(status, [news])
 
 
 def tree(

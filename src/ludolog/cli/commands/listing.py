@@ -1,8 +1,7 @@
 """`list`: the games that are stored."""
 
-import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -12,22 +11,27 @@ from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
     Printing,
     Tags,
+    parse_duration,
     parse_tags,
 )
 from ludolog.cli.output import Part, print_json, print_table, say
-from ludolog.cli.wording import who
+from ludolog.cli.wording import left, who
 from ludolog.errors import quote
-
-_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def list_games(
     given: Printing,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only the games of this player.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Only the games of the player with this id, or else name."
+        ),
     ] = None,
     awaiting: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only those in which this player is to move.")
+    ] = None,
+    named: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Only those whose names contain this.")
     ] = None,
     over: Annotated[
         bool | None,
@@ -65,9 +69,9 @@ def list_games(
 ) -> None:
     """List the stored games, oldest first."""
     given.own = [one for one in own or () if ":" in one]
-    named = [one for one in own or () if ":" not in one]
-    rules_name = named[0] if named else None
-    if len(named) > 1:
+    names = [one for one in own or () if ":" not in one]
+    rules_name = names[0] if names else None
+    if len(names) > 1:
         raise WrongUsage("--rules takes the name of one game's rules.")
     tags, before = parse_tags(tag) or None, _parse_time(updated_before)
     with given.open() as store:
@@ -75,6 +79,7 @@ def list_games(
             player=player,
             awaiting=awaiting,
             newest_first=newest_first,
+            named=named,
             over=over,
             rules=rules_name,
             tags=tags,
@@ -82,11 +87,12 @@ def list_games(
             limit=limit,
             after=after,
         )
-    filters = player, awaiting, over, rules_name, tags, before, after
+    filters = named, player, awaiting, over, rules_name, tags, before, after
     if given.as_json:
         print_json(games)
     elif games:
-        header = "Game", "Rules", "Ply", "State", "Branches", "To move", "Last played", "Players"
+        due = "To move, by" if any(game.deadline for game in games) else "To move"
+        header = "Game", "Rules", "Ply", "State", "Branches", due, "Last played", "Players"
         tagged = "Tags" if any(game.tags for game in games) else ""
         print_table((*header, tagged), map(_row, games), right="Ply Branches")
         if len(games) == limit:
@@ -101,23 +107,28 @@ def _parse_time(text: str | None) -> datetime | None:
     if text is None:
         return None
     with suppress(ValueError, OverflowError, OSError):
-        if ago := re.fullmatch("([0-9]+) ?([mhdw])", text.strip()):
-            return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        if (ago := parse_duration(text)) is not None:
+            return datetime.now(UTC) - ago
         return datetime.fromisoformat(text.strip()).astimezone(UTC)
     raise WrongUsage(
         f"--updated-before is like 2026-12-20, 2026-12-20T18:00 or 3d, not {quote(text)}."
     )
 
 
+def _local(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"
+
+
 def _row(game: GameInfo) -> list[Part]:
+    awaited = [who(actor, game.players)[0] for actor in game.to_act or ()]
     return [
         (game.name, "bold"),
-        game.rules or "?",
+        f"{game.rules}@{game.version}" if game.rules else "?",
         "?" if game.ply is None else str(game.ply),
         _state(game),
         str(game.branches),
-        ", ".join(who(actor, game.players)[0] for actor in game.to_act or ()),
-        f"{game.updated.astimezone():%Y-%m-%d %H:%M}" if game.updated else "?",
+        ", ".join([*awaited, _local(game.deadline)] if game.deadline else awaited),
+        _local(game.updated) if game.updated else "?",
         ", ".join(game.players),
         (
             ", ".join(f"{name}={' '.join(value.split())}" for name, value in game.tags.items()),
@@ -130,6 +141,10 @@ def _state(game: GameInfo) -> Part:
     if game.damaged:
         return "damaged", "bold red"
     if (ending := game.ending) is not None:
-        why = ending.reason if ending.seat is None else f"{game.players[ending.seat]} resigned"
+        why = (
+            ending.reason
+            if ending.seat is None
+            else game.players[ending.seat] + left(ending.reason)
+        )
         return f"over: {why}", "dim"
     return ("over", "dim") if game.is_over else ("playing", "green")

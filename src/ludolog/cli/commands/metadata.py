@@ -1,12 +1,11 @@
 """`note`, `tag`, `player`, `rename` and `delete`: what may be changed or erased."""
 
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from ludolog import CorruptLog, Game, LudologError, Note, Store, UnknownRules
+from ludolog import Game, LudologError, Note, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
@@ -135,16 +134,20 @@ def player(
     name: GameText,
     seat: Annotated[int, typer.Argument(metavar="SEAT", help="The seat, from 0.")],
     player_name: Annotated[str, typer.Argument(metavar="NAME", help="Who plays it from now on.")],
+    player_id: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Your own id for that player. By default, none."),
+    ] = None,
 ) -> None:
-    """Replace a player, in the results too. The old name is erased.
+    """Replace a player, in the results too. The old name and id are erased.
 
-    With --json it prints {game, players}.
+    With --json it prints {game, players, player_ids}.
     """
     with given.open() as store:
         game = store.game(_game_only(name), key=given.key)
-        game.set_player(seat, player_name, **given.terms)
+        game.set_player(seat, player_name, player_id, **given.terms)
         if given.as_json:
-            print_json({"game": game.name, "players": game.players})
+            print_json({"game": game.name, "players": game.players, "player_ids": game.player_ids})
         else:
             say(f"The players of {game.name} are now: {', '.join(game.players)}.")
 
@@ -204,10 +207,10 @@ def delete(
 
 
 def _described(store: Store, name: str) -> str:
-    """Raises NotFound. A game that cannot be read can still be deleted."""
-    with suppress(CorruptLog, UnknownRules):
-        game = store.game(name)
-        return f"the game {game.name} ({game.rules.name}: {', '.join(game.players)})"
+    """It asks the index, since a game that cannot be read can still be deleted."""
+    for game in store.games(named=name):
+        if game.name == name and not game.damaged:
+            return f"the game {name} ({game.rules}: {', '.join(game.players)})"
     return f"the game {name}"
 
 

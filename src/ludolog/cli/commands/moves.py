@@ -16,7 +16,7 @@ from ludolog.cli.options import (
 from ludolog.cli.output import columns, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, PointText, parse_head, parse_point
 from ludolog.cli.reporting import writing
-from ludolog.cli.wording import in_words, label_of, labelled, listed, standing, told
+from ludolog.cli.wording import in_words, label_of, listed, standing, told
 from ludolog.errors import quote, suggest
 from ludolog.events.notation import MoveLike
 
@@ -129,7 +129,7 @@ def move(
             listing = given.command("moves", where, *(() if seat is None else ("--seat", seat)))
             hint = _advice(text, write.game.position, listing, seat, reveal=given.reveal)
             raise type(error)(error.message + hint, code=error.code) from None
-        events, names = labelled(write.seat, write.added), status.players
+        events, names = write.crossed(), status.players
         write.report(status, *in_words(events, names), [("Played  ", "dim"), *told(events, names)])
 
 

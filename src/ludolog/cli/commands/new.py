@@ -6,6 +6,7 @@ import typer
 
 import ludolog
 from ludolog.cli.options import (
+    Clock,
     GameName,
     GameOptions,
     Key,
@@ -31,6 +32,11 @@ def new(
     name: GameName = None,
     players: Players = None,
     player: PlayerNames = None,
+    player_id: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Your own id for a player. Give one for each seat."),
+    ] = None,
+    clock: Clock = None,
     seed: Seed = None,
     option: GameOptions = None,
     dealer: Annotated[
@@ -59,6 +65,8 @@ def new(
             key=key,
             tags=tags,
             shuffle_seats=shuffle_seats,
+            player_ids=player_id,
+            clock=clock,
         )
         return [game]
 

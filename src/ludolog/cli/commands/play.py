@@ -11,6 +11,7 @@ import ludolog
 from ludolog.cli.bots import Iterations, Seconds, bot_name, load_bot
 from ludolog.cli.failures import INTERRUPTED, WrongUsage
 from ludolog.cli.options import (
+    Clock,
     Database,
     GameName,
     GameOptions,
@@ -59,6 +60,7 @@ def play(
         Literal["auto", "manual"] | None,
         typer.Option(help="With manual, you type each piece that is drawn."),
     ] = None,
+    clock: Clock = None,
     iterations: Iterations = None,
     seconds: Seconds = None,
 ) -> None:
@@ -71,7 +73,7 @@ def play(
     from ludolog.cli.play.session import Session
 
     search, bot_seed = Search(iterations=iterations, seconds=seconds), read_seed(seed)
-    starts_game = any(given is not None for given in (name, players, player, option, dealer))
+    starts_game = any(one is not None for one in (name, players, player, option, dealer, clock))
     flags = bot or []
     if not starts_game and _is_stored(_game_in(target), given):
         point = parse_head(target)
@@ -89,7 +91,13 @@ def play(
         def create(store: ludolog.Store) -> list[ludolog.Game]:
             return [
                 store.create(
-                    rules, name, names, seed=seed, options=options, dealer=dealer or "auto"
+                    rules,
+                    name,
+                    names,
+                    seed=seed,
+                    options=options,
+                    dealer=dealer or "auto",
+                    clock=clock,
                 )
             ]
 
@@ -144,7 +152,7 @@ def _rules(target: str, given: Database) -> Rules[Any, Any]:
         return load_rules(target, given.own)
     except ludolog.UnknownRules as error:
         if _is_stored(_game_in(target), given):
-            message = f"{quote(target)} has begun: its name, players, options and dealer are set."
+            message = f"{quote(target)} has begun: its players, options, dealer and clock are set."
             raise WrongUsage(message) from None
         hint = suggest(_game_in(target), _some_games(given))
         message = f"{error.message} No stored game has that name either.{hint}"

@@ -16,7 +16,16 @@ from ludolog.cli.options import (
 from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say, table_lines
 from ludolog.cli.points import OPENING, PointText, parse_point
 from ludolog.cli.reporting import print_status
-from ludolog.cli.wording import ended, label_of, labelled, notes_for, print_note, requested, who
+from ludolog.cli.wording import (
+    ended,
+    happened,
+    label_of,
+    labelled,
+    notes_for,
+    print_note,
+    reminders,
+    who,
+)
 
 
 def show(
@@ -68,7 +77,7 @@ def log(
     with given.game(where) as game:
         reader = given.seat_in(game)
         if changes:
-            commands = reader.changes()[tail]
+            commands = reader.changes(labels=labels)[tail]
             print_json(commands) if given.as_json else _print_changes(commands, game.players)
             return
         events = reader.events(where.ply, event=where.event)[tail]
@@ -84,10 +93,10 @@ def log(
             print_note(notes.get(OPENING, ""))
         _print_events(events, game.players, notes)
         status = reader.status(where.ply, event=where.event)
+    for line in reminders(status):
+        say(*line)
     if status.ending is not None:
         say("The game is over: ", *ended(status.ending, status.players), ".")
-    if status.takeback is not None:
-        say(*requested(status.takeback, status.players))
 
 
 def _print_events(events: Sequence[Event], names: Sequence[str], notes: Mapping[int, str]) -> None:
@@ -109,6 +118,8 @@ def _print_events(events: Sequence[Event], names: Sequence[str], notes: Mapping[
     say(*titles)
     for event, line in zip(events, lines, strict=True):
         say(*line)
+        for told in happened(event, indent=12):
+            say(*told)
         print_note(notes.get(event.id, ""), indent=12)
 
 

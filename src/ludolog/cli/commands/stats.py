@@ -14,7 +14,6 @@ from ludolog.cli.options import Printing
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.plugins import load_rules
 from ludolog.cli.standings import print_summary
-from ludolog.names import MAIN
 
 if TYPE_CHECKING:
     from ludolog.bots.tally import Summary
@@ -38,9 +37,9 @@ def stats(
     `reasons` counts the games by how they ended.
     """
     with given.open() as store:
-        rows = [row for row in store.results() if branches or row.branch == MAIN]
+        rows = store.results(branches=branches)
     if player is not None:
-        games = {(row.game, row.branch) for row in rows if row.player == player}
+        games = {(row.game, row.branch) for row in rows if _who(row) == player}
         rows = [row for row in rows if (row.game, row.branch) in games]
     if rules_name is not None:
         rows = _of_rules(rows, rules_name, given.own)
@@ -68,6 +67,11 @@ def stats(
             say(f"Ended early, with the scores as they stood: {', '.join(early)}.")
 
 
+def _who(row: Result) -> str:
+    """Two players may share a name, but never an id."""
+    return row.player_id or row.player
+
+
 def _of_rules(rows: list[Result], text: str, own: list[str] | None) -> list[Result]:
     name, at, version = text.partition("@")
     # Results outlive the plug-in that they came from.
@@ -86,7 +90,7 @@ def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", 
     for _, group in groupby(rows, lambda row: (row.game, row.branch)):
         seats = list(group)
         first = seats[0]
-        names, scores = [row.player for row in seats], [row.score for row in seats]
+        names, scores = list(map(_who, seats)), [row.score for row in seats]
         key = first.rules, first.version, first.players, json.dumps(first.options)
         tallies[key].add(
             Outcome(names, scores, [row.seat for row in seats if row.won], first.plies)

@@ -6,7 +6,7 @@ import typer
 
 from ludolog import BadNotation, Conflict, Game, Seat, Status
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import Playing, refuse_options_among
+from ludolog.cli.options import Playing, Reopen, refuse_options_among
 from ludolog.cli.output import Parts, say
 from ludolog.cli.points import HeadText, parse_head, parse_point
 from ludolog.cli.reporting import Write, writing
@@ -15,6 +15,9 @@ from ludolog.events.notation import notation_for
 
 Steps = Annotated[
     int, typer.Option(metavar="N", help="How many steps: moves with their deals, or manual deals.")
+]
+ToPly = Annotated[
+    int | None, typer.Option(metavar="PLY", help="Go to this ply, in place of --steps.")
 ]
 FairSeat = Annotated[
     int | None, typer.Option(metavar="N", help="Play fair as this seat, and show what it sees.")
@@ -25,19 +28,17 @@ def undo(
     given: Playing,
     name: HeadText,
     steps: Steps = 1,
-    to: Annotated[
-        int | None, typer.Option(metavar="PLY", help="Go back to this ply, in place of --steps.")
-    ] = None,
+    to: ToPly = None,
     seat: FairSeat = None,
+    reopen: Reopen = False,
 ) -> None:
-    """Take back moves, or an early ending. They stay in the log.
+    """Take back moves, a forfeit or an early ending. They stay in the log.
 
     With --seat it is fair play: never across a draw, a revealed secret or another seat's move.
     """
-    if to is not None and steps != 1:
-        raise WrongUsage("Give either --steps or --to.")
+    _check_steps(steps, to)
     with writing(given, parse_head(name)) as write:
-        status = write.seat.undo(steps, to=to, **given.terms)
+        status = write.seat.undo(steps, to=to, reopen=reopen, **given.terms)
         write.report(status, _crossed("Undone", write, status))
 
 
@@ -45,19 +46,30 @@ def redo(
     given: Playing,
     name: HeadText,
     steps: Steps = 1,
+    to: ToPly = None,
     seat: FairSeat = None,
 ) -> None:
     """Restore undone moves, if none was played since.
 
     With --seat it restores only what that seat itself undid.
     """
+    _check_steps(steps, to)
     with writing(given, parse_head(name)) as write:
-        status = write.seat.redo(steps, **given.terms)
+        status = write.seat.redo(steps, to=to, **given.terms)
         write.report(status, _crossed("Redone", write, status))
 
 
+def _check_steps(steps: int, to: int | None) -> None:
+    if to is not None and steps != 1:
+        raise WrongUsage("Give either --steps or --to.")
+
+
 def _crossed(done: str, write: Write, status: Status) -> Parts:
-    return [(f"{done}  ", "dim"), *(told(write.crossed(status), status.players) or ["the ending"])]
+    events = told(write.crossed(), status.players)
+    return [
+        (f"{done}  ", "dim"),
+        *(events or ["the ending" if write.was_over or status.is_over else "the forfeit"]),
+    ]
 
 
 def takeback(
@@ -143,6 +155,7 @@ def amend(
             help="Let the automatic dealer deal again where a later deal no longer fits.",
         ),
     ] = False,
+    reopen: Reopen = False,
 ) -> None:
     """Correct a past move or deal, and play the rest again.
 
@@ -161,16 +174,22 @@ def amend(
     if insert and (remove or count != 1):
         raise WrongUsage("--insert replaces nothing, so it takes no --remove or --count.")
     with writing(given, where) as write:
-        write.game.amend(
+        left_behind: list[str] = []  # only the host's own view of a change names them
+        write.game.subscribe(lambda change: left_behind.extend(change.left_behind))
+        status = write.seat.amend(
             _moves_in(words or [], write.game),
             ply=where.ply,
             event=where.event,
             count=0 if insert else count,
             redeal=redeal,
+            reopen=reopen,
             **given.terms,
         )
         old = where.head._replace(event=write.old_head)
-        write.report(write.seat.status(key=given.key), [f"Amended. The old line ends at {old}."])
+        news = [[f"Amended. The old line ends at {old}."]]
+        if others := ", ".join(left_behind):
+            news.append([f"These branches still hold what was corrected: {others}."])
+        write.report(status, *news)
 
 
 def _moves_in(words: list[str], game: Game) -> list[str]:

@@ -7,7 +7,16 @@ from ludolog.cli.output import Part, columns, print_sheet, print_wrapped, say
 from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu
 from ludolog.cli.points import GamePoint
-from ludolog.cli.wording import label_of, labelled, print_note, print_score_sheet, standing, who
+from ludolog.cli.wording import (
+    happened,
+    label_of,
+    labelled,
+    print_note,
+    print_score_sheet,
+    reminders,
+    standing,
+    who,
+)
 
 
 class Screen:
@@ -46,6 +55,8 @@ class Screen:
         self._news(game)
         if position.is_over:
             print_score_sheet(position.score_sheet(self.viewer))
+        for line in reminders(self.reader(game).status()):
+            say(*line)
         say(
             (f"{GamePoint(game.name, game.branch_name, position.ply)}  ", "dim"),
             *standing(position),
@@ -61,10 +72,13 @@ class Screen:
         events = reader.events()
         own = self._people if self.viewer is None else [self.viewer]
         last = max((at for at, event in enumerate(events) if event.seat in own), default=-1)
-        if own and (news := [event for event in events[last + 1 :] if event.ply]):
+        recent = labelled(reader, [one for one in events[max(last, 0) :] if one.ply and own])
+        for line in happened(recent.pop(0)) if last >= 0 else ():
+            say(*line)
+        if recent:
             mover = "your" if self.viewer is not None else "the"
             say((f"Since {mover} last move:" if last >= 0 else "So far:", "dim"))
-            print_runs(labelled(reader, news), game.players)
+            print_runs(recent, game.players)
             say()
 
 
@@ -83,7 +97,8 @@ def print_runs(
     notes = notes or {}
     runs: list[list[Event]] = []
     for event in events:
-        if not runs or event.seat not in (DEALER, runs[-1][0].seat) or runs[-1][-1].id in notes:
+        is_closed = not runs or runs[-1][-1].id in notes or runs[-1][-1].happenings
+        if is_closed or event.seat not in (DEALER, runs[-1][0].seat):
             runs.append([])
         runs[-1].append(event)
     for run in runs:
@@ -93,4 +108,6 @@ def print_runs(
         for line in lines if any(map(label_of, run)) else ["; ".join(lines)]:
             print_wrapped(line, *lead)
             lead = [" " * (columns(mover[0]) + 8)]
+        for told in happened(run[-1], indent=6):
+            say(*told)
         print_note(notes.get(run[-1].id, ""), indent=6)

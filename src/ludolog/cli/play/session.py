@@ -13,7 +13,7 @@ from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu, words_of
 from ludolog.cli.play.screen import Screen, print_runs
 from ludolog.cli.points import GamePoint, move_at
-from ludolog.cli.wording import labelled, listed, who
+from ludolog.cli.wording import listed, who
 from ludolog.errors import quote, suggest
 from ludolog.events.moves import Actor, verb_of
 from ludolog.events.notation import MoveLike
@@ -27,7 +27,7 @@ COMMANDS = {
     "undo": ("[N] [anyway]", "Take back a move; 'anyway' crosses draws too."),
     "redo": ("[N]", "Restore what was undone."),
     "branch": ("[NAME [PLY]]", "List the branches, go to one, or start one."),
-    "resign": ("", "Give up the game."),
+    "resign": ("", "Leave the game for good."),
     "show": ("", "Draw the table again."),
     "log": ("", "List the moves so far."),
     "help": ("", "Show this."),
@@ -54,6 +54,7 @@ class Session:
         self._refresh()
 
     def _refresh(self) -> None:
+        self._enforce_clocks()
         # The revision first: a move that another process makes in between then makes ours stale.
         self._revision = self.game.revision
         self._position = self.game.position
@@ -65,6 +66,10 @@ class Session:
         self._menu = Menu(self._position.labelled_moves(self._actor))
         verbs = filter(None, map(verb_of, self.game.rules.move_types))
         self._verbs = {word.lower() for word in (*verbs, *self._menu.following([]))}
+
+    def _enforce_clocks(self) -> None:
+        if self.game.clock:
+            self._store.enforce_clocks()
 
     def run(self) -> None:
         """Play until the game is over or the input ends."""
@@ -88,12 +93,13 @@ class Session:
     def _bot_move(self, seat: int) -> None:
         with self._keyboard.waiting_for(self.game.players[seat]):
             move = bots.choose(self._bots[seat], self._position, seat, seed=self._seed)
-        with suppress(Conflict):  # another process moved first
+        self._enforce_clocks()
+        with suppress(Conflict):  # another process moved first, or the bot is out of time
             self._play(move)
         if not self._people:
             spectator = self.game.spectator()
-            for change in spectator.changes(self._revision):
-                print_runs(labelled(spectator, change.events), self.game.players)
+            for change in spectator.changes(self._revision, labels=True):
+                print_runs(change.events, self.game.players)
 
     def _hand_over(self) -> bool:
         """Get the right person to the keyboard. False if a move was taken back instead."""
@@ -126,10 +132,11 @@ class Session:
             line = self._keyboard.ask(prompt, self._following, typist)
             with _refusals_shown():
                 self._handle_line(line)
+            self._enforce_clocks()
 
     def _was_played_on(self) -> bool:
         changes = self.game.spectator().changes(self._revision)
-        return any(change.kind not in ("metadata", "takeback") for change in changes)
+        return any(change.kind not in ("metadata", "takeback", "time") for change in changes)
 
     def _following(self, words: list[str]) -> list[str]:
         if not words:

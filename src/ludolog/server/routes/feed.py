@@ -8,20 +8,30 @@ from fastapi import Header, Query, Response
 
 from ludolog import Change, Conflict
 from ludolog.errors import quote
-from ludolog.server.parameters import PUBLIC, AtBranch, AtService, Authorization, Pending
+from ludolog.server.access import no_such_game
+from ludolog.server.parameters import (
+    PUBLIC,
+    AtBranch,
+    AtService,
+    Authorization,
+    Labelled,
+    Name,
+    Pending,
+)
 from ludolog.server.router import Router, long_read
 from ludolog.server.streams import CHUNK_SIZE, ChangeStream, Chunk, chunk_of
 from ludolog.server.threads import LONG_READ, in_thread
-from ludolog.server.tokens import HOST
+from ludolog.server.tokens import ANONYMOUS, HOST
 from ludolog.server.watcher import EVERY_GAME
 
 router = Router(tags=["following"])
 
 Since = Annotated[int, Query(ge=0, description="A revision: only later commands are given.")]
 
+#: The id of the beginning of the feed, which has no cursor.
+_START = "start"
 _MESSAGE = {
     "type": "object",
-    "required": ["data"],
     "properties": {
         "id": {"type": "string", "description": "The revision, or in the feed the cursor."},
         "event": {"const": "end", "description": "Only on the last message."},
@@ -36,16 +46,20 @@ _STREAM: dict[str, Any] = {
 
 @router.get("/games/{name}/changes", openapi_extra=PUBLIC)
 @long_read
-def list_changes(access: AtBranch, since: Since = 0, limit: int | None = None) -> list[Change]:
+def list_changes(
+    access: AtBranch, since: Since = 0, limit: int | None = None, labels: Labelled = False
+) -> list[Change]:
     """Every command on the branch after a revision: what a stream would send."""
-    return access.seat.changes(since, limit=limit)
+    return access.seat.changes(since, limit=limit, labels=labels)
 
 
 @router.get("/games/{name}/stream", openapi_extra=PUBLIC, **_STREAM)
 def stream(
     access: AtBranch,
     authorization: Authorization,
+    name: Name,
     since: Since = 0,
+    labels: Labelled = False,
     last: Annotated[
         int | None, Header(alias="Last-Event-ID", ge=0, description="In place of `since`.")
     ] = None,
@@ -60,10 +74,23 @@ def stream(
         message = f"The branch is at revision {game.revision}, and has not reached {quote(since)}."
         raise Conflict(message, code="unknown-revision")
 
+    sent = service.seating.checksum(game.id, since)
+
     def read(revision: int) -> Chunk | None:
-        chunk = service.streams.chunks.after(revision, access.seat, access.reveal)
-        # Second, so that nothing written after the token was revoked is sent.
-        service.tokens.identify(authorization)
+        nonlocal sent
+        chunk = service.streams.backlogs.after(revision, access, labels)
+        # The checks come second, so that nothing is sent that was written after one began to fail.
+        try:
+            caller = service.tokens.identify(authorization)
+        finally:
+            _ = game.revision  # tokens go with a deleted game, and the deletion is the news
+        if caller == ANONYMOUS and not service.seating.is_public(game.id):
+            raise no_such_game(name)
+        if sent != service.seating.checksum(game.id, revision):
+            message = "The store has gone back to an earlier time. Read the game afresh."
+            raise Conflict(message, code="unknown-revision")
+        if chunk:
+            sent = service.seating.checksum(game.id, chunk.last)
         return chunk
 
     return ChangeStream(service.streams, access.caller, game.id, read, since)
@@ -111,10 +138,14 @@ def stream_feed(
     """
     access.require_host("follow all games")
     store = access.service.store
-    after = last or (store.cursor if after == "now" else after)
+    after, opening = last or after, ""
+    if after == "now":  # a client that reconnects before the first change needs an id too
+        after = store.cursor or _START
+        opening = f"id: {after}\n"
+    after = None if after == _START else after
     store.changes(after, limit=1)  # a bad cursor is refused before the stream starts
 
     def read(cursor: str | None) -> Chunk | None:
         return chunk_of(store.changes(cursor, limit=CHUNK_SIZE))
 
-    return ChangeStream(access.service.streams, HOST, EVERY_GAME, read, after)
+    return ChangeStream(access.service.streams, HOST, EVERY_GAME, read, after, opening)

@@ -1,22 +1,21 @@
 """Routes that start, find, change and delete games."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Query, Request, Response
 
-from ludolog import BadOptions, Conflict, Game, GameInfo, NotFound, UnknownRules
+from ludolog import BadOptions, Game, GameInfo, UnknownRules
 from ludolog.errors import quote
-from ludolog.server.access import Access, admit_to_game
+from ludolog.server.access import Access, name_or_id
 from ludolog.server.bodies import GameTokens, GameUpdate, NewGame, TableInfo
 from ludolog.server.parameters import (
     PUBLIC,
     AtGame,
     AtService,
-    Authorization,
+    AtTable,
     Expected,
     Key,
     Name,
@@ -25,6 +24,9 @@ from ludolog.server.parameters import (
 from ludolog.server.router import Router, long_read
 from ludolog.server.threads import WRITE, in_thread
 from ludolog.server.tokens import ANONYMOUS
+from ludolog.store.seating import entries
+
+T = TypeVar("T")
 
 router = Router(tags=["games"])
 
@@ -44,6 +46,7 @@ def list_games(
     limit: int | None = None,
     after: Annotated[int | None, Query(description="The last `id` of the page before.")] = None,
     newest_first: bool = False,
+    named: Annotated[str | None, Query(description="Only names that contain this.")] = None,
 ) -> list[GameInfo]:
     """The stored games that pass every filter, oldest first. Host only."""
     access.require_host("list the games")
@@ -57,6 +60,7 @@ def list_games(
         limit=limit,
         after=after,
         newest_first=newest_first,
+        named=named,
     )
 
 
@@ -71,7 +75,8 @@ def _tag(text: str) -> tuple[str, str]:
 def create_game(access: AtService, body: NewGame, key: Key = None) -> GameTokens:
     """Start a game, and get a token for each seat. Host only."""
     access.require_host("start a game")
-    return _add_game(access, partial(access.service.store.create, **dict(body), key=key), key)
+    create = partial(access.service.store.create, **body.model_dump(exclude={"public"}), key=key)
+    return _add_game(access, create, key, public=body.public)
 
 
 @router.post("/records", status_code=201, openapi_extra={"requestBody": _RECORD})
@@ -89,7 +94,9 @@ async def import_record(
     return await in_thread(partial(_add_game, access, store_it, key), WRITE)
 
 
-def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> GameTokens:
+def _add_game(
+    access: Access, make: Callable[[], Game], key: str | None, *, public: bool = False
+) -> GameTokens:
     try:
         game = make()
     except UnknownRules as error:
@@ -98,54 +105,66 @@ def _add_game(access: Access, make: Callable[[], Game], key: str | None) -> Game
         raise BadOptions(error.message, code=error.code) from error
     service = access.service
     service.wrote(game.id)
-    tokens = service.tokens.issue(game) if key is None else service.tokens.issue_once(game, key)
+    if key is None:
+        tokens = service.tokens.issue(game, public=public)
+    else:
+        tokens = service.tokens.issue_once(game, key, public=public)
     return GameTokens(name=game.name, tokens=tokens, players=list(game.players))
 
 
 @router.get("/games/{name}/table", openapi_extra=PUBLIC)
-def get_table(access: AtGame) -> TableInfo:
-    """Who plays, and with which options."""
-    game, players = access.game, list(access.game.players)
-    bots, has_token = access.service.seating.bots(game.id), access.caller != ANONYMOUS
+def get_table(access: AtTable) -> TableInfo:
+    """Who plays, and with which options. The bots are those of `branch`."""
+    game, seating, tokens = access.game, access.service.seating, access.service.tokens
+    players, branch = list(game.players), access.branch
+    bots = seating.bots(game.id, branch.id)
+    try:
+        rules, title, options = (
+            game.rules.name,
+            game.rules.title,
+            game.options.model_dump(mode="json"),
+        )
+    except UnknownRules:  # the host can still rename such a game, and erase its players
+        (listed,) = access.service.store.games(after=game.id - 1, limit=1)
+        rules, title, options = listed.rules or "", "", {}
     return TableInfo(
         name=game.name,
-        rules=game.rules.name,
-        title=game.rules.title or game.rules.name,
+        rules=rules,
+        title=title or rules,
         players=players,
-        options=game.options.model_dump(mode="json"),
+        options=options,
         bots=[bots.get(seat) for seat in range(len(players))],
         open=access.seat.is_open,
         id=game.id,
-        dealer=game.dealer,
+        dealer=branch.dealer,
         tags=dict(access.seat.tags),
-        spectator_token=access.service.tokens.for_spectators(game.id) if has_token else None,
+        spectator_token=None if access.caller == ANONYMOUS else tokens.for_spectators(game.id),
+        public=seating.is_public(game.id),
+        clock=game.clock,
+        player_ids=list(game.player_ids) if access.is_host else None,
     )
 
 
 @router.patch("/games/{name}")
-def update_game(
-    access: AtService, authorization: Authorization, name: Name, body: GameUpdate, key: Key = None
-) -> TableInfo:
-    """Change a game's name, players or tags: all of them, or none. Host only."""
-    given = body.players or {}
-    pairs = enumerate(given) if isinstance(given, list) else given.items()
-    players = {int(seat): name for seat, name in pairs}
+def update_game(access: AtGame, body: GameUpdate, key: Key = None) -> TableInfo:
+    """Change a game's name, players, tags or privacy: all of them, or none. Host only."""
+    access.require_host("change a game's name, players, tags or privacy")
+    access.service.seating.update(
+        access.game.id,
+        entries(public=body.public),
+        name=body.name,
+        players=_by_seat(body.players),
+        player_ids=_by_seat(body.player_ids),
+        tags=body.tags,
+        expect=body.expect,
+        key=key,
+    )
+    return get_table(access)
 
-    def update(called: str, expect: int | None) -> TableInfo:
-        found = admit_to_game(access.service, authorization, called, key)
-        found.require_host("change a game's name, players or tags")
-        found.game.update(name=body.name, players=players, tags=body.tags, expect=expect, key=key)
-        access.service.wrote(found.game.id)
-        return get_table(found)
 
-    try:
-        return update(name, body.expect)
-    except NotFound as error:
-        if error.code == "no-such-game" and key is not None and body.name is not None:
-            # The first try may have renamed it. Only a used key gets past a revision of 0.
-            with suppress(NotFound, Conflict):
-                return update(body.name, expect=0)
-        raise
+def _by_seat(given: list[T] | dict[str, T] | None) -> dict[int, T]:
+    pairs = enumerate(given) if isinstance(given, list) else (given or {}).items()
+    return {int(seat): value for seat, value in pairs}
 
 
 @router.delete("/games/{name}", status_code=204, response_class=Response)
@@ -155,5 +174,5 @@ def delete_game(
     """Erase a game, with its tokens and bots. Host only."""
     access.require_host("delete a game")
     # By name, and with no handle, so that a damaged game can be deleted too.
-    access.service.store.delete(name, expect=expect, key=key)
+    access.service.store.delete(name_or_id(name), expect=expect, key=key)
     return Response(status_code=204)

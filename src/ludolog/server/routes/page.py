@@ -21,7 +21,7 @@ async def get_page() -> HTMLResponse:
 @router.get("/games/{name}/frame", openapi_extra=PUBLIC)
 def get_frame(access: AtBranch, at: Ply = None, event: EventId = None) -> page.Frame:
     """A point drawn for the caller. At the head it has the legal moves, and how to click them."""
-    return page.frame(access, at, event)
+    return page.frame(access, at, event).model_copy(update={"now": access.service.seating.now()})
 
 
 @router.get("/games/{name}/refusal", openapi_extra=PUBLIC)

@@ -2,6 +2,7 @@
 
 from ludolog import Status
 from ludolog.server.bodies import (
+    MoreTime,
     NewEnding,
     NewMove,
     NewTakeback,
@@ -10,7 +11,7 @@ from ludolog.server.bodies import (
     Travel,
     Undo,
 )
-from ludolog.server.parameters import AtBranch, Key
+from ludolog.server.parameters import AtBranch, AtGame, Key
 from ludolog.server.router import Router
 
 router = Router(tags=["playing"])
@@ -36,16 +37,20 @@ def redo(access: AtBranch, body: Travel | None = None, key: Key = None) -> Statu
 
 @router.post("/games/{name}/resign")
 def resign(access: AtBranch, body: Revision | None = None, key: Key = None) -> Status:
-    """Resign, on anyone's turn. The other side wins. The host resigns for `seat`."""
+    """Leave the game, on anyone's turn. The host resigns for `seat`."""
     return access.seat.resign(**dict(body or Revision()), key=key)
 
 
 @router.post("/games/{name}/end")
 def end(access: AtBranch, body: NewEnding | None = None, key: Key = None) -> Status:
     """End the game now, with these winners. Host only."""
-    access.require_host("end a game")
-    access.game.end(**dict(body or NewEnding()), key=key)
-    return access.seat.status(key=key)
+    return access.seat.end(**dict(body or NewEnding()), key=key)
+
+
+@router.post("/games/{name}/time")
+def add_time(access: AtGame, body: MoreTime, key: Key = None) -> Status:
+    """Add time to one seat's clock, or to all. Host only."""
+    return access.seat.add_time(**dict(body), key=key)
 
 
 @router.post("/games/{name}/takeback")

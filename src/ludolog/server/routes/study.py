@@ -1,10 +1,11 @@
 """Routes for studying a game: branches, corrections, notes, hints and analysis."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Path, Query, Response
 
-from ludolog import BadOptions, Forbidden, Game, Note, Status, bots
+from ludolog import BadOptions, Forbidden, Note, Seat, Status, bots
 from ludolog.errors import quote
 from ludolog.server.access import GameAccess
 from ludolog.server.bodies import (
@@ -13,7 +14,7 @@ from ludolog.server.bodies import (
     Hint,
     NewBranch,
     NewNote,
-    Revision,
+    Promotion,
 )
 from ludolog.server.parameters import PUBLIC, AtBranch, AtGame, EventId, Expected, Key, Ply
 from ludolog.server.refusals import TooMany
@@ -36,46 +37,45 @@ def create_branch(access: AtBranch, body: NewBranch, key: Key = None) -> Status:
     return access.seat.branch(**dict(body), key=key)
 
 
-def _hosts_branch(access: GameAccess, branch: str, key: str | None, doing: str) -> Game:
-    access.require_host(doing)
-    return access.service.store.game(access.game.id, branch, key=key)
+def _on_branch(access: GameAccess, branch: str, key: str | None) -> Seat:
+    if not access.is_host:
+        access.seat.branches()  # no refusal may tell which exist before the game is open
+    game = access.service.store.game(access.game.id, branch, key=key)
+    if access.caller.seat is None:
+        return game.view_as() if access.is_host else game.spectator()
+    return game.seat(access.caller.seat)
 
 
 @router.patch("/games/{name}/branches/{branch}")
 def rename_branch(
     access: AtGame, branch: BranchName, body: BranchUpdate, key: Key = None
 ) -> Status:
-    """Rename any branch but `main`. Host only."""
-    game = _hosts_branch(access, branch, key, "rename a branch")
-    game.rename_branch(body.name, expect=body.expect, key=key)
-    return game.view_as().status(key=key)
+    """Rename any branch but `main`. For the host, and for the seat that started it."""
+    return _on_branch(access, branch, key).rename_branch(**dict(body), key=key)
 
 
 @router.delete("/games/{name}/branches/{branch}", status_code=204, response_class=Response)
 def delete_branch(
     access: AtGame, branch: BranchName, expect: Expected = None, key: Key = None
 ) -> Response:
-    """Delete any branch but `main`. Its line stays in the tree, as abandoned. Host only."""
-    _hosts_branch(access, branch, key, "delete a branch").delete_branch(expect=expect, key=key)
+    """Delete a branch, on the same terms. Its line stays in the tree, as abandoned."""
+    _on_branch(access, branch, key).delete_branch(expect=expect, key=key)
     return Response(status_code=204)
 
 
 @router.post("/games/{name}/branches/{branch}/promote")
 def promote(
-    access: AtGame, branch: BranchName, body: Revision | None = None, key: Key = None
+    access: AtGame, branch: BranchName, body: Promotion | None = None, key: Key = None
 ) -> Status:
     """This branch and `main` trade lines. The answer is the status of `main`. Host only."""
-    game = _hosts_branch(access, branch, key, "promote a branch")
-    game.promote(**dict(body or Revision()), key=key)
-    return access.seat.status(key=key)
+    access.require_host("promote a branch")
+    return _on_branch(access, branch, key).promote(**dict(body or Promotion()), key=key)
 
 
 @router.post("/games/{name}/amend")
 def amend(access: AtBranch, body: Amendment, key: Key = None) -> Status:
     """Replace, insert or remove steps, and play the rest again: all or nothing. Host only."""
-    access.require_host("correct a game")
-    access.game.amend(**dict(body), key=key)
-    return access.seat.status(key=key)
+    return access.seat.amend(**dict(body), key=key)
 
 
 @router.get("/games/{name}/notes", openapi_extra=PUBLIC)
@@ -103,8 +103,11 @@ def get_hint(
     """
     _check_analysis(access, iterations)
     position, seat = access.position(at, event), access.chosen_seat
-    with access.service.analysts.one_for(access.caller) as analyst:
-        ranked = analyst.submit(bots.rank, position, seat, iterations=iterations).result()
+    rank = partial(bots.rank, position, seat, iterations=iterations)
+    question = "hint", access.game.id, position, seat, iterations
+    ranked = access.service.analysts.answer(
+        access.caller, question, lambda analyst: analyst.submit(rank).result()
+    )
     labels = {move.text: move.label or move.text for move in position.labelled_moves(seat)}
     return [Hint(text=str(move), label=labels[str(move)], points=points) for move, points in ranked]
 
@@ -119,7 +122,8 @@ def get_analysis(
 ) -> list[bots.Decision]:
     """The decisions of `seat`, or else of all, each with the points that a bot thinks it lost.
 
-    For the host, and for a seat once the game is over.
+    For the host, and for a seat once the game is over. The same request made again waits for
+    the first one's answer.
     """
     _check_analysis(access, iterations)
     game, limit = access.game, access.service.limits.analysis_plies
@@ -129,15 +133,12 @@ def get_analysis(
             f"One analysis covers at most {limit:,} moves, not {plies:,}. Give start and stop."
         )
         raise BadOptions(message, code="bad-budget")
-    with access.service.analysts.one_for(access.caller) as analyst:
-        return bots.analyse(
-            game,
-            seat=access.chosen_seat,
-            iterations=iterations,
-            start=start,
-            stop=stop,
-            executor=analyst,
-        )
+    seat, line = access.chosen_seat, tuple((one.id, one.text) for one in game.events())
+    question = "analysis", game.id, game.players, line, seat, start, stop, iterations
+    analyse = partial(bots.analyse, game, seat=seat, iterations=iterations, start=start, stop=stop)
+    return access.service.analysts.answer(
+        access.caller, question, lambda analyst: analyse(executor=analyst)
+    )
 
 
 def _check_analysis(access: GameAccess, iterations: int | None) -> None:
@@ -145,6 +146,7 @@ def _check_analysis(access: GameAccess, iterations: int | None) -> None:
         raise Forbidden("A spectator cannot have hints or analysis.", code="spectator")
     if not access.seat.is_open:
         raise Forbidden("Until the game is over, only the host may have hints and analysis.")
+    access.seat.view_as(None, reveal=True)  # both show any seat's moves, so the game is looked into
     if iterations is not None and iterations > (limit := access.service.limits.analysis_iterations):
         message = f"This server allows at most {limit:,} iterations, not {quote(iterations)}."
         raise BadOptions(message, code="bad-budget")
