@@ -14,7 +14,8 @@ _MODULES = (
     "store.game",
     "store.seat",
     "store.store",
-    "store.recovering",
+    "repair.restore",
+    "repair.salvage",
 )
 #: A file that changed after this may not be what was imported.
 _STARTED = time.time()
@@ -54,8 +55,9 @@ if TYPE_CHECKING:
         Verification,
     )
     from ludolog.projections.position import Position, start
+    from ludolog.repair.restore import restore
+    from ludolog.repair.salvage import salvage
     from ludolog.store.game import Game
-    from ludolog.store.recovering import restore, salvage
     from ludolog.store.seat import Seat
     from ludolog.store.store import Store, open
 else:

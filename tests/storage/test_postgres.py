@@ -210,10 +210,10 @@ def test_dropped_caches_are_filled_again(cluster, url, store):
     store.create("counting", "going", ["Ann", "Bo"])
     results = store.results()
     cluster.sql(url, "DROP TABLE branch_heads, playing, snapshots, results")
-    assert refusal(open_store, url, readonly=True) == "read-only"
-    with open_store(url) as again:
-        assert again.results() == results != [] and again.verify().problems == []
-        assert [info.name for info in again.games(awaiting="Ann")] == ["going"]
+    for readonly in (True, False):
+        with open_store(url, readonly=readonly) as again:
+            assert again.results() == results != [] and again.verify().problems == []
+            assert [info.name for info in again.games(awaiting="Ann")] == ["going"]
 
 
 def test_no_query_finds_erased_text(cluster, url, store):

@@ -73,7 +73,7 @@ def flip(path, text, offset=0, *, page=None, bit=0):
 def processes():
     # Each child is forked from a server that has no store open, and has done the slow imports.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "ludolog.store.recovering", "pytest"])
+    context.set_forkserver_preload([__name__, "ludolog.repair.restore", "pytest"])
     return context
 
 

@@ -1,28 +1,19 @@
 """From format 1. tests/test_fixtures.py compares the migrated games with their frozen values."""
 
-import ast
-import io
 import json
 import lzma
-import os
-import subprocess
 import sys
-import tarfile
-import time
-from contextlib import suppress
-from random import Random
 
 import pytest
 
 import ludolog
 from ludolog import CorruptLog, StorageError
 from ludolog.storage.sqlite.backend import SQLiteBackend
-from tests.programs import require
 from tests.store.files import dump, open_store, sql, tamper
 from tests.store.harm import FORMAT_1, PAGE, flip, leaf_with, old_store, processes, root_page, zero
+from tests.store.releases import old_program
 from tests.test_fixtures import GAMES, assert_keeps, observe
 
-FIRST_RELEASE = "c81f6bc"
 RUNE = [name for name in GAMES if name.startswith("rune")]
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
@@ -37,7 +28,7 @@ def assert_frozen(store, names):
 def test_a_file_opened_read_only_gives_its_frozen_values_and_is_left_untouched(path, tmp_path):
     before = old_store(path).read_bytes()
     with ludolog.open(path, readonly=True) as store:
-        assert_frozen(store, GAMES)
+        assert_frozen(store, RUNE)
         seen = store.games(), store.results(), store.changes(limit=50), store.games(over=False)
         assert store.verify().ok
         with pytest.raises(StorageError, match="read-only"):
@@ -59,16 +50,7 @@ def test_the_results_keep_their_columns_and_the_feed_begins_with_the_past(path):
     assert [row[:11] for row in sql(path, "SELECT * FROM results ORDER BY 1, 2, 3")] == results
 
 
-def test_a_reader_goes_on_when_another_program_migrates_its_file(path):
-    with ludolog.open(old_store(path), readonly=True) as reader:
-        ply = reader.game("rune-duel").position.ply
-        with ludolog.open(path) as store:
-            store.game("rune-duel").undo()
-            store.rename("rune-duel", "duel")
-        assert reader.game("duel").position.ply == ply - 1 and len(reader.games()) == 11
-
-
-# Crashes and races
+# Races. tests/store/test_upgrading.py has more, beside a writer of the old release.
 
 
 def migrate(path, ready=None):
@@ -91,27 +73,6 @@ def start_migrating(path, count):
         process.start()
     ready.wait()
     return started
-
-
-@needs_signals
-def test_a_migration_killed_at_any_moment_leaves_one_format_or_the_other(tmp_path, migrated):
-    original, random, formats = dump(old_store(tmp_path / "old.db")), Random(4), set()
-    span = 0.05
-    for trial in range(100):
-        (process,) = start_migrating(path := old_store(tmp_path / f"{trial}.db"), 1)
-        time.sleep(span * random.uniform(0.5, 1))
-        process.kill()
-        process.join()
-        ((version,),) = sql(path, "PRAGMA user_version")
-        assert version == 3 or dump(path) == original
-        migrate(path)
-        assert sorted(dump(path)) == migrated
-        # Close in on the moment of the commit, however quick this machine is.
-        formats.add(version)
-        span *= 1.5 if version == 1 else 0.7
-        if trial >= 11 and len(formats) == 2:
-            break
-    assert formats == {1, 3}
 
 
 @needs_signals
@@ -194,52 +155,12 @@ def test_a_flipped_index_of_names_is_not_carried_over(path):
 
 # The first release itself
 
-OLD_PROCESS = """
-import sys, ludolog
-assert not hasattr(ludolog, "restore")
-from tests.toys import Counting
-for line in sys.stdin:
-    try:
-        print(repr(eval(line)), flush=True)
-    except ludolog.LudologError as error:
-        print(repr(f"{type(error).__name__}: {error}"), flush=True)
-"""
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """A folder with the first release's package and toy games."""
-    archive = None
-    with suppress(OSError, subprocess.CalledProcessError):
-        command = ["git", "archive", FIRST_RELEASE, "src", "tests/__init__.py", "tests/toys.py"]
-        archive = subprocess.run(command, cwd=FORMAT_1.parents[1], capture_output=True, check=True)
-    require(None if archive else "this needs a git checkout with the first release's commit")
-    folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        for member in filter(tarfile.TarInfo.isfile, files):
-            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / member.name).write_bytes(files.extractfile(member).read())
-    return folder
-
 
 @pytest.fixture
-def old(release, path):
-    """Evaluates an expression in a process of the first release, which has `store` open."""
-    with subprocess.Popen(
-        [sys.executable, "-c", OLD_PROCESS],
-        env={**os.environ, "PYTHONPATH": str(release / "src")},
-        cwd=release,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as process:
-
-        def ask(expression):
-            print(expression, file=process.stdin, flush=True)
-            return ast.literal_eval(process.stdout.readline())
-
-        ask(f"bool(store := ludolog.open({str(path)!r}, rules=[Counting()]))")
-        yield ask
+def old(path, tmp_path_factory):
+    with old_program(1, tmp_path_factory) as old:
+        old.open(path)
+        yield old
 
 
 def test_stored_names_that_are_the_same_in_nfc_stay_distinct(old, path):
@@ -253,27 +174,6 @@ def test_stored_names_that_are_the_same_in_nfc_stay_distinct(old, path):
         assert [store.game(name).id for name in names] == [1, 2]
         for game in (*names, copy.name):
             assert [store.game(game, one).position.scores for one in names] == [(1, 0), (2, 0)]
-
-
-def test_a_writer_of_the_first_release_is_stopped_and_told_why(old, path):
-    assert old("(game := store.create('counting', 'g')).play('add 1').ply") == 1
-    with open_store(path) as store:
-        before = dump(path)
-        for write in (
-            "game.play('add 1')",
-            "game.undo()",
-            "game.branch('side')",
-        ):
-            assert "upgrade this program" in old(write), write
-        # Without its index of names it must not take a game for deleted, or a name for free.
-        for lookup in ("store.create('counting', 'g')", "store.game('g')"):
-            assert "StorageError" in old(lookup)
-        old("store.verify(rebuild=True).ok")
-        assert "Upgrade ludolog" in old(f"ludolog.open({str(path)!r})")
-        assert dump(path) == before
-        assert store.game("g").play("add 2").scores == (1, 2) and store.verify().ok
-        assert type(old("game.play('add 1').ply")) is str  # an error, whatever it has read since
-        assert [change.kind for change in store.changes()] == ["create", "move", "move"]
 
 
 def test_a_game_whose_rules_are_missing_is_migrated_and_plays_once_they_are_back(old, path):

@@ -1,11 +1,16 @@
 """Where rows are kept. All SQL is in this package, behind the `Backend` protocol."""
 
+import os
 import re
+from typing import cast
 
-from ludolog.errors import BadOptions, LudologError
+from ludolog.errors import BadOptions, LudologError, quote
 from ludolog.storage.backend import Backend
+from ludolog.storage.migrated_copy import MigratedCopy
 
-# Mistaken forms too: taken for a file's name, they would be quoted with their passwords.
+FilePath = str | os.PathLike[str]
+
+# It matches mistyped URLs too. Taken for a file's name, they would be shown with their passwords.
 _URL = re.compile(r"\s*(\w[\w+.:-]+://|postgres[\w+]*:/|(\w+=\S*\s+)*password=)", re.IGNORECASE)
 
 
@@ -14,17 +19,37 @@ def is_url(location: str) -> bool:
     return _URL.match(location) is not None
 
 
-def open_backend(
-    location: str, *, create: bool, readonly: bool, synchronous: str, timeout: float
-) -> Backend:
-    if is_url(location):
-        return _open_postgres(location, create=create, readonly=readonly, timeout=timeout)
+def file_name(path: object) -> str:
+    """A path or a URL that a user gave, as a string."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fsdecode(path):
+        raise BadOptions(f"A file's path is needed, not {quote(path)}.", code="bad-path")
+    return os.fsdecode(path)
 
+
+def only_a_file(path: object) -> str:
+    if is_url(name := file_name(path)) or name == ":memory:":
+        raise BadOptions("A file's path is needed here, not a URL or memory.", code="bad-path")
+    return name
+
+
+def open_backend(
+    location: str,
+    *,
+    create: bool = False,
+    readonly: bool = False,
+    synchronous: str = "full",
+    timeout: float = 30.0,
+) -> Backend:
     from ludolog.storage.sqlite.backend import SQLiteBackend
 
-    return SQLiteBackend(
-        location, create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
-    )
+    create = create and not readonly
+    if is_url(location):
+        backend = _open_postgres(location, create=create, readonly=readonly, timeout=timeout)
+    else:
+        backend = SQLiteBackend(
+            location, create=create, readonly=readonly, synchronous=synchronous, timeout=timeout
+        )
+    return backend if backend.is_current else cast(Backend, MigratedCopy(backend))
 
 
 def _open_postgres(url: str, *, create: bool, readonly: bool, timeout: float) -> Backend:

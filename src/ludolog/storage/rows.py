@@ -1,4 +1,4 @@
-"""The rows that every backend keeps, and their checksums. docs/storage.md gives the format.
+"""The rows that every backend keeps, and their checksums. docs/format.md gives the format.
 
 A backend returns rows as it finds them, damaged or not. Whoever reads one checks it.
 """
@@ -40,6 +40,8 @@ EVENTS = MOVES | FORFEITS | {CREATE, DEAL, ALSO, AUTO}
 CONTINUING = frozenset({*FURTHER.values(), AUTO, IDLE, HEAD})
 #: The kinds that can take events off a branch's line.
 REWINDING = frozenset({UNDO, AMEND, PROMOTE})
+KINDS = EVENTS | CONTINUING | REWINDING | {BRANCH, DELETE, END, REDO, FOLLOW}
+KINDS |= {METADATA, TAKEBACK, TIME}
 
 
 def digest(value: object) -> bytes:
@@ -244,6 +246,19 @@ class FeedRow(NamedTuple):
     to_act: str | None
     #: Ties it to that row, so that a cursor from another store or future is noticed.
     tag: int
+
+
+#: The tables that a dump has, with their columns.
+COLUMNS = {
+    "events": Row._fields,
+    "metadata": Entry._fields,
+    "feed": ("number", *FeedRow._fields),
+    "branch_heads": HeadRow._fields,
+    "results": ResultRow._fields,
+    "snapshots": SnapshotRow._fields,
+}
+#: These tables hold nothing that the log and the metadata do not, and may be dropped.
+CACHES = ("branch_heads", "playing", "snapshots", "results")
 
 
 def feed_tag(checksum: bytes, to_act: str | None) -> int:

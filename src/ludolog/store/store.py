@@ -1,6 +1,5 @@
 """A store of many games."""
 
-import os
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -23,7 +22,7 @@ from ludolog.projections.setup import (
 from ludolog.records.texts import check_tag_count, read_tags
 from ludolog.rules.protocol import AnyRules, Options
 from ludolog.rules.registry import as_rules, find_rules
-from ludolog.storage import is_url, open_backend
+from ludolog.storage import FilePath, file_name, only_a_file, open_backend
 from ludolog.storage.backend import game_ids
 from ludolog.storage.rows import BRANCH, BRANCH_NAME, FORMER_NAME, NAME, PROMOTE, ROOT, Row
 from ludolog.store import deleting, keys, listing
@@ -33,8 +32,6 @@ from ludolog.store.game import Game
 
 if TYPE_CHECKING:
     from ludolog.records.checking import CheckedRecord
-
-FilePath = str | os.PathLike[str]
 
 _MOST_CHANGES = 10_000
 _STREAM_PAUSE = 0.025
@@ -72,19 +69,6 @@ def open(
     except BaseException:
         backend.close()
         raise
-
-
-def file_name(path: object) -> str:
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fsdecode(path):
-        raise BadOptions(f"A file's path is needed, not {quote(path)}.", code="bad-path")
-    return os.fsdecode(path)
-
-
-def only_a_file(path: object) -> str:
-    """A URL is not quoted, since it may hold a password."""
-    if is_url(name := file_name(path)) or name == ":memory:":
-        raise BadOptions("A file's path is needed here, not a URL or memory.", code="bad-path")
-    return name
 
 
 def _check_seconds(seconds: object, name: str) -> None:

@@ -4,11 +4,14 @@ Our errors are raised outside `except`, since psycopg's keep a copy of the passw
 """
 
 import os
+import re
 import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
+from itertools import count, islice
 from typing import Any, TypeVar
 from zlib import crc32
 
@@ -17,8 +20,8 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
 from ludolog.errors import CorruptLog, LudologError, StorageError, quote, used_after_fork
-from ludolog.storage.backend import DUMPED
 from ludolog.storage.postgres.address import Address
+from ludolog.storage.rows import COLUMNS
 
 T = TypeVar("T")
 Connection = psycopg.Connection[Any]
@@ -27,6 +30,10 @@ Work = Callable[[Connection], T]
 #: Advisory locks. The other half of each one's key is `Connections.lock`.
 IN_USE, SETTING_UP = 1, 2
 
+#: How much of a text an index holds. A whole title would not fit in one.
+INDEXED = 200
+
+_TABLE = re.compile(rf"\b(FROM|JOIN|INTO) (?=({'|'.join(COLUMNS)}|playing)\b)")
 _MOST_CONNECTIONS = 8
 _BATCH = 2000
 # A wait for the pool is kept short and repeated, to notice that the server has gone.
@@ -75,12 +82,12 @@ class Connections:
         self._close_pool: Callable[[], object] = lambda: None
 
     def own(self, sql: str) -> str:
-        """Our statements are written for the schema `ludolog`."""
-        return sql.replace("ludolog.", f'"{self.schema}".')
+        """A statement for this store's schema. Ours name the schema `ludolog`, or none."""
+        return _in_schema(self.schema, sql)
 
-    def read(self, sql: str, *values: object) -> list[Any]:
+    def read(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         """Run one statement that is safe to repeat, and return all its rows."""
-        sql = self.own(sql)
+        sql = _in_schema(self.schema, _with_numbered_values(sql))
         return self.use(lambda db: db.execute(sql, values, binary=True).fetchall())
 
     def use(self, work: Work[T], *, repeatable: bool = True) -> T:
@@ -116,23 +123,27 @@ class Connections:
             self.run(db, lambda db: db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
             yield db
 
-    def batches(self, db: Connection, query: str) -> Iterator[list[Any]]:
+    def scan(self, db: Connection, query: str) -> Iterator[Any]:
         """The rows of a query that may be too long for memory. The caller holds a transaction."""
 
         def execute(sql: str) -> psycopg.Cursor[Any]:
             return self.run(db, lambda db: db.execute(sql))
 
-        execute(self.own(f"DECLARE batches NO SCROLL CURSOR FOR {query}"))
-        while rows := execute(f"FETCH {_BATCH} FROM batches").fetchall():
-            yield rows
-        execute("CLOSE batches")
+        def fetch() -> Iterator[Any]:
+            while rows := execute(f"FETCH {_BATCH} FROM scan").fetchall():
+                yield from rows
+            execute("CLOSE scan")
 
-    def copy(self, db: Connection, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Add rows that have the columns of a dump."""
-        sql = self.own(f"COPY ludolog.{table} ({', '.join(DUMPED[table])}) FROM STDIN")
-        with db.cursor().copy(sql) as copy:
-            for row in rows:
-                copy.write_row(row)
+        execute(self.own(f"DECLARE scan NO SCROLL CURSOR FOR {query}"))
+        return fetch()
+
+    def insert(self, db: Connection, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Add rows that have the columns of a dump. They may come from a `scan`."""
+        sql = self.own(f"COPY ludolog.{table} ({', '.join(COLUMNS[table])}) FROM STDIN")
+        for batch in in_batches(rows):
+            with db.cursor().copy(sql) as copy:
+                for row in batch:
+                    copy.write_row(row)
 
     def run(self, db: Connection, work: Work[T], *, repeatable: bool = True) -> T:
         try:
@@ -225,6 +236,27 @@ class Connections:
                 f"The store is damaged: {reason}. Restore a backup with 'ludolog restore'."
             )
         return self._failure("storage", f"cannot be used: {reason}")
+
+
+@lru_cache(maxsize=256)
+def _in_schema(schema: str, sql: str) -> str:
+    return _TABLE.sub(r"\1 ludolog.", sql).replace("ludolog.", f'"{schema}".')
+
+
+@lru_cache(maxsize=256)
+def _with_numbered_values(sql: str) -> str:
+    """It also makes each comparison of `lookup` use the index, which has only a text's start."""
+    numbers = count(1)
+    sql = re.sub(r"\?(?!')", lambda _: f"${next(numbers)}", sql)
+    # For a short text the planner drops the second test, which would spoil its estimate of rows.
+    size = INDEXED
+    indexed = rf"left(lookup, {size}) = left(\1, {size}) AND (length(\1) < {size} OR \g<0>)"
+    return re.sub(r"lookup = (\$\d+)", indexed, sql)
+
+
+def in_batches(rows: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(rows)
+    return iter(lambda: list(islice(rest, _BATCH)), [])
 
 
 def _configure(db: Connection, timeout: float) -> None:

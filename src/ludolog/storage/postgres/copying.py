@@ -1,41 +1,50 @@
 """A whole store, out of PostgreSQL and into it."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
-from ludolog.errors import StorageError
-from ludolog.storage.backend import DUMPED, Batch
-from ludolog.storage.postgres import schema
-from ludolog.storage.postgres.connections import IN_USE, Connection, Connections
+from ludolog.storage.backend import Batch, in_use
+from ludolog.storage.postgres import opening, schema
+from ludolog.storage.postgres.connections import IN_USE, Connection, Connections, in_batches
+from ludolog.storage.queries import FILL_PLAYING, selection
+from ludolog.storage.rows import COLUMNS
 
 # The server takes a moment to notice that a connection has been closed.
 _CLOSING_SECONDS = 1
-_ORDER = {"events": "game, id", "feed": "number"}
 # These get the numbers that a reader of the feed would have given them at that moment.
 _UNNUMBERED = """SELECT
-    (SELECT coalesce(max(number), 0) FROM ludolog.feed) + row_number() OVER (ORDER BY arrival),
+    (SELECT coalesce(max(number), 0) FROM feed) + row_number() OVER (ORDER BY arrival),
     game, revision, to_act, tag FROM ludolog.unnumbered ORDER BY arrival"""
 
 
 def dump(connections: Connections) -> Iterator[Batch]:
-    queries = []
-    for table in DUMPED:
-        queries.append((table, f"{schema.selection(table)} ORDER BY {_ORDER.get(table, 1)}"))
-        if table == "feed":
-            queries.append((table, _UNNUMBERED))
+    """It is in the current format, whichever the store has."""
+
+    def tables(db: Connection) -> Iterator[tuple[str, Iterable[Any]]]:
+        version, missing = connections.run(db, partial(opening.inspect, connections))
+        left_out = [*missing, "branch_heads", "results"] if version == 2 else missing
+        for table in (table for table in COLUMNS if table not in left_out):
+            yield table, connections.scan(db, f"{selection(table)} ORDER BY 1, 2")
+        yield "feed", connections.scan(db, _UNNUMBERED)
+        if version == 2:
+            yield from opening.new_in_format_3(connections, db, "heads", missing)
+
     with connections.snapshot() as db:
-        for table, query in queries:
-            for rows in connections.batches(db, query):
-                yield table, rows
+        for table, rows in tables(db):
+            yield from ((table, batch) for batch in in_batches(rows))
 
 
-def load(connections: Connections, batches: Iterable[Batch]) -> None:
+def load(connections: Connections, batches: Iterable[Batch], first: Callable[[], object]) -> None:
     own = connections.own
     tables = ", ".join(f"ludolog.{name}" for name in schema.TABLES if name != "store")
 
     def replace(db: Connection) -> None:
+        _check_unused(connections, db)
         with db.transaction():
-            _keep_others_out(connections, db)
+            db.execute(own("LOCK ludolog.games IN EXCLUSIVE MODE"))  # which stops every writer
+            first()
             db.execute(
                 own(f"""SET LOCAL synchronous_commit = on;
                 ALTER TABLE ludolog.events DISABLE TRIGGER USER;
@@ -43,10 +52,10 @@ def load(connections: Connections, batches: Iterable[Batch]) -> None:
                 ALTER TABLE ludolog.events ENABLE TRIGGER USER""")
             )
             for table, rows in batches:
-                connections.copy(db, table, rows)
-            ((newest,),) = db.execute(own("SELECT coalesce(max(game), 0) FROM ludolog.events"))
+                connections.insert(db, table, rows)
+            ((newest,),) = db.execute(own("SELECT coalesce(max(game), 0) FROM events"))
             db.execute(
-                own(f"""{schema.FILL_PLAYING};
+                own(f"""{FILL_PLAYING};
                 ALTER SEQUENCE ludolog.game_ids RESTART {newest + 1};
                 ANALYZE {tables}""")
             )
@@ -56,12 +65,10 @@ def load(connections: Connections, batches: Iterable[Batch]) -> None:
         connections.run(db, replace, repeatable=False)
 
 
-def _keep_others_out(connections: Connections, db: Connection) -> None:
-    """A program that had the store open would go on with what it remembers of the old games."""
+def _check_unused(connections: Connections, db: Connection) -> None:
     deadline = time.monotonic() + _CLOSING_SECONDS
     lock = "SELECT pg_try_advisory_xact_lock($1, $2)"
     while db.execute(lock, (connections.lock, IN_USE)).fetchone() != (True,):
         if time.monotonic() > deadline:
-            message = f"{connections.location} is in use. Stop every program that has it open."
-            raise StorageError(message, code="in-use")
+            raise in_use(connections.location)
         time.sleep(0.02)

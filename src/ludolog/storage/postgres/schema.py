@@ -1,10 +1,8 @@
 """The tables and functions of a store."""
 
-from ludolog.storage import searching
-from ludolog.storage.backend import DUMPED, FORMAT
-
-#: How much of a text an index holds. A whole title would not fit in one.
-INDEXED = 200
+from ludolog.storage.backend import FORMAT
+from ludolog.storage.postgres.connections import INDEXED
+from ludolog.storage.queries import FILL_PLAYING
 
 DEADLINES = (
     "CREATE INDEX heads_by_deadline ON ludolog.branch_heads (deadline) WHERE deadline IS NOT NULL"
@@ -14,7 +12,7 @@ DEADLINES = (
 TABLES = {
     # `rebuild` says that the caches are to be filled.
     "store": f"""
-        CREATE TABLE ludolog.store (format integer NOT NULL, rebuild boolean NOT NULL);
+        CREATE TABLE ludolog.store (format integer PRIMARY KEY, rebuild boolean NOT NULL);
         INSERT INTO ludolog.store VALUES ({FORMAT}, false)""",
     "events": """
         CREATE TABLE ludolog.events (
@@ -90,11 +88,6 @@ TABLES = {
         ALTER TABLE ludolog.results ALTER game SET STATISTICS 0, ALTER branch SET STATISTICS 0,
             ALTER player SET STATISTICS 0, ALTER player_id SET STATISTICS 0""",
 }
-#: These hold nothing that the log and the metadata do not, and may be dropped.
-CACHES = ("branch_heads", "playing", "snapshots", "results")
-
-PLAYING = searching.PLAYING.format(seat="m.key", schema="ludolog.")
-FILL_PLAYING = f"INSERT INTO ludolog.playing {PLAYING}"
 
 TRIGGERS = ("guard_update", "guard_delete")
 GUARDS = """
@@ -126,7 +119,7 @@ _BEGIN_WRITING = """
         SET LOCAL synchronous_commit = on;
     END IF;"""
 
-# One function, so that a move is one round trip. `writing` gives its arguments.
+# One function, so that a move is one round trip. The backend's `_arguments` makes its arguments.
 APPEND = f"""
 CREATE FUNCTION ludolog.append_{FORMAT}(
     this_game bigint, tail_id bigint, tail_checksum bytea,
@@ -254,8 +247,3 @@ BEGIN
     PERFORM ludolog.number_feed(greatest(most, 1000));
     RETURN QUERY SELECT * FROM ludolog.feed WHERE number >= start ORDER BY number LIMIT most;
 END $$"""
-
-
-def selection(table: str) -> str:
-    """Columns are named, since a migration can add them only at the end of a table."""
-    return f"SELECT {', '.join(DUMPED[table])} FROM ludolog.{table}"

@@ -51,7 +51,7 @@ class Connection(sqlite3.Connection):
 Work = Callable[[Connection], T]
 
 
-def error_number(error: sqlite3.Error) -> int:
+def error_number(error: Exception) -> int:
     return int(getattr(error, "sqlite_errorcode", None) or 0) & 0xFF
 
 
@@ -178,7 +178,7 @@ class Connections:
         try:
             db.execute(first_read)
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            if isinstance(error, sqlite3.Error) and error_number(error) != sqlite3.SQLITE_CORRUPT:
+            if error_number(error) not in (0, sqlite3.SQLITE_CORRUPT):
                 raise
             # With this, SQLite reads what it can of a file that is cut short or has a bad schema.
             db.execute("PRAGMA writable_schema = ON")

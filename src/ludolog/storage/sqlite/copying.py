@@ -5,14 +5,16 @@ import os
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from ludolog import files
 from ludolog.errors import Conflict, LudologError, NotFound, StorageError, quote
-from ludolog.storage.backend import DUMPED, Batch
+from ludolog.storage.backend import Batch, in_use
+from ludolog.storage.queries import selection
+from ludolog.storage.rows import COLUMNS
 from ludolog.storage.sqlite import access, forks, migration, schema
 from ludolog.storage.sqlite.connections import (
     PAGE_SIZE,
@@ -20,6 +22,7 @@ from ludolog.storage.sqlite.connections import (
     Connections,
     error_number,
     lenient_text,
+    lock_out_others,
 )
 
 _BATCH = 2000
@@ -71,12 +74,12 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder.name)
 
 
-def open_draft(draft: Path, page_size: int = PAGE_SIZE) -> closing[sqlite3.Connection]:
+def open_draft(draft: Path) -> closing[sqlite3.Connection]:
     """A connection to a file that nobody else knows of, and that is thrown away after a crash."""
     db = sqlite3.connect(draft, isolation_level=None)
     db.text_factory = lenient_text
     db.execute("PRAGMA writable_schema = ON")
-    db.execute(f"PRAGMA page_size = {page_size}")
+    db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
     with suppress(sqlite3.DatabaseError):  # it may be a copy of a damaged file
         db.execute("PRAGMA synchronous = OFF")
     db.execute("PRAGMA secure_delete = ON")
@@ -101,12 +104,14 @@ def backup(connections: Connections, path: str) -> None:
         compact_into(connections, draft, path)
 
 
-def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
+def compact_into(
+    connections: Connections, draft: Path, shown_as: str, *, live: bool = False
+) -> None:
     def copy(db: Connection) -> None:
         os.truncate(draft, 0)
         try:
             # As a URI, which can spell any name that the file system can.
-            db.execute("VACUUM main INTO ?", (draft.as_uri(),))
+            db.execute("VACUUM INTO ?", (draft.as_uri(),))
         except sqlite3.OperationalError as error:
             is_reading = error.sqlite_errorcode == sqlite3.SQLITE_IOERR_READ
             if (
@@ -125,6 +130,8 @@ def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
                 "DELETE FROM pending WHERE task IN (?, ?)", (schema.SCRUB, schema.SCRUB_TEXTS)
             )
             db.execute("DELETE FROM leases")
+        if live:  # only in this mode does a program hold a lock for as long as it has the file open
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
 
 
 # Dumps
@@ -136,14 +143,15 @@ def dump(connections: Connections) -> Iterator[Batch]:
         (copy := folder / "copy.db").touch()
         compact_into(connections, copy, str(folder))
         with open_draft(copy) as db:
-            for table in DUMPED:
-                found = db.execute(schema.selection(table))
+            for table in COLUMNS:
+                found = db.execute(selection(table))
                 while rows := found.fetchmany(_BATCH):
                     yield table, rows
 
 
-def load(db: sqlite3.Connection, batches: Iterable[Batch]) -> None:
+def load(db: sqlite3.Connection, batches: Iterable[Batch], first: Callable[[], object]) -> None:
     """Replace all that a file holds, inside the caller's transaction."""
+    first()
     schema.drop_guards(db)
     if db.execute("SELECT 1 FROM events LIMIT 1").fetchall():
         schema.leave_task(db, schema.SCRUB)
@@ -152,16 +160,18 @@ def load(db: sqlite3.Connection, batches: Iterable[Batch]) -> None:
             db.execute(f"DELETE FROM {table}")
     for table, rows in batches:
         db.executemany(schema.insertion(table), rows)
-    db.execute(schema.FILL_PLAYING)
+    schema.fill_playing(db)
     schema.create(db, schema.TRIGGERS)
 
 
-def write_file(path: str, batches: Iterable[Batch], *, mode: int | None) -> None:
-    """A new store from any backend's dump."""
-    with new_file(path, mode) as draft, open_draft(draft) as db, db:
+def fill(db: sqlite3.Connection, batches: Iterable[Batch], rebuild: bool) -> None:
+    """Make a store of an empty database and a dump. With `rebuild`, the dump may lack caches."""
+    with db:
         db.execute("BEGIN")
         migration.migrate(db, 0)
-        load(db, batches)
+        load(db, batches, tuple)
+        if rebuild:
+            schema.leave_task(db, schema.REBUILD)
 
 
 # A file's own bytes
@@ -171,6 +181,25 @@ def existing_file(path: str) -> Path:
     if not os.path.isfile(file := Path(os.path.realpath(path))):
         raise NotFound(f"There is no database at {quote(path, limit=300)}.", code="no-such-file")
     return file
+
+
+def holds_anything(file: Path, location: str) -> bool:
+    """Could something be lost if this file, which may be damaged, were replaced?"""
+    if access.size(file) < 512:  # SQLite would take it for empty, and fill it
+        return access.size(file) > 0
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        try:
+            lock_out_others(db)
+            names = schema.names(db)
+            ((application,),) = db.execute("PRAGMA application_id")
+            if names and application != schema.APPLICATION_ID and "guard_insert" not in names:
+                raise StorageError(f"{location} is another program's.", code="not-a-store")
+            has_rows = names and db.execute("SELECT 1 FROM events LIMIT 1").fetchall()
+            return bool(has_rows) or db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if error_number(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise in_use(location) from error
+            return True
 
 
 def copy_pages(file: Path, copy: Path) -> None:

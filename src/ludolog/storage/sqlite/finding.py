@@ -6,18 +6,19 @@ from typing import Any
 
 from ludolog.errors import CorruptLog, StorageError
 from ludolog.names import composed
+from ludolog.storage.queries import selection
 from ludolog.storage.rows import BRANCH_NAME, DELETE, NAME, Entry
 from ludolog.storage.sqlite import schema
 
 Read = Callable[[str, Sequence[Any]], list[Any]]
 
-# The index alone proposes, so that a row which has gone from the table shows as damaged.
+# With the outer join, an entry that is in the index but not in the table shows as damaged.
 _BY_INDEX = """SELECT i.game, i.kind, i.key, m.value, m.lookup, m.seal
     FROM metadata i INDEXED BY {} LEFT JOIN metadata m USING (game, kind, key)
     WHERE i.kind = ?1 AND i.lookup = ?2"""
 _FIRST = _BY_INDEX.format("metadata_by_lookup")
 _SECOND = f"{_BY_INDEX.format('names_by_lookup')} AND i.{schema.NAMES}"
-_ENTRIES = schema.selection("metadata")
+_ENTRIES = selection("metadata")
 _BRANCH_NAMES = f"{_ENTRIES} WHERE game = ?1 AND kind = 'branch'"
 # A branch that has a head and a beginning, but no name, gives an entry that is not intact.
 _BRANCHES = f"""{_BRANCH_NAMES} UNION ALL
@@ -53,15 +54,9 @@ def _first_that_works(read: Read, queries: Sequence[str], values: Sequence[Any])
     return read(queries[-1], values)
 
 
-def entries(read: Read, game: int, kinds: Sequence[str], key: str | None) -> list[Entry]:
-    sql = f"{_ENTRIES} WHERE game = ? AND kind IN ({', '.join('?' * len(kinds))})"
-    found = [] if key is None else read(f"{sql} AND key = ?", (game, *kinds, key))
-    if kinds == (BRANCH_NAME,) and not found:
-        found = _first_that_works(read, (_BRANCHES, _BRANCH_NAMES), (game,))
-        found = [row for row in found if key in (None, str(row[2]))]
-    elif key is None:
-        found = read(sql, (game, *kinds))
-    return list(map(Entry._make, found))
+def branch_names(read: Read, game: int, key: str | None) -> list[Entry]:
+    found = _first_that_works(read, (_BRANCHES, _BRANCH_NAMES), (game,))
+    return [Entry._make(row) for row in found if key in (None, str(row[2]))]
 
 
 def every_game(read: Read, after: int, limit: int, *, falling: bool) -> list[int]:

@@ -11,10 +11,10 @@ from ludolog.errors import CorruptLog
 from ludolog.events.codec import pack, unpack
 from ludolog.names import MAIN, is_name
 from ludolog.projections.endings import FINISHED
-from ludolog.storage import format_2, rows
+from ludolog.storage import checking, format_2, rows
 from ludolog.storage.backend import FORMAT, UPGRADED
 from ludolog.storage.rows import ROOT, Entry, HeadRow, Row
-from ludolog.storage.sqlite import feed, schema
+from ludolog.storage.sqlite import schema
 
 #: By format, the tables that a migration replaces, and their columns.
 OLD_TABLES = {
@@ -64,7 +64,7 @@ def migrate(db: Connection, version: int) -> None:
         schema.leave_task(db, schema.FORGET_OLD)
 
     kept = present | {"branch_heads"} if "heads" in present & old.keys() else present
-    if version and not kept.issuperset(schema.CACHES):
+    if version and not kept.issuperset(rows.CACHES):
         schema.fill_playing(db)
         schema.leave_task(db, schema.REBUILD)
     schema.create(db, schema.INDEXES)
@@ -112,7 +112,7 @@ def from_format_1(
     for game in sorted({game for (game,) in logged} | (indexed.keys() & old["heads"].keys())):
         own = {n: name for n, name in indexed[game].items() if n > ROOT or uses[name] == 1}
         _Game(db, game).convert(old, own)
-    feed.fill(db)
+    db.executemany(schema.insertion("feed"), checking.new_feed(db.execute))
 
 
 class _Game:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from ludolog.storage import searching
-from ludolog.storage.backend import DUMPED
+from ludolog.storage.queries import FILL_PLAYING, REWINDS
+from ludolog.storage.rows import COLUMNS
 
 APPLICATION_ID = int.from_bytes(b"ludo", "big")
 
@@ -15,7 +15,7 @@ INDEXES = {
     "commands_by_key": "ON events (key) WHERE key IS NOT NULL",
     "events_by_branch": "ON events (game, branch, id) WHERE branch > 1",
     # If a page of the log is lost, this says whether it undid what came before it.
-    "undos": f"ON events (kind, game, branch, id, ply) WHERE {searching.REWINDS}",
+    "undos": f"ON events (kind, game, branch, id, ply) WHERE {REWINDS}",
     "metadata_by_lookup": "ON metadata (kind, lookup, game) WHERE lookup IS NOT NULL",
     "names_by_lookup": f"ON metadata (lookup, kind, game) WHERE {NAMES}",
     "playing_by_player": "ON playing (player, game) WHERE branch = 1",
@@ -72,19 +72,16 @@ TABLES = {
         forfeited INTEGER, place INTEGER, seal BLOB, PRIMARY KEY (game_id, branch_id, seat)
     )""",
 }
-#: These hold nothing that the log and the metadata do not, and may be dropped.
-CACHES = ("branch_heads", "playing", "snapshots", "results")
-
 #: These hold erasable text.
 TEXTS = ("metadata", "playing", "results")
 
-#: Caches are to be filled. Something erased may linger: anywhere, or in the pages of TEXTS.
-REBUILD, SCRUB, SCRUB_TEXTS = "rebuild", "scrub", "scrub-texts"
-#: What stops running programs of an earlier release is to be removed, once none is running.
+#: The caches are to be filled.
+REBUILD = "rebuild"
+#: Erased text may linger: anywhere in the file, or only in the pages of TEXTS.
+SCRUB, SCRUB_TEXTS = "scrub", "scrub-texts"
+#: What stops programs of an earlier release is to be removed, once none has the file open.
 FORGET_OLD = "forget-old"
 
-PLAYING = searching.PLAYING.format(seat="CAST(m.key AS INTEGER)", schema="")
-FILL_PLAYING = f"INSERT OR REPLACE INTO playing {PLAYING}"
 SET_HEAD = "REPLACE INTO branch_heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 #: What a sound file's own schema says of each of its tables, indexes and triggers.
@@ -120,12 +117,7 @@ def leave_task(db: Connection, task: str) -> None:
     db.execute("INSERT OR IGNORE INTO pending VALUES (?)", (task,))
 
 
-def selection(table: str) -> str:
-    """Columns are always named, so that a damaged schema cannot change their number."""
-    return f"SELECT {', '.join(DUMPED[table])} FROM {table}"
-
-
 def insertion(table: str, on_conflict: str = "ABORT") -> str:
-    columns = DUMPED[table]
+    columns = COLUMNS[table]
     marks = ", ".join("?" * len(columns))
     return f"INSERT OR {on_conflict} INTO {table} ({', '.join(columns)}) VALUES ({marks})"

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from ludolog.storage.backend import Write
+from ludolog.storage.backend import TAIL, Write
+from ludolog.storage.queries import FILL_PLAYING
 from ludolog.storage.rows import DELETE, ERASABLE, NAME, NO_TAIL, OPENED, PLAYER, PLAYER_ID, ROOT
 from ludolog.storage.sqlite import schema
 
-# The bound passes over an id that damage has turned into text, which sorts after all numbers.
-TAIL = (
-    "SELECT id, checksum, kind FROM events WHERE game = ? AND id < 1 << 62 ORDER BY id DESC LIMIT 1"
-)
 # sqlite3 binds plain tuples of numbers, texts and bytearrays directly. For a named tuple, and for
 # each None or `bytes`, it looks for an adapter, which would be a tenth of a move's CPU time.
 _ADD_ROW = f"INSERT INTO events VALUES ({'?, ' * 11}{'nullif(?, 0), ' * 3}?)"
@@ -61,7 +58,8 @@ def _save_metadata(db: Connection, write: Write) -> None:
         if entry is not None:
             db.execute("INSERT INTO metadata VALUES (?, ?, ?, ?, ?, ?)", entry)
     if any(kind in (PLAYER, PLAYER_ID) for kind, _ in write.metadata):
-        db.execute(f"{schema.FILL_PLAYING} AND h.game = ?", (write.game,))
+        db.execute("DELETE FROM playing WHERE game = ?", (write.game,))
+        db.execute(f"{FILL_PLAYING} AND h.game = ?", (write.game,))
 
 
 def _save_caches(db: Connection, write: Write) -> None:
@@ -78,7 +76,7 @@ def _save_caches(db: Connection, write: Write) -> None:
         db.execute("DELETE FROM results WHERE game_id = ? AND branch_id = ?", (game, branch))
         db.executemany(schema.insertion("results", "REPLACE"), results)
         db.execute("DELETE FROM playing WHERE game = ? AND branch = ?", (game, branch))
-        db.execute(f"{schema.FILL_PLAYING} AND h.game = ? AND h.branch = ?", (game, branch))
+        db.execute(f"{FILL_PLAYING} AND h.game = ? AND h.branch = ?", (game, branch))
     if write.only_code is not None:
         stale = "DELETE FROM snapshots WHERE game = ? AND code IS NOT ?"
         db.execute(stale, (game, write.only_code))

@@ -1,6 +1,7 @@
-"""Writing a file with damaged pages anew, from the records that can still be read."""
+"""Reading what is left of a damaged file into a sound one, which may then take its place."""
 
 import sqlite3
+import struct
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -11,8 +12,8 @@ from typing import Any
 
 from ludolog import files
 from ludolog.storage import format_2, rows
-from ludolog.storage.backend import DUMPED
-from ludolog.storage.rows import Entry, HeadRow, ResultRow, Row
+from ludolog.storage.queries import selection
+from ludolog.storage.rows import COLUMNS, Entry, HeadRow, ResultRow, Row
 from ludolog.storage.sqlite import copying, migration, pages, schema
 from ludolog.storage.sqlite.connections import Connection, Connections, enter_wal
 
@@ -27,12 +28,18 @@ _PAGES_A_STEP = 4096
 class Reading:
     """What became of a damaged file's records."""
 
+    #: Whether anything shows that the file was ever a store.
+    is_a_store: bool = False
     is_format_1: bool = False
     #: Whether SQLite reads exactly the same from the damaged file, so that nothing has gone.
     has_all_rows: bool = False
     has_all_metadata: bool = False
-    #: By game, kind and key: what an index says, which no seal vouches for.
+    #: The texts in the index of metadata, by game, kind and key. They have no seals.
     indexed: dict[tuple[int, str, str], str] = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.has_all_rows and self.has_all_metadata
 
 
 def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
@@ -41,7 +48,7 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
     Rows of the log are kept as they are, and other records only if their seals hold.
     """
     with copy.open("rb") as file:
-        version = int.from_bytes(file.read(64)[60:], "big")
+        version, application = struct.unpack(">60xI4xI", file.read(72).ljust(72))
     pages.mend_header(copy)
     with copying.open_draft(copy) as source, suppress(sqlite3.Error, UnicodeDecodeError):
         source.execute("PRAGMA journal_mode = DELETE").fetchall()  # this applies the `-wal`
@@ -64,14 +71,32 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
                 reading.has_all_metadata = sorter.migrate(source)
             else:
                 reading.has_all_metadata = _take_whole_metadata(source, db)
-        # A free page of a migrated file may still hold an old head.
-        if reading.is_format_1 or version == 2 or (not version and sorter.has_old_heads):
+        is_old = (version == 2 or 2 in sorter.head_formats) and 3 not in sorter.head_formats
+        if is_old or reading.is_format_1:
             migration.mark_games(db)
+        has_entries = db.execute("SELECT 1 FROM metadata LIMIT 1").fetchall()
+        reading.is_a_store = application == schema.APPLICATION_ID or bool(has_entries)
         schema.fill_playing(db)
         schema.create(db, schema.TRIGGERS)
         db.execute("DELETE FROM pending")
-        db.execute("INSERT INTO pending VALUES (?)", (schema.REBUILD,))
+        schema.leave_task(db, schema.REBUILD)
     return reading
+
+
+def games(db: sqlite3.Connection) -> Iterator[tuple[int, dict[str, list[Any]]]]:
+    """Each game of which `read_into` has found any trace, with its rows in each table."""
+    db.execute("CREATE INDEX feed_by_game ON feed (game)")
+    tables = {name: "game_id" if name == "results" else "game" for name in COLUMNS}
+    every = " UNION ".join(f"SELECT {column} FROM {name}" for name, column in tables.items())
+    own = {
+        name: f"{selection(name)} WHERE {column} = ? ORDER BY 2" for name, column in tables.items()
+    }
+    for (game,) in db.execute(every).fetchall():
+        yield game, {name: db.execute(sql, (game,)).fetchall() for name, sql in own.items()}
+
+
+def game_names(db: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in db.execute("SELECT lookup FROM metadata WHERE kind = 'name'")}
 
 
 class _Sorter:
@@ -79,9 +104,10 @@ class _Sorter:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.reading = Reading()
-        self.has_old_names = self.has_old_heads = self.has_entries = False
+        self.has_old_names = self.has_entries = False
+        self.head_formats: set[int] = set()
         self._db = db
-        self._add = {table: schema.insertion(table, "IGNORE") for table in DUMPED}
+        self._add = {table: schema.insertion(table, "IGNORE") for table in COLUMNS}
         self._rivals: list[tuple[Any, ...]] = []
         self._old_results: dict[tuple[Any, ...], tuple[Any, ...]] = {}
         self._old_names: dict[tuple[int, int], str] = {}
@@ -102,10 +128,9 @@ class _Sorter:
                     self.has_entries = True
                     db.execute(self._add["metadata"], Entry.of(game, kind, key, value))
             case (int(), int(), int(), int(), _, int(), _, _, bytes(), _):
-                self._add_head(HeadRow._make(record[:-1]))
+                self._add_head(HeadRow._make(record[:-1]), 3)
             case (int(), int(), int(), int(), _, int(), bytes(), _):
-                self.has_old_heads |= format_2.is_intact(record[:-1])
-                self._add_head(format_2.head(record[:-1]))
+                self._add_head(format_2.head(record[:-1]), 2)
             case (str(), *_, int(game), int(branch), bytes()) if len(record) == _OLD_RESULT:
                 if format_2.is_intact(record):
                     self._old_results[game, branch, record[2]] = record
@@ -124,8 +149,9 @@ class _Sorter:
                         record, self._old_heads.get((game, branch), ())
                     )
 
-    def _add_head(self, head: HeadRow) -> None:
+    def _add_head(self, head: HeadRow, version: int) -> None:
         if head.is_intact:
+            self.head_formats.add(version)
             self._db.execute(
                 "DELETE FROM branch_heads WHERE game = ? AND branch = ? AND last < ?", head[:3]
             )
@@ -137,7 +163,7 @@ class _Sorter:
 
     def settle_rivals(self) -> None:
         """Damage to a row's own numbers can give it the place of a sound one."""
-        before = f"{schema.selection('events')} WHERE game = ? AND id = ? - 1"
+        before = f"{selection('events')} WHERE game = ? AND id = ? - 1"
         for row in sorted(self._rivals, key=lambda row: row[:2]):
             if row[1] in rows.intact([*self._db.execute(before, row[:2]), row]):
                 self._db.execute(schema.insertion("events", "REPLACE"), row)
@@ -163,7 +189,7 @@ class _Sorter:
 
 
 def _scan(db: sqlite3.Connection, table: str) -> closing[sqlite3.Cursor]:
-    return closing(db.execute(f"{schema.selection(table)} NOT INDEXED"))
+    return closing(db.execute(f"{selection(table)} NOT INDEXED"))
 
 
 def _is_same(source: sqlite3.Connection, db: sqlite3.Connection, table: str) -> bool:

@@ -1,42 +1,38 @@
-"""SQL that both databases run: the search for games, and what fills its index."""
+"""SQL that both databases run."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ludolog.storage.backend import GameFilter
-from ludolog.storage.rows import (
-    BOT,
-    CONTINUING,
-    DELETE,
-    PLAYER,
-    PLAYER_ID,
-    PROMOTE,
-    REWINDING,
-    RULES,
-    TAG,
-)
+from ludolog.storage.rows import BOT, COLUMNS, PLAYER, PLAYER_ID, PROMOTE, REWINDING, RULES, TAG
+
+if TYPE_CHECKING:
+    from ludolog.storage.backend import GameFilter
+
+
+def selection(table: str) -> str:
+    """Columns are named, so that neither a migration nor damage can change their order."""
+    return f"SELECT {', '.join(COLUMNS[table])} FROM {table}"
 
 
 def one_of(kinds: Iterable[str]) -> str:
     return f"kind IN ({', '.join(map(repr, sorted(kinds)))})"
 
 
-#: True of the row after another, if that other is not the last of its command.
-CONTINUES = one_of({*CONTINUING, DELETE})
 REWINDS = one_of(REWINDING)
 # A promotion's ply may be above the point where the two lines part.
 LOWEST_PLY = f"min(CASE kind WHEN '{PROMOTE}' THEN 0 ELSE ply END)"
 
 #: What the table `playing` should hold: each seat's id or name, on each unfinished branch.
-PLAYING = f"""SELECT h.game, h.branch, {{seat}}, coalesce((
-        SELECT lookup FROM {{schema}}metadata i
+PLAYING = f"""SELECT h.game, h.branch, m.key, coalesce((
+        SELECT lookup FROM metadata i
         WHERE i.game = m.game AND i.kind = '{PLAYER_ID}' AND i.key = m.key
-    ), m.lookup) FROM {{schema}}branch_heads h CROSS JOIN {{schema}}metadata m
+    ), m.lookup) FROM branch_heads h CROSS JOIN metadata m
     WHERE m.game = h.game AND m.kind = '{PLAYER}' AND coalesce(h.to_act, '?') <> ''"""
+FILL_PLAYING = f"INSERT INTO playing {PLAYING}"
 
 
-def games_query(only: GameFilter, after: int, limit: int, falling: bool) -> tuple[str, list[Any]]:
-    """It starts from the narrowest index, and checks the other conditions game by game."""
+def games_query(only: "GameFilter", after: int, limit: int, falling: bool) -> tuple[str, list[Any]]:
+    """Finds games by the narrowest index, and checks the other conditions game by game."""
     # Each is a table and a condition on it, with the condition's values.
     sources: list[tuple[str, str, list[Any]]] = []
     if only.due_before is not None:
