@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from ludolog import files
 from ludolog.errors import BadOptions, Conflict, CorruptLog, StorageError, UnknownRules, quote
@@ -13,9 +13,12 @@ from ludolog.projections.models import Recovery
 from ludolog.repair.drafts import finish, opened, reader
 from ludolog.repair.verify import verify
 from ludolog.storage import FilePath, file_name, is_url, only_a_file, open_backend
-from ludolog.storage.backend import Backend, in_use
+from ludolog.storage.backend import Backend, check_writable, in_use
 from ludolog.storage.sqlite import access, copying, forks
 from ludolog.storage.sqlite.backend import SQLiteBackend
+
+if TYPE_CHECKING:
+    from ludolog.storage.postgres.backend import PostgresBackend
 
 # The bytes of its file that SQLite locks.
 _LOCKS_START, _LOCKS_LENGTH = 2**30, 512
@@ -77,7 +80,8 @@ def _into_server(copy: Backend, url: str, backup: Path, replace: bool) -> Path |
             server.backup(str(kept))
 
     with closing(open_backend(url, create=True)) as server:
-        server.load(copy.dump(), keep)
+        check_writable(server)
+        cast("PostgresBackend", server).load(copy.dump(), keep)
     return kept if kept.exists() else None
 
 

@@ -4,10 +4,9 @@ tests/storage has the contract suite, which runs on every backend.
 """
 
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from ludolog.errors import CorruptLog, StorageError
 from ludolog.storage.queries import games_query, selection
@@ -83,8 +82,11 @@ class GameFilter:
 EVERY_GAME = GameFilter()
 
 
-class Backend(ABC):
-    """Threads may share one. Every call sees the latest commit, and raises only our errors."""
+class Backend(Protocol):
+    """Threads may share one. Every call sees the latest commit, and raises only our errors.
+
+    What is the same on both databases is written here, and each backend inherits it.
+    """
 
     #: How messages name the store: quoted, and with no password.
     location: str
@@ -96,19 +98,16 @@ class Backend(ABC):
     #: Runs a statement with a `?` for each value, and gives all its rows.
     _read: Callable[[str, Sequence[Any]], list[Any]]
 
-    @abstractmethod
     def close(self) -> None: ...
 
     # Writing
 
-    @abstractmethod
     def new_ids(self, count: int) -> Sequence[int]:
         """Ids that no game has had, in rising order.
 
         A rival may be offered the same ones, and one that goes unused may be passed over.
         """
 
-    @abstractmethod
     def append(self, writes: Sequence[Write]) -> bool:
         """Store all the writes durably, or none of them and give False.
 
@@ -120,7 +119,6 @@ class Backend(ABC):
         """As `append`, for a write with no rows. A read-only store may drop it."""
         return self.readonly or self.append([write])
 
-    @abstractmethod
     def claim(self, game: int, owner: str, seconds: float) -> bool:
         """Take or renew the one lease on a game, unless another's is running. 0 gives it up."""
 
@@ -134,11 +132,9 @@ class Backend(ABC):
         """The columns of the rows in a range of ids, in order."""
         return self._read(_ROWS, (game, first, last))
 
-    @abstractmethod
     def newest(self, game: int, branch: int, after: int, upto: int) -> int | None:
         """The id of a branch's newest row in a range, however many rows other branches have."""
 
-    @abstractmethod
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
         """The lowest ply that a branch went back to after a row, or 0 if it was promoted.
 
@@ -161,7 +157,6 @@ class Backend(ABC):
         found = self._read(sql + " AND key = ?" * len(keys), (game, *kinds, *keys))
         return list(map(Entry._make, found))
 
-    @abstractmethod
     def find(self, kind: str, lookup: str, game: int | None = None) -> list[Entry]:
         """The entries with this `lookup`, in one game or in all."""
 
@@ -207,15 +202,12 @@ class Backend(ABC):
             return self._every_game(after, limit, falling=falling)
         return [game for (game,) in self._read(*games_query(only, after, limit, falling))]
 
-    @abstractmethod
     def _every_game(self, after: int, limit: int, *, falling: bool) -> list[int]:
         """Those in the log, even if all else of them is lost. Deleted ones are left out."""
 
-    @abstractmethod
     def needs_rebuild(self) -> bool:
         """Has a migration or a dropped table left caches to be filled?"""
 
-    @abstractmethod
     def rebuilt(self) -> None:
         """Note that the caches have been filled."""
 
@@ -263,39 +255,24 @@ class Backend(ABC):
         """The part of `check` that is below the tables. PostgreSQL has its own tools for it."""
         return []
 
-    @abstractmethod
     def _missing_guards(self) -> list[str]: ...
 
-    @abstractmethod
     def _check_tables(self) -> list[tuple[str, str]]: ...
 
-    @abstractmethod
     def _mend_caches(self) -> None: ...
 
-    @abstractmethod
     def _restart_feed(self) -> None:
         """Its numbers go on from the old ones, so each reader learns that it must start again."""
 
-    @abstractmethod
     def backup(self, path: str) -> None:
         """Write a consistent copy to a new SQLite file."""
 
-    @abstractmethod
     def dump(self) -> Iterator[Batch]:
         """All that the store holds, as of one commit."""
 
-    @abstractmethod
-    def load(self, dump: Iterable[Batch], first: Callable[[], object] = tuple) -> None:
-        """Replace all that the store holds with any backend's dump, in one transaction.
-
-        `first` is called once nobody else can write, and may still read the old games.
-        """
-
-    @abstractmethod
     def last_commit(self) -> object:
         """A value that changes when the store is written to or migrated."""
 
-    @abstractmethod
     def migrated_copy(self) -> "Backend | None":
         """A private, read-only copy in the current format. None if the store has become current."""
 

@@ -1,6 +1,7 @@
 """A backend on PostgreSQL."""
 
 import json
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,12 +10,12 @@ import psycopg
 from psycopg.errors import DeadlockDetected, UniqueViolation
 
 from ludolog.storage import checking
-from ludolog.storage.backend import FORMAT, Backend, Batch, Write, check_writable
-from ludolog.storage.postgres import copying, opening, schema
+from ludolog.storage.backend import FORMAT, Backend, Batch, Write, check_writable, in_use
+from ludolog.storage.postgres import opening, schema
 from ludolog.storage.postgres.address import Address
-from ludolog.storage.postgres.connections import Connection, Connections
-from ludolog.storage.queries import LOWEST_PLY, REWINDS, selection
-from ludolog.storage.rows import DELETE, NAME, NO_TAIL, PLAYER, PLAYER_ID, Entry, FeedRow
+from ludolog.storage.postgres.connections import IN_USE, Connection, Connections, in_batches
+from ludolog.storage.queries import FILL_PLAYING, LOWEST_PLY, REWINDS, selection
+from ludolog.storage.rows import COLUMNS, DELETE, NAME, NO_TAIL, PLAYER, PLAYER_ID, Entry, FeedRow
 from ludolog.storage.sqlite.backend import PrivateCopy
 from ludolog.storage.sqlite.copying import fill, new_file, open_draft
 
@@ -22,6 +23,10 @@ _NUMBERED_AT_ONCE = 10_000
 _APPEND = f"SELECT ludolog.append_{FORMAT}($1, $2, $3, $4, $5, $6, $7)"
 _WHOLE_FEED = f"""(TABLE ludolog.feed UNION ALL
     SELECT arrival + {2**62}, game, revision, to_act, tag FROM ludolog.unnumbered)"""
+# These get the numbers that a reader of the feed would have given them at that moment.
+_UNNUMBERED = """SELECT
+    (SELECT coalesce(max(number), 0) FROM feed) + row_number() OVER (ORDER BY arrival),
+    game, revision, to_act, tag FROM ludolog.unnumbered ORDER BY arrival"""
 _as_json = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, default=lambda data: "\\x" + data.hex()
 ).encode
@@ -167,11 +172,49 @@ class PostgresBackend(Backend):
         fill(db, self.dump(), rebuild=not self.is_current or self.needs_rebuild())
 
     def dump(self) -> Iterator[Batch]:
-        return copying.dump(self.connections)
+        with self.connections.snapshot() as db:
+            for table, rows in self._tables(db):
+                yield from ((table, batch) for batch in in_batches(rows))
+
+    def _tables(self, db: Connection) -> Iterator[tuple[str, Iterable[Any]]]:
+        """In the current format, whichever the store has."""
+        connections = self.connections
+        version, missing = connections.run(db, partial(opening.inspect, connections))
+        left_out = [*missing, "branch_heads", "results"] if version == 2 else missing
+        for table in (table for table in COLUMNS if table not in left_out):
+            yield table, connections.scan(db, f"{selection(table)} ORDER BY 1, 2")
+        yield "feed", connections.scan(db, _UNNUMBERED)
+        if version == 2:
+            yield from opening.new_in_format_3(connections, db, "heads", missing)
 
     def load(self, dump: Iterable[Batch], first: Callable[[], object] = tuple) -> None:
+        """Replace all that the store holds with any backend's dump, in one transaction.
+
+        `first` is called once nobody else can write, and may still read the old games.
+        """
+        connections, own = self.connections, self.connections.own
+
+        def replace(db: Connection) -> None:
+            deadline = time.monotonic() + 1  # for the server to see our own connections close
+            unused = f"SELECT pg_try_advisory_xact_lock({connections.lock}, {IN_USE})"
+            while db.execute(unused).fetchone() != (True,):
+                if time.monotonic() > deadline:
+                    raise in_use(connections.location)
+                time.sleep(0.02)
+            with db.transaction():
+                db.execute(own("LOCK ludolog.games IN EXCLUSIVE MODE"))  # every writer needs it
+                first()
+                db.execute(own(schema.EMPTY))
+                for table, rows in dump:
+                    connections.insert(db, table, rows)
+                ((newest,),) = db.execute(own("SELECT coalesce(max(game), 0) FROM events"))
+                db.execute(own(f"ALTER SEQUENCE ludolog.game_ids RESTART {newest + 1}"))
+                db.execute(own(f"{FILL_PLAYING}; ANALYZE {schema.FILLED}"))
+
         check_writable(self)
-        copying.load(self.connections, dump, first)
+        connections.drop_pool()
+        with connections.alone() as db:
+            connections.run(db, replace, repeatable=False)
 
     def last_commit(self) -> object:
         sql = "SELECT max(number), (SELECT count(*) FROM ludolog.unnumbered) FROM feed"

@@ -89,6 +89,10 @@ TABLES = {
             ALTER player SET STATISTICS 0, ALTER player_id SET STATISTICS 0""",
 }
 
+FILLED = ", ".join(f"ludolog.{name}" for name in TABLES if name != "store")
+EMPTY = f"""SET LOCAL synchronous_commit = on; ALTER TABLE ludolog.events DISABLE TRIGGER USER;
+    TRUNCATE {FILLED}; ALTER TABLE ludolog.events ENABLE TRIGGER USER"""
+
 TRIGGERS = ("guard_update", "guard_delete")
 GUARDS = """
 CREATE FUNCTION ludolog.guard() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -109,8 +113,8 @@ CREATE TRIGGER guard_update BEFORE UPDATE OR TRUNCATE ON ludolog.events
 CREATE TRIGGER guard_delete AFTER DELETE ON ludolog.events REFERENCING OLD TABLE AS removed
     EXECUTE FUNCTION ludolog.guard()"""
 
-# After waiting for a lock, the next statement must see what its holder has committed. And a
-# commit that a crash took back would live on in the memory of the programs that had read it.
+# A writer that has waited for a lock must then see what its holder has committed. And a move that
+# has been acknowledged must outlast a crash.
 _BEGIN_WRITING = """
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE 'this user''s default_transaction_isolation must be read committed';

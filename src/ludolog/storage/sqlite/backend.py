@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +21,6 @@ from ludolog.storage.sqlite import (
     schema,
     writing,
 )
-from ludolog.storage.sqlite.checking import page_faults
 from ludolog.storage.sqlite.connections import PRIVATE, Connections, Work
 
 _MOST_SINGLE_READS = 2048
@@ -155,7 +154,7 @@ class SQLiteBackend(Backend):
             self._write(lambda db: db.execute(sql, (schema.REBUILD,)))
 
     def check_pages(self, *, repair: bool) -> list[tuple[str, str]]:
-        if not (faults := page_faults(self.connections)):
+        if not (faults := opening.page_faults(self.connections)):
             return []
         if repair and self.connections.file:
             kept = damaged.rewrite(self.connections, lambda found: found.is_whole)
@@ -189,10 +188,6 @@ class SQLiteBackend(Backend):
     def dump(self) -> Iterator[Batch]:
         return copying.dump(self.connections)
 
-    def load(self, dump: Iterable[Batch], first: Callable[[], object] = tuple) -> None:
-        check_writable(self)
-        self._write(lambda db: copying.load(db, dump, first))
-
     def last_commit(self) -> object:
         # Each connection has its own count of the commits that it has seen.
         return self.connections.use(lambda db: (db, db.execute("PRAGMA data_version").fetchall()))
@@ -201,7 +196,7 @@ class SQLiteBackend(Backend):
         source = self.connections
 
         def fill(db: sqlite3.Connection) -> None:
-            if source.file and page_faults(source):
+            if source.file and opening.page_faults(source):
                 with copying.scratch_folder() as folder:
                     copying.copy_pages(source.file, folder / "old.db")
                     damaged.read_into(folder / "old.db", db)
@@ -219,7 +214,7 @@ class PrivateCopy(SQLiteBackend):
     """A read-only store that lasts until it is closed. `fill` gets its empty database."""
 
     def __init__(self, location: str, fill: Work[None]) -> None:
-        self.connections = Connections(PRIVATE, synchronous="off", timeout=0)
+        self.connections = Connections(PRIVATE)
         self.location = self.connections.location = location
         self.readonly, self.is_current = True, False
         self._read, self._write = self.connections.read, self.connections.write

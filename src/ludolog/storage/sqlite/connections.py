@@ -19,7 +19,7 @@ T = TypeVar("T")
 MEMORY = ":memory:"
 #: SQLite keeps such a database in a temporary file that has no name, so none can be left behind.
 PRIVATE = ""
-_SMALLEST_PAGE = 512
+SMALLEST_PAGE = 512
 # A move changes three pages. Small ones put them all in one write to the disk.
 PAGE_SIZE = 1024
 _MOST_IDLE = 8
@@ -68,8 +68,8 @@ class Connections:
         *,
         create: bool = False,
         readonly: bool = False,
-        synchronous: str,
-        timeout: float,
+        synchronous: str = "full",
+        timeout: float = 30.0,
     ) -> None:
         self.location = quote(path, limit=300)
         self.file = None if path in (MEMORY, PRIVATE) else Path(os.path.realpath(path))
@@ -85,30 +85,29 @@ class Connections:
         self._born = forks.count
         self._turn = threading.RLock()
         self._idle: list[Connection] = []
-        self._check_file(create)
         if self.file is not None:
+            self._check_file(self.file, create)
             with forks.gate:
                 forks.pools.add(self)
         try:
             self._idle.append(self._connect(create=create))
         except BaseException:
-            self.closed = True  # or the file would count as open here while the error lives
+            self.closed = True  # else `is_open_here` holds for as long as the traceback is kept
             raise
 
     # Connecting
 
-    def _check_file(self, create: bool) -> None:
-        file = self.file
+    def _check_file(self, file: Path, create: bool) -> None:
         try:
-            if file is not None and not create and not file.exists():
-                raise NotFound(f"There is no database at {self.location}.", code="no-such-file")
-            # SQLite would take a very short file for an empty database, and overwrite it.
-            if file is not None and file.exists():
-                if not file.is_file() or 0 < file.stat().st_size < _SMALLEST_PAGE:
+            if file.exists():
+                # SQLite would take a very short file for an empty database, and overwrite it.
+                if not file.is_file() or 0 < file.stat().st_size < SMALLEST_PAGE:
                     raise self.failure(sqlite3.SQLITE_NOTADB)
-                self.identity = access.identity(file)
+            elif not create:
+                raise NotFound(f"There is no database at {self.location}.", code="no-such-file")
         except OSError as error:
             raise self.failure(sqlite3.SQLITE_CANTOPEN) from error
+        self.identity = access.identity(file)
         if self.identity in forks.inherited:
             raise StorageError(
                 f"{self.location} was in use when this process was forked, so it cannot be opened "
@@ -117,7 +116,7 @@ class Connections:
             )
 
     def _connect(self, *, create: bool = False, writing: bool = False) -> Connection:
-        """With locks if that can be done, and for reading without them if not."""
+        """A connection that takes locks or, where that cannot be done, one that only reads."""
         file = self.file
         if file is None:
             return self._open(self._path)
@@ -162,7 +161,7 @@ class Connections:
             db.stamp = stamp
             self._check_identity()
             self._patiently(self._configure, db)
-            self._check_identity()  # a restore may have held the lock
+            self._check_identity()  # a restore may have finished while we waited for its lock
         except BaseException:
             self._disconnect(db)
             raise
@@ -279,7 +278,7 @@ class Connections:
             time.sleep(0.002)
 
     def _on_damaged_text(self, work: Work[T], db: Connection) -> T:
-        """Let the checksums say which row is bad, rather than lose the whole range."""
+        """Read bad text as well as can be. The checksums will then say which row has it."""
         try:
             db.text_factory = lenient_text
             return self._patiently(work, db)

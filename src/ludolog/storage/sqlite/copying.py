@@ -5,7 +5,7 @@ import os
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,8 @@ from ludolog.storage.rows import COLUMNS
 from ludolog.storage.sqlite import access, forks, migration, schema
 from ludolog.storage.sqlite.connections import (
     PAGE_SIZE,
+    PRIVATE,
+    SMALLEST_PAGE,
     Connection,
     Connections,
     error_number,
@@ -27,7 +29,6 @@ from ludolog.storage.sqlite.connections import (
 
 _BATCH = 2000
 _BLOCK = 4096
-_TIMEOUT = 30.0
 
 
 @contextmanager
@@ -44,13 +45,14 @@ def blaming(path: str | Path) -> Iterator[None]:
         code = "disk-full" if is_full else "cannot-open"
         raise StorageError(f"Cannot write {shown}: {reason}.", code=code) from error
     except sqlite3.Error as error:
-        if error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise _disk_is_full(shown) from error
+        if _is_full(error):
+            message = f"Cannot write {shown}: its disk is full or failing."
+            raise StorageError(message, code="disk-full") from error
         raise StorageError(f"Cannot write {shown}: {quote(str(error), limit=200)}.") from error
 
 
-def _disk_is_full(shown: str) -> StorageError:
-    return StorageError(f"Cannot write {shown}: its disk is full or failing.", code="disk-full")
+def _is_full(error: sqlite3.Error) -> bool:
+    return error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 @contextmanager
@@ -74,7 +76,7 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder.name)
 
 
-def open_draft(draft: Path) -> closing[sqlite3.Connection]:
+def open_draft(draft: Path | str) -> closing[sqlite3.Connection]:
     """A connection to a file that nobody else knows of, and that is thrown away after a crash."""
     db = sqlite3.connect(draft, isolation_level=None)
     db.text_factory = lenient_text
@@ -91,9 +93,6 @@ def free_name(file: Path, why: str) -> Path:
     stem = f"{file.stem}.{why}-{time.strftime('%Y%m%d-%H%M%S')}"
     names = (file.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{file.suffix}") for n in count(1))
     return next(one for one in names if not (one.exists() or os.path.lexists(f"{one}-wal")))
-
-
-# Backups
 
 
 def backup(connections: Connections, path: str) -> None:
@@ -113,12 +112,9 @@ def compact_into(
             # As a URI, which can spell any name that the file system can.
             db.execute("VACUUM INTO ?", (draft.as_uri(),))
         except sqlite3.OperationalError as error:
-            is_reading = error.sqlite_errorcode == sqlite3.SQLITE_IOERR_READ
-            if (
-                error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-                and not is_reading
-            ):
-                raise _disk_is_full(quote(shown_as, limit=300)) from error
+            if _is_full(error) and error.sqlite_errorcode != sqlite3.SQLITE_IOERR_READ:
+                with blaming(shown_as):  # and not the store, which was only read
+                    raise
             raise
 
     connections.use(copy)
@@ -134,34 +130,14 @@ def compact_into(
             db.execute("PRAGMA journal_mode = WAL").fetchall()
 
 
-# Dumps
-
-
 def dump(connections: Connections) -> Iterator[Batch]:
     """Read from a copy, so that a slow reader holds nothing of the store."""
-    with scratch_folder() as folder, blaming(folder):
-        (copy := folder / "copy.db").touch()
-        compact_into(connections, copy, str(folder))
-        with open_draft(copy) as db:
-            for table in COLUMNS:
-                found = db.execute(selection(table))
-                while rows := found.fetchmany(_BATCH):
-                    yield table, rows
-
-
-def load(db: sqlite3.Connection, batches: Iterable[Batch], first: Callable[[], object]) -> None:
-    """Replace all that a file holds, inside the caller's transaction."""
-    first()
-    schema.drop_guards(db)
-    if db.execute("SELECT 1 FROM events LIMIT 1").fetchall():
-        schema.leave_task(db, schema.SCRUB)
-    for table in schema.TABLES:
-        if table != "pending":
-            db.execute(f"DELETE FROM {table}")
-    for table, rows in batches:
-        db.executemany(schema.insertion(table), rows)
-    schema.fill_playing(db)
-    schema.create(db, schema.TRIGGERS)
+    with blaming(tempfile.gettempdir()), open_draft(PRIVATE) as copy:
+        connections.use(lambda db: db.backup(copy))
+        for table in COLUMNS:
+            found = copy.execute(selection(table))
+            while rows := found.fetchmany(_BATCH):
+                yield table, rows
 
 
 def fill(db: sqlite3.Connection, batches: Iterable[Batch], rebuild: bool) -> None:
@@ -169,12 +145,11 @@ def fill(db: sqlite3.Connection, batches: Iterable[Batch], rebuild: bool) -> Non
     with db:
         db.execute("BEGIN")
         migration.migrate(db, 0)
-        load(db, batches, tuple)
+        for table, rows in batches:
+            db.executemany(schema.insertion(table), rows)
+        schema.fill_playing(db)
         if rebuild:
             schema.leave_task(db, schema.REBUILD)
-
-
-# A file's own bytes
 
 
 def existing_file(path: str) -> Path:
@@ -185,7 +160,7 @@ def existing_file(path: str) -> Path:
 
 def holds_anything(file: Path, location: str) -> bool:
     """Could something be lost if this file, which may be damaged, were replaced?"""
-    if access.size(file) < 512:  # SQLite would take it for empty, and fill it
+    if access.size(file) < SMALLEST_PAGE:  # SQLite would take it for empty, and fill it
         return access.size(file) > 0
     with closing(sqlite3.connect(file, isolation_level=None)) as db:
         try:
@@ -234,10 +209,7 @@ def _copy_through_sqlite(file: Path, copy: Path) -> None:
             with blaming(copy.parent):
                 db.backup(target)
 
-    source = Connections(
-        str(file), create=False, readonly=True, synchronous="full", timeout=_TIMEOUT
-    )
-    with closing(source):
+    with closing(Connections(str(file), readonly=True)) as source:
         source.use(pages)
 
 

@@ -21,6 +21,7 @@ _NEEDED_NAMES = (rows.NAME, rows.PLAYER, rows.BRANCH_NAME)
 _NULLABLE = ("seat", "name", "key", "request")
 _REQUIRED = [column for column, name in enumerate(Row._fields) if name not in _NULLABLE]
 _OLD_RESULT = len(format_2.RESULTS.split(","))
+_UNREADABLE = sqlite3.Error, UnicodeDecodeError, MemoryError
 _PAGES_A_STEP = 4096
 
 
@@ -50,7 +51,7 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
     with copy.open("rb") as file:
         version, application = struct.unpack(">60xI4xI", file.read(72).ljust(72))
     pages.mend_header(copy)
-    with copying.open_draft(copy) as source, suppress(sqlite3.Error, UnicodeDecodeError):
+    with copying.open_draft(copy) as source, suppress(*_UNREADABLE):
         source.execute("PRAGMA journal_mode = DELETE").fetchall()  # this applies the `-wal`
     size = pages.mend_header(copy)
     db.execute(f"PRAGMA page_size = {size}")
@@ -66,7 +67,7 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
         reading = sorter.reading
         reading.is_format_1 = sorter.has_old_names and not sorter.has_entries
         with copying.open_draft(copy) as source:
-            reading.has_all_rows = _is_same(source, db, "events")
+            reading.has_all_rows = _is_same_log(source, db)
             if reading.is_format_1:
                 reading.has_all_metadata = sorter.migrate(source)
             else:
@@ -74,11 +75,10 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
         is_old = (version == 2 or 2 in sorter.head_formats) and 3 not in sorter.head_formats
         if is_old or reading.is_format_1:
             migration.mark_games(db)
-        has_entries = db.execute("SELECT 1 FROM metadata LIMIT 1").fetchall()
-        reading.is_a_store = application == schema.APPLICATION_ID or bool(has_entries)
+        is_marked = application == schema.APPLICATION_ID
+        reading.is_a_store = is_marked or sorter.has_entries or bool(game_names(db))
         schema.fill_playing(db)
         schema.create(db, schema.TRIGGERS)
-        db.execute("DELETE FROM pending")
         schema.leave_task(db, schema.REBUILD)
     return reading
 
@@ -145,16 +145,14 @@ class _Sorter:
                 self._old_names[game, branch] = name
             case (int(game), int(branch), int(last), bytes(seal)):
                 if rows.digest((game, branch, last)) == seal:
-                    self._old_heads[game, branch] = max(
-                        record, self._old_heads.get((game, branch), ())
-                    )
+                    known = self._old_heads.get((game, branch), ())
+                    self._old_heads[game, branch] = max(record, known)
 
     def _add_head(self, head: HeadRow, version: int) -> None:
         if head.is_intact:
             self.head_formats.add(version)
-            self._db.execute(
-                "DELETE FROM branch_heads WHERE game = ? AND branch = ? AND last < ?", head[:3]
-            )
+            older = "DELETE FROM branch_heads WHERE game = ? AND branch = ? AND last < ?"
+            self._db.execute(older, head[:3])
             self._db.execute(self._add["branch_heads"], head)
 
     def add_old_results(self) -> None:
@@ -162,7 +160,7 @@ class _Sorter:
         self._db.executemany(self._add["results"], (row for row in results if row.is_intact))
 
     def settle_rivals(self) -> None:
-        """Damage to a row's own numbers can give it the place of a sound one."""
+        """Where damage has given a row the id of another, keep the one whose checksum holds."""
         before = f"{selection('events')} WHERE game = ? AND id = ? - 1"
         for row in sorted(self._rivals, key=lambda row: row[:2]):
             if row[1] in rows.intact([*self._db.execute(before, row[:2]), row]):
@@ -178,7 +176,7 @@ class _Sorter:
             try:
                 sql = f"SELECT {migration.OLD_TABLES[1][table]} FROM {table} NOT INDEXED"
                 found.extend(source.execute(sql))
-            except (sqlite3.Error, UnicodeDecodeError):
+            except _UNREADABLE:
                 if table == "results":
                     found.clear()  # the rules can give them again
                 else:
@@ -188,43 +186,27 @@ class _Sorter:
         return is_whole
 
 
-def _scan(db: sqlite3.Connection, table: str) -> closing[sqlite3.Cursor]:
-    return closing(db.execute(f"{selection(table)} NOT INDEXED"))
-
-
-def _is_same(source: sqlite3.Connection, db: sqlite3.Connection, table: str) -> bool:
-    try:
-        with _scan(source, table) as theirs, _scan(db, table) as ours:
-            return all(one == other for one, other in zip_longest(theirs, ours))
-    except (sqlite3.Error, UnicodeDecodeError, MemoryError):
-        return False
+def _is_same_log(source: sqlite3.Connection, db: sqlite3.Connection) -> bool:
+    sql = f"{selection('events')} NOT INDEXED"
+    with suppress(*_UNREADABLE), closing(db.execute(sql)) as ours:
+        return all(one == other for one, other in zip_longest(source.execute(sql), ours))
+    return False
 
 
 def _take_whole_metadata(source: sqlite3.Connection, db: sqlite3.Connection) -> bool:
     """If the table itself can be read, it alone counts: a free page may hold an erased entry."""
-
-    def entries() -> Iterator[Entry]:
-        with _scan(source, "metadata") as found:
-            for entry in map(Entry._make, found):
-                if not entry.is_intact:
-                    raise ValueError
-                yield Entry.of(*entry[:4])
-
-    db.execute("SAVEPOINT metadata")
-    try:
-        ((count,),) = db.execute("SELECT count(*) FROM metadata")
+    ((count,),) = db.execute("SELECT count(*) FROM metadata")
+    is_whole = False
+    with suppress(*_UNREADABLE):
+        found = list(map(Entry._make, source.execute(f"{selection('metadata')} NOT INDEXED")))
+        is_whole = all(entry.is_intact for entry in found) and (
+            len({entry[:3] for entry in found}) >= count
+            or source.execute("PRAGMA integrity_check(metadata)").fetchall() == [("ok",)]
+        )
+    if is_whole:
         db.execute("DELETE FROM metadata")
-        found = db.executemany(schema.insertion("metadata"), entries()).rowcount
-        if found >= count or _is_tree_sound(source):
-            return True
-    except (sqlite3.Error, ValueError, MemoryError):
-        pass
-    db.execute("ROLLBACK TO metadata")
-    return False
-
-
-def _is_tree_sound(source: sqlite3.Connection) -> bool:
-    return source.execute("PRAGMA integrity_check(metadata)").fetchall() == [("ok",)]
+        db.executemany(schema.insertion("metadata", "IGNORE"), (Entry.of(*e[:4]) for e in found))
+    return is_whole
 
 
 class _Overtaken(Exception):

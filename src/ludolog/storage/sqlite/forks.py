@@ -7,34 +7,23 @@ write to a `-wal` file that its parent is free to delete. So connections are clo
 import os
 import threading
 import time
-from collections.abc import Collection
-from typing import Protocol
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from ludolog.storage.sqlite.access import Identity
 
+if TYPE_CHECKING:
+    from ludolog.storage.sqlite.connections import Connections
+
 _PATIENCE = 2.0
 
-
-class Pool(Protocol):
-    identity: Identity | None
-    closed: bool
-
-    @property
-    def connected(self) -> Collection[object]: ...
-
-    def close_idle(self) -> None: ...
-
-    def reconnect(self) -> None: ...
-
-
-#: How many forks lie behind this process. Cheaper than asking for its id before each statement.
+#: How many forks led to this process. Comparing it is cheaper than asking for the process's id.
 count = 0
 is_forking = False
 #: Held while a connection is made, and during a fork.
 gate = threading.RLock()
 #: The connections to files of every store in this process.
-pools: WeakSet[Pool] = WeakSet()
+pools: "WeakSet[Connections]" = WeakSet()
 #: Files that a thread went on using during a fork. This process cannot open them safely.
 inherited: set[Identity | None] = set()
 

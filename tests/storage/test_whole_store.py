@@ -7,6 +7,8 @@ import pytest
 from ludolog import Conflict, NotFound, StorageError
 from ludolog.storage.backend import GameFilter, Write
 from ludolog.storage.rows import NAME, NOTE, PLAYER, ROOT
+from ludolog.storage.sqlite import copying
+from ludolog.storage.sqlite.backend import PrivateCopy
 from tests.storage.writes import add, adding, create, result, snapshot, together, whole_feed
 
 
@@ -115,7 +117,14 @@ def test_a_backup_replaces_no_file_and_names_a_bad_path(backend, tmp_path):
         backend.backup(str(tmp_path / "nowhere" / "copy.db"))
 
 
-def test_a_load_replaces_everything_with_another_backend_s_dump(backend, connect):
+@pytest.fixture
+def server(cluster, connect):
+    """Only PostgreSQL is loaded. A file is replaced by another."""
+    return connect(cluster.url())
+
+
+def test_a_load_replaces_everything_with_another_backend_s_dump(server, connect):
+    backend = server
     source = connect(":memory:")
     game = fill(source)
     for _ in range(3):
@@ -127,7 +136,9 @@ def test_a_load_replaces_everything_with_another_backend_s_dump(backend, connect
     assert backend.check(repair=False) == []
 
 
-def test_a_load_that_fails_changes_nothing(backend, connect):
+def test_a_load_that_fails_changes_nothing(server, connect):
+    backend = server
+
     def cut_short():
         yield next(source.dump())
         raise StorageError("The disk has failed.")
@@ -140,15 +151,16 @@ def test_a_load_that_fails_changes_nothing(backend, connect):
     assert contents(backend, game) == before and backend.check(repair=False) == []
 
 
-def test_a_dump_is_of_one_commit_while_others_write(lasting, backend, rival, connect):
+def test_a_dump_is_of_one_commit_while_others_write(lasting, backend, rival):
     def interrupted():
         for batch in backend.dump():
             yield batch
             add(rival, game, texts={(NOTE, "1"): "later"})
 
-    game, copy = fill(backend), connect(":memory:")
+    game = fill(backend)
     before = contents(backend, game)
     add(backend, other := create(backend, players=["Cy"]))  # no reader has seen these
-    copy.load(interrupted())
+    copy = PrivateCopy("copy", lambda db: copying.fill(db, interrupted(), rebuild=False))
     assert contents(copy, game)[:-1] == before[:-1]
     assert copy.feed(1, 99) == backend.feed(1, 4) and whole_feed(copy)[-1] == (other, 2)
+    copy.close()
