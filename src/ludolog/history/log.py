@@ -166,6 +166,7 @@ class Log:
         """The id of the first row of the command that a row belongs to."""
         size = 8
         while self.row(row_id).kind in CONTINUING:
+            row_id -= 1
             found = self.intact(max(row_id - size, ROOT), row_id)
             while row_id in found and found[row_id].kind in CONTINUING:
                 row_id -= 1
