@@ -12,19 +12,23 @@ from pathlib import Path
 
 from ludolog import files
 from ludolog.errors import Conflict, LudologError, NotFound, StorageError, quote
-from ludolog.storage.backend import DUMPED, Batch
+from ludolog.storage.backend import Batch, in_use
+from ludolog.storage.queries import selection
+from ludolog.storage.rows import COLUMNS
 from ludolog.storage.sqlite import access, forks, migration, schema
 from ludolog.storage.sqlite.connections import (
     PAGE_SIZE,
+    PRIVATE,
+    SMALLEST_PAGE,
     Connection,
     Connections,
     error_number,
     lenient_text,
+    lock_out_others,
 )
 
 _BATCH = 2000
 _BLOCK = 4096
-_TIMEOUT = 30.0
 
 
 @contextmanager
@@ -41,13 +45,14 @@ def blaming(path: str | Path) -> Iterator[None]:
         code = "disk-full" if is_full else "cannot-open"
         raise StorageError(f"Cannot write {shown}: {reason}.", code=code) from error
     except sqlite3.Error as error:
-        if error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise _disk_is_full(shown) from error
+        if _is_full(error):
+            message = f"Cannot write {shown}: its disk is full or failing."
+            raise StorageError(message, code="disk-full") from error
         raise StorageError(f"Cannot write {shown}: {quote(str(error), limit=200)}.") from error
 
 
-def _disk_is_full(shown: str) -> StorageError:
-    return StorageError(f"Cannot write {shown}: its disk is full or failing.", code="disk-full")
+def _is_full(error: sqlite3.Error) -> bool:
+    return error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 @contextmanager
@@ -71,12 +76,12 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder.name)
 
 
-def open_draft(draft: Path, page_size: int = PAGE_SIZE) -> closing[sqlite3.Connection]:
+def open_draft(draft: Path | str) -> closing[sqlite3.Connection]:
     """A connection to a file that nobody else knows of, and that is thrown away after a crash."""
     db = sqlite3.connect(draft, isolation_level=None)
     db.text_factory = lenient_text
     db.execute("PRAGMA writable_schema = ON")
-    db.execute(f"PRAGMA page_size = {page_size}")
+    db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
     with suppress(sqlite3.DatabaseError):  # it may be a copy of a damaged file
         db.execute("PRAGMA synchronous = OFF")
     db.execute("PRAGMA secure_delete = ON")
@@ -90,9 +95,6 @@ def free_name(file: Path, why: str) -> Path:
     return next(one for one in names if not (one.exists() or os.path.lexists(f"{one}-wal")))
 
 
-# Backups
-
-
 def backup(connections: Connections, path: str) -> None:
     connections.check_usable()
     with blaming(path):
@@ -101,19 +103,18 @@ def backup(connections: Connections, path: str) -> None:
         compact_into(connections, draft, path)
 
 
-def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
+def compact_into(
+    connections: Connections, draft: Path, shown_as: str, *, live: bool = False
+) -> None:
     def copy(db: Connection) -> None:
         os.truncate(draft, 0)
         try:
             # As a URI, which can spell any name that the file system can.
-            db.execute("VACUUM main INTO ?", (draft.as_uri(),))
+            db.execute("VACUUM INTO ?", (draft.as_uri(),))
         except sqlite3.OperationalError as error:
-            is_reading = error.sqlite_errorcode == sqlite3.SQLITE_IOERR_READ
-            if (
-                error_number(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-                and not is_reading
-            ):
-                raise _disk_is_full(quote(shown_as, limit=300)) from error
+            if _is_full(error) and error.sqlite_errorcode != sqlite3.SQLITE_IOERR_READ:
+                with blaming(shown_as):  # and not the store, which was only read
+                    raise
             raise
 
     connections.use(copy)
@@ -125,52 +126,55 @@ def compact_into(connections: Connections, draft: Path, shown_as: str) -> None:
                 "DELETE FROM pending WHERE task IN (?, ?)", (schema.SCRUB, schema.SCRUB_TEXTS)
             )
             db.execute("DELETE FROM leases")
-
-
-# Dumps
+        if live:  # only in this mode does a program hold a lock for as long as it has the file open
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
 
 
 def dump(connections: Connections) -> Iterator[Batch]:
     """Read from a copy, so that a slow reader holds nothing of the store."""
-    with scratch_folder() as folder, blaming(folder):
-        (copy := folder / "copy.db").touch()
-        compact_into(connections, copy, str(folder))
-        with open_draft(copy) as db:
-            for table in DUMPED:
-                found = db.execute(schema.selection(table))
-                while rows := found.fetchmany(_BATCH):
-                    yield table, rows
+    with blaming(tempfile.gettempdir()), open_draft(PRIVATE) as copy:
+        connections.use(lambda db: db.backup(copy))
+        for table in COLUMNS:
+            found = copy.execute(selection(table))
+            while rows := found.fetchmany(_BATCH):
+                yield table, rows
 
 
-def load(db: sqlite3.Connection, batches: Iterable[Batch]) -> None:
-    """Replace all that a file holds, inside the caller's transaction."""
-    schema.drop_guards(db)
-    if db.execute("SELECT 1 FROM events LIMIT 1").fetchall():
-        schema.leave_task(db, schema.SCRUB)
-    for table in schema.TABLES:
-        if table != "pending":
-            db.execute(f"DELETE FROM {table}")
-    for table, rows in batches:
-        db.executemany(schema.insertion(table), rows)
-    db.execute(schema.FILL_PLAYING)
-    schema.create(db, schema.TRIGGERS)
-
-
-def write_file(path: str, batches: Iterable[Batch], *, mode: int | None) -> None:
-    """A new store from any backend's dump."""
-    with new_file(path, mode) as draft, open_draft(draft) as db, db:
+def fill(db: sqlite3.Connection, batches: Iterable[Batch], rebuild: bool) -> None:
+    """Make a store of an empty database and a dump. With `rebuild`, the dump may lack caches."""
+    with db:
         db.execute("BEGIN")
         migration.migrate(db, 0)
-        load(db, batches)
-
-
-# A file's own bytes
+        for table, rows in batches:
+            db.executemany(schema.insertion(table), rows)
+        schema.fill_playing(db)
+        if rebuild:
+            schema.leave_task(db, schema.REBUILD)
 
 
 def existing_file(path: str) -> Path:
     if not os.path.isfile(file := Path(os.path.realpath(path))):
         raise NotFound(f"There is no database at {quote(path, limit=300)}.", code="no-such-file")
     return file
+
+
+def holds_anything(file: Path, location: str) -> bool:
+    """Could something be lost if this file, which may be damaged, were replaced?"""
+    if access.size(file) < SMALLEST_PAGE:  # SQLite would take it for empty, and fill it
+        return access.size(file) > 0
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        try:
+            lock_out_others(db)
+            names = schema.names(db)
+            ((application,),) = db.execute("PRAGMA application_id")
+            if names and application != schema.APPLICATION_ID and "guard_insert" not in names:
+                raise StorageError(f"{location} is another program's.", code="not-a-store")
+            has_rows = names and db.execute("SELECT 1 FROM events LIMIT 1").fetchall()
+            return bool(has_rows) or db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if error_number(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise in_use(location) from error
+            return True
 
 
 def copy_pages(file: Path, copy: Path) -> None:
@@ -205,10 +209,7 @@ def _copy_through_sqlite(file: Path, copy: Path) -> None:
             with blaming(copy.parent):
                 db.backup(target)
 
-    source = Connections(
-        str(file), create=False, readonly=True, synchronous="full", timeout=_TIMEOUT
-    )
-    with closing(source):
+    with closing(Connections(str(file), readonly=True)) as source:
         source.use(pages)
 
 
