@@ -105,9 +105,7 @@ def test_teams_are_labelled_and_level_teams_draw(visit, club, store, last, resul
     tab = visit(club.link(game="four"))
     tab.wait_for_ply(4)
     assert tab.text(".turn h2") == result
-    assert tab.texts(".players small") == [
-        f"partner of {name}" for name in ("Cy", "Di", "Ann", "Bo")
-    ]
+    assert tab.texts(".players small") == [f"with {name}" for name in ("Cy", "Di", "Ann", "Bo")]
 
 
 def test_when_arnak_offers_a_discard_a_click_on_a_card_does_not_play_it(visit, club, store):

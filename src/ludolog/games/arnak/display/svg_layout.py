@@ -174,7 +174,7 @@ class Chip(NamedTuple):
     def width(self) -> float:
         if self.tone == "stock":
             return 48
-        return 8 + 4 * bool(self.label) + 6.6 * len(self.label) + 17 * len(self.symbols)
+        return 8 + 7 * bool(self.label) + 6.3 * len(self.label) + 17 * len(self.symbols)
 
 
 def flow(chips: Sequence[Chip], left: float, top: float, width: float) -> list[XY]:

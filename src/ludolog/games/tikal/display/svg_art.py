@@ -135,7 +135,7 @@ def tile(
     hexagon(parent, _GROUND[terrain], "#5d6b43")
     if terrain == "temple":
         temple(parent)
-        sign = group(parent, (0, -12), narrow_scale=1.45)
+        sign = group(parent, (0, -12), narrow_scale=1.5)
         sign.add("rect", x=-11, y=-10, width=22, height=20, rx=4, fill=plate)
         write(sign, number, (0, 0), 16, "#fff", bold=True)
     elif terrain == "treasure":

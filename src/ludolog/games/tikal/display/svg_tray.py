@@ -49,7 +49,7 @@ def loose_tile(
     stones, tip = STONES[tile.name][rotation], f"The {words.tile_words(tile.name)}"
     if any(stones):
         tip += f", with {words.stone_words(stones)}"
-    node = group(parent, at, scale, spot, tip, narrow_scale=0.52, data_hand="" if spot else None)
+    node = group(parent, at, scale, spot, tip, narrow_scale=0.5, data_hand="" if spot else None)
     svg_art.tile(node, tile.terrain, tile.value, stones)
 
 

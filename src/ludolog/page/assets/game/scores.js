@@ -17,7 +17,7 @@ export function scoresView(screen) {
   const show = whenChanged((frame, { players, sides, steps }, bots) => {
     const seatEntries = players.map((name, seat) => {
       const partners = sides.find((side) => side.includes(seat)).filter((one) => one !== seat);
-      const team = partners.length > 0 && `partner of ${seatNames(players, partners)}`;
+      const team = partners.length > 0 && `with ${seatNames(players, partners)}`;
       const tags = [team, bots[seat] && `${bots[seat]} bot`].filter(Boolean).join(", ");
       return playerEntry(seat, name, frame.scores[seat], tags, turnMark(frame, seat));
     });
