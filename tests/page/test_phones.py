@@ -257,6 +257,14 @@ def test_a_long_press_reads_a_card_and_does_not_play_it(visit, club, store):
     assert (tab.moves_sent(), tab.selected()) == (0, "")
 
 
+def test_a_phone_on_its_side_has_the_hand_beside_the_table(visit, club, store):
+    game = store.create("arnak", "island", 2, seed=5)
+    tab = visit(club.seat_links(game)[game.position.to_act[0]], **touch_screen(844, 390))
+    tab.wait_for(".hand .usable")
+    found = tab.page.evaluate(MEASURE)
+    assert median(found["text"]) >= 10 and all(one["is_in_sight"] for one in found["hand"])
+
+
 def test_turning_a_tablet_changes_the_layout(visit, club, store):
     store.create("arnak", "island", 2, seed=5)
     tab = visit(club.link(game="island"), **touch_screen(820, 1180))

@@ -127,7 +127,7 @@ def small_card(parent: Svg, face: CardView, x: float, y: float) -> None:
     letters = max(8, len(face.name) - 2, len(text) // 3)
     while len(lines := wrap(text, letters, break_long_words=False)) > 3:
         letters += 1
-    width = max(7.5 * len(face.name) + 6 + 11 * face.free, 6.5 * max(map(len, lines)) + 26)
+    width = max(7.5 * len(face.name) + 6 + 11 * face.free, 6.5 * max(map(len, lines)) + 30)
     box = Box(x, y, width, 62)
     _heading(parent, face, box, 18, aside=11 * face.free)
     if face.free:

@@ -4,7 +4,7 @@ import { parseDrawing } from "../ui/dom.js";
 
 /** The width of a phone's screen, in the units of a narrow layout. */
 export const PHONE_UNITS = 390;
-export const NARROW_LAYOUT = matchMedia("(max-width: 820px) and (orientation: portrait)");
+export const NARROW_LAYOUT = matchMedia("(max-width: 820px), (max-height: 500px)");
 const NARROW_PREFIX = "data-narrow-";
 
 /** A drawing or a preview, laid out for this screen. */
