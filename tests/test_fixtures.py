@@ -12,6 +12,12 @@ from tests.playing import notation, play_on
 
 FROZEN = Path(__file__).parent.parent / "fixtures" / "format-1"
 GAMES = sorted(record.stem for record in FROZEN.glob("*.txt"))
+#: Words that misstated a rule, and what stands for them now. CHANGELOG.md lists each.
+CORRECTED = {
+    "Pay 1 coin to gain 1 arrowhead, or gain 1 jewel.": (
+        "Pay 1 coin to gain either 1 arrowhead or 1 jewel."
+    )
+}
 
 
 def observe(game):
@@ -37,8 +43,8 @@ def observe(game):
 
 
 def assert_keeps(now, frozen, where=()):
-    """A later release may add keys, and nothing else."""
-    if now == frozen:
+    """A later release may add keys and make the listed corrections, and nothing else."""
+    if now == frozen or (isinstance(frozen, str) and (frozen, now) in CORRECTED.items()):
         return
     if isinstance(frozen, dict):
         for key, value in frozen.items():
