@@ -180,7 +180,7 @@ def in_a_fork(work, cpu_seconds):
 def _rule_tests_pass(game, *options):
     import pytest
 
-    files = [f"tests/{game}/test_{name}.py" for name in RULE_TESTS[game].split()]
+    files = [f"tests/games/{game}/test_{name}.py" for name in RULE_TESTS[game].split()]
     quick = ["-x", "--assert=plain", "--tb=no", "--noconftest", "--disable-plugin-autoload"]
     return pytest.main([*quick, "-qq", "-pno:cacheprovider", *options, *files]) == 0
 
@@ -189,7 +189,7 @@ def _verdict(mutant, folder):
     package = f"ludolog.games.{mutant.game}"
     mutant.write(folder, package)
     _forget(package)
-    _forget(f"tests.{mutant.game}")
+    _forget(f"tests.games.{mutant.game}")
     ludolog.games.__path__.insert(0, folder)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     try:

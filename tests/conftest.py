@@ -4,6 +4,7 @@ import pytest
 
 from tests import cluster as clusters
 from tests.programs import require
+from tests.store.files import open_store
 
 # A shell starts background jobs with SIGINT ignored, which the programs under test would inherit.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
@@ -36,3 +37,24 @@ def new_location(request, tmp_path_factory):
 @pytest.fixture
 def location(new_location):
     return new_location()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "club.db"
+
+
+@pytest.fixture
+def store(path):
+    with open_store(path) as store:
+        yield store
+
+
+@pytest.fixture
+def game(store):
+    return store.create("secrets", name="friday", seed=7)
+
+
+@pytest.fixture
+def counting(store):
+    return store.create("counting", name="count")
