@@ -115,3 +115,12 @@ def test_handles_and_diffs_draw_themselves_with_no_secret_and_names_as_text(stor
     with console.capture() as printed:
         console.print(game.position)
     assert "\x1b[" in printed.get() and "[/x]" in printed.get()
+
+
+def test_a_seat_undoes_on_its_own_branch_however_it_got_the_handle(store, counting):
+    counting.play("add 1")
+    counting.play("add 1")
+    counting.end()
+    counting.seat(0).branch("mine", at=2)
+    ann = store.game(counting.id, "mine").seat(0)
+    assert ann.status().can_undo and ann.undo().ply == 1

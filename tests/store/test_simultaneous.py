@@ -189,3 +189,12 @@ def test_five_processes_play_from_their_screens_and_no_honest_move_is_refused(lo
             for honest, late in pool.map(play_from_screens, [location] * 5, range(5)):
                 assert honest == [] and set(late) == {"stale-revision"}
         assert game.position.scores == (2 * ROUNDS,) * 5 and store.verify().ok
+
+
+def test_a_screen_that_is_good_for_a_move_is_good_for_asking_for_a_take_back(store):
+    game = store.create("sealed", players=3)
+    for seat in range(3):
+        game.play("add 1", seat)
+    seen = game.revision
+    game.play("add 2", 1)
+    assert game.seat(0).request_takeback(expect=seen).takeback.to == 0

@@ -1,12 +1,13 @@
 """Whether the revision that someone was looking at is still good to act on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from ludolog.errors import UndoRefused
+from ludolog.errors import BadOptions, Conflict, UndoRefused, quote
 from ludolog.history import log, payloads, undoing
 from ludolog.history.heads import NOT_PLAY, Head
 from ludolog.history.latest import Latest, Point
+from ludolog.projections.setup import plain_int
 from ludolog.storage.rows import DEAL, FORFEIT, MOVE, REDO, UNDO, Row
 
 
@@ -30,6 +31,28 @@ def can_still_undo(latest: Latest, head: Head, seat: int, revision: int) -> bool
         with suppress(UndoRefused):
             return bool(undoing.undo_target(latest, head, seat))
     return False
+
+
+def check(
+    latest: Latest,
+    branch: int,
+    expect: object,
+    seat: object = None,
+    is_still_good: Callable[[Latest, Head, int, int], bool] = is_same_question,
+) -> None:
+    """Any revision of the branch from its last write of play onward will do. Raises Conflict.
+
+    For a seat, so will an earlier one that `is_still_good`.
+    """
+    if type(expect := plain_int(expect)) is not int:
+        raise BadOptions(f"expect is a revision number, not {quote(expect)}.", code="bad-revision")
+    head = latest.head(branch)
+    if branch <= expect <= head.last.id and latest.log.row(expect).branch == branch:
+        if expect >= head.played.id:
+            return
+        if isinstance(seat, int) and is_still_good(latest, head, seat, expect):
+            return
+    raise Conflict("The game has moved on. Look at it again before you act.", code="stale-revision")
 
 
 def _play_since(latest: Latest, head: Head, revision: int) -> Iterator[list[Row]]:

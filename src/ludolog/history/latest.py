@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ludolog.errors import (
     BadOptions,
-    Conflict,
     CorruptLog,
     NotFound,
     quote,
@@ -155,25 +154,6 @@ class Latest:
             heads.load(self.log, branch, self.log.tail().id)  # says so, if it is deleted
             raise self.log.damaged(None)
         return name
-
-    def check_revision(
-        self, branch: int, expect: object, is_still_good: Callable[..., bool] | None = None
-    ) -> None:
-        """Any revision of the branch from its last write of play onward will do.
-
-        So will an earlier one for which `is_still_good(self, head, revision=)` is true.
-        """
-        if type(expect := plain_int(expect)) is not int:
-            message = f"expect is a revision number, not {quote(expect)}."
-            raise BadOptions(message, code="bad-revision")
-        head = self.head(branch)
-        if branch <= expect <= head.last.id and self.log.row(expect).branch == branch:
-            if expect >= head.played.id:
-                return
-            if is_still_good and is_still_good(self, head, revision=expect):
-                return
-        message = "The game has moved on. Look at it again before you act."
-        raise Conflict(message, code="stale-revision")
 
     # Points
 

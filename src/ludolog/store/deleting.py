@@ -1,6 +1,6 @@
 """Deleting a game, which needs neither its rules nor a sound log."""
 
-from ludolog.history import metadata
+from ludolog.history import expecting, metadata
 from ludolog.history.log import Log
 from ludolog.history.transaction import Receipt
 from ludolog.storage.backend import Backend, Write
@@ -17,7 +17,7 @@ def delete(catalogue: Catalogue, game: int, expect: int | None, receipt: Receipt
             latest = catalogue.latest(game)
             birth = latest.history.birth(ROOT)
             if expect is not None:
-                latest.check_revision(ROOT, expect)
+                expecting.check(latest, ROOT, expect)
             rows = _markers(latest.log, latest.tail.id, receipt, catalogue.now())
             entry = FeedRow(game, rows[-1].id, None, feed_tag(rows[-1].checksum, None))
             if catalogue.backend.append([Write(game, latest.tail, rows, [entry])]):

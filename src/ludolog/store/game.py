@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from ludolog.errors import CorruptLog, NotFound, StorageError, quote
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
-from ludolog.history import commands, damage, metadata
+from ludolog.history import damage, metadata
 from ludolog.history.latest import Latest
 from ludolog.history.metadata import Header
 from ludolog.names import MAIN, check_name, composed
 from ludolog.projections.models import BranchInfo, Change, Event, LegalMove, Line, Note
 from ludolog.projections.position import Position
 from ludolog.projections.setup import DealerName, check_seat, plain_int
-from ludolog.records.texts import read_text
 from ludolog.rules.protocol import AnyRules, Options, Viewer
 from ludolog.storage.rows import FORFEITS, ROOT
-from ludolog.store import viewing
+from ludolog.store import viewing, writes
 from ludolog.store.branch import Branch, Terms
-from ludolog.store.keys import spelled
-from ludolog.store.seat import Grant, Seat
+from ludolog.store.rights import Grant, Rights
+from ludolog.store.seat import Seat
 from ludolog.store.subscriptions import Subscriber
 from ludolog.store.viewing import HOST
 
@@ -197,7 +195,7 @@ class Game:
     def seat(self, seat: int) -> Seat:
         """A handle that is safe to give to that player."""
         viewer = Viewer(check_seat(seat, len(self._names[0].players)))
-        return Seat(self._branch, viewer, Grant(self._branch.id, viewer))
+        return Seat(Rights(self._branch, viewer, Grant(self._branch.id, viewer)))
 
     def seat_of(self, player_id: str) -> Seat:
         """The seat that has this id. Raises NotFound."""
@@ -208,7 +206,7 @@ class Game:
 
     def spectator(self) -> Seat:
         """A handle that sees only what is public, and cannot act."""
-        return Seat(self._branch, Viewer(), Grant(self._branch.id, Viewer()))
+        return Seat(Rights(self._branch, Viewer(), Grant(self._branch.id, Viewer())))
 
     def view_as(self, seat: int | None = None, *, reveal: bool = False) -> Seat:
         """The host's own handle, which shows what a seat or a spectator sees, or everything.
@@ -217,7 +215,7 @@ class Game:
         """
         if seat is not None:
             seat = check_seat(seat, len(self._names[0].players))
-        return Seat(self._branch, Viewer(seat, bool(reveal)), None)
+        return Seat(Rights(self._branch, Viewer(seat, bool(reveal)), None))
 
     # Playing
 
@@ -233,7 +231,7 @@ class Game:
 
         `seat` may be left out when one is awaited. Raises BadNotation, IllegalMove or Conflict.
         """
-        return self._branch.play(move, Terms(plain_int(seat), expect, key)).position
+        return writes.play(self._branch, move, Terms(plain_int(seat), expect, key)).position
 
     def undo(
         self,
@@ -249,7 +247,9 @@ class Game:
         Raises UndoRefused, and undoes none, if there are too few. To put a game back in play after
         its players have looked into it, give `reopen=True`.
         """
-        return self._branch.travel("undo", steps, to, Terms(None, expect, key), reopen).position
+        return writes.travel(
+            self._branch, "undo", steps, to, Terms(None, expect, key), reopen
+        ).position
 
     def redo(
         self,
@@ -260,7 +260,7 @@ class Game:
         key: str | None = None,
     ) -> Position:
         """Restore undone steps, or those up to the ply `to`, unless play has gone on since."""
-        return self._branch.travel("redo", steps, to, Terms(None, expect, key)).position
+        return writes.travel(self._branch, "redo", steps, to, Terms(None, expect, key)).position
 
     def branch(
         self,
@@ -277,7 +277,9 @@ class Game:
 
         It draws the same pieces as this branch would, unless `reshuffle` gives it a new seed.
         """
-        made = self._branch.branch(name, at, event, reshuffle, dealer, Terms(None, expect, key))
+        made = writes.start_branch(
+            self._branch, name, at, event, reshuffle, dealer, Terms(None, expect, key)
+        )
         return Game(Branch.of(self._branch.catalogue, made.latest, made.head.branch), made.latest)
 
     def end(
@@ -289,7 +291,7 @@ class Game:
         key: str | None = None,
     ) -> Position:
         """End the game early, with the winning seats and one word of reason. `undo` reopens it."""
-        return self._branch.end(winners, reason, Terms(None, expect, key)).position
+        return writes.end(self._branch, winners, reason, Terms(None, expect, key)).position
 
     def add_time(
         self,
@@ -300,7 +302,7 @@ class Game:
         key: str | None = None,
     ) -> None:
         """Give one seat, or all, more time on `main`. Raises BadOptions if there is no clock."""
-        self._branch.add_time(seconds, seat, Terms(None, expect, key))
+        writes.add_time(self._branch, seconds, seat, Terms(None, expect, key))
 
     # Correcting
 
@@ -324,13 +326,13 @@ class Game:
         Raises IllegalMove, and writes nothing, for the first event that no longer fits.
         """
         terms = Terms(None, expect, key)
-        return self._branch.amend(moves, ply, event, count, redeal, reopen, terms).position
+        return writes.amend(self._branch, moves, ply, event, count, redeal, reopen, terms).position
 
     def promote(
         self, *, reopen: bool = False, expect: int | None = None, key: str | None = None
     ) -> Position:
         """This branch and `main` trade lines and dealers. Gives the new position of `main`."""
-        return self._branch.promote(reopen, Terms(None, expect, key)).position
+        return writes.promote(self._branch, reopen, Terms(None, expect, key)).position
 
     # Metadata, which may be changed and erased
 
@@ -355,7 +357,7 @@ class Game:
         key: str | None = None,
     ) -> None:
         """Rename the game, replace players by seat and set tags, all in one transaction."""
-        self._branch.update(name, players, tags, Terms(None, expect, key), (), player_ids)
+        writes.update(self._branch, name, players, tags, Terms(None, expect, key), (), player_ids)
 
     def set_tag(
         self, name: str, value: str | None, *, expect: int | None = None, key: str | None = None
@@ -386,17 +388,14 @@ class Game:
         key: str | None = None,
     ) -> None:
         """The note on move `at` (0 is the opening), an event, or the last move. None erases it."""
-        note = read_text(text, "note")
-        work = partial(commands.set_note, branch=self._branch.id, text=note, ply=at, event=event)
-        command = ("note", spelled(at), spelled(event), note)
-        self._branch.write(Terms(None, expect, key), command, work)
+        writes.set_note(self._branch, text, at, event, Terms(None, expect, key))
 
     def rename_branch(
         self, name: str, *, expect: int | None = None, key: str | None = None
     ) -> None:
         """Rename this branch, unless it is `main`. Its handles follow."""
-        self._branch.rename(check_name(name, "branch"), Terms(None, expect, key))
+        writes.rename_branch(self._branch, check_name(name, "branch"), Terms(None, expect, key))
 
     def delete_branch(self, *, expect: int | None = None, key: str | None = None) -> None:
         """Delete this branch, unless it is `main`. Its line stays in the tree, as abandoned."""
-        self._branch.rename(None, Terms(None, expect, key))
+        writes.rename_branch(self._branch, None, Terms(None, expect, key))

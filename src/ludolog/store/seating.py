@@ -8,7 +8,7 @@ from ludolog.errors import CorruptLog, NotFound
 from ludolog.history import metadata
 from ludolog.storage.backend import GameFilter, Write, game_ids
 from ludolog.storage.rows import BOT, ROOT, SETTING, TOKEN, Entry, link
-from ludolog.store import feed, viewing
+from ludolog.store import feed, viewing, writes
 from ludolog.store.branch import Branch, Terms
 from ludolog.store.store import Store, catalogue_of
 
@@ -145,7 +145,9 @@ class Seating:
         # A key that is used again for other entries must be refused.
         asked = (sorted(given.items()) for given in (players, tags or {}, seating))
         command = ("update", name, *asked) if seating else ()
-        main.update(name, players, tags, Terms(None, expect, key), command, player_ids, seating)
+        writes.update(
+            main, name, players, tags, Terms(None, expect, key), command, player_ids, seating
+        )
 
     def _read(self, game: int, kind: str) -> dict[str, str]:
         return metadata.by_key(self._catalogue.history(game).log, kind)

@@ -31,7 +31,7 @@ from ludolog.rules.registry import as_rules
 from ludolog.storage import FilePath, file_name, only_a_file, open_backend
 from ludolog.storage.backend import GameFilter, check_writable, game_ids
 from ludolog.storage.rows import BRANCH, BRANCH_NAME, FORMER_NAME, NAME, PROMOTE, ROOT, TAG, Row
-from ludolog.store import creating, deleting, keys, listing
+from ludolog.store import creating, deleting, keys, listing, writes
 from ludolog.store.branch import Branch, Terms, check_limit
 from ludolog.store.catalogue import Catalogue, NewGame
 from ludolog.store.game import Game
@@ -212,7 +212,9 @@ class Store:
         command = ("rename", keys.spelled(name, 300), check_name(new_name, "game"))
         if not catalogue.made_by(keys.receipt(key, keys.STORE, MAIN, *command)):
             main = Branch.of(catalogue, catalogue.latest(catalogue.id_of(name)))
-            main.update(new_name, None, None, Terms(None, expect, key, of_store=True), command)
+            writes.update(
+                main, new_name, None, None, Terms(None, expect, key, of_store=True), command
+            )
 
     def delete(self, name: str | int, *, expect: int | None = None, key: str | None = None) -> None:
         """Erase a game whole. Its name is free again, and its id is never reused."""
