@@ -18,7 +18,7 @@ from benchmarks.measuring import Comparison, interleave, seconds
 from benchmarks.toy import Toy, ToyAggregate, amount, record
 
 WRITES = 200
-REPLAYED = 10_000
+REPLAYED = 5_000
 
 
 def peer_application(path):
@@ -78,31 +78,40 @@ def durable_play(folder, rounds):
 
 
 def replay_and_size(folder, rounds):
-    ours, theirs, aggregate = folder / "replay.db", folder / "peer-replay.db", ToyAggregate()
-    with ludolog.open(ours, rules=[Toy()]) as store:
-        store.import_record(record(REPLAYED), "g")
-    with peer_application(theirs) as app:
-        for n in range(REPLAYED):
-            aggregate.add(amount(n))
-        app.save(aggregate)
-    sizes = [[path.stat().st_size / REPLAYED] for path in (ours, theirs)]
-
-    def replay(game):
-        for position in game.replay():  # noqa: B007
-            pass
-        assert position.state.total == aggregate.total
-
-    def our_rate():
-        with ludolog.open(ours, rules=[Toy()]) as store:
-            return REPLAYED / seconds(lambda: replay(store.game("g")))
-
-    def their_rate():
-        with peer_application(theirs) as app:
-            return REPLAYED / seconds(lambda: app.repository.get(aggregate.id))
-
-    rates = interleave(rounds, our_rate, their_rate)
-    yield Comparison("Replay from the log, toy game", "events/s", *rates, at_least=4)
+    """A move that was decoded once is remembered, so replay depends on how often moves repeat."""
+    drawn = Random(1).choices(range(1, 2_201), k=REPLAYED)
+    *rates, sizes = replay(folder / "drawn", rounds, drawn)
+    yield Comparison("Replay, 5,000 moves drawn from 2,200", "events/s", *rates, at_least=4.5)
     yield Comparison("File size, toy game", "bytes/event", *sizes, at_most=0.4)
+    *rates, _ = replay(folder / "distinct", rounds, range(1, REPLAYED + 1))
+    yield Comparison("Replay, 5,000 moves that never repeat", "events/s", *rates)
+
+
+def replay(folder, rounds, amounts):
+    """Each side's rates from opening its file to the last state, and its bytes an event."""
+    folder.mkdir()
+    ours, theirs, aggregate = folder / "ours.db", folder / "peer.db", ToyAggregate()
+    with ludolog.open(ours, rules=[Toy()]) as store:
+        moves = (f"add {n}" for n in amounts)
+        store.import_record("\n".join(["rules: toy", "players: 2", *moves]), "g")
+    with peer_application(theirs) as app:
+        for n in amounts:
+            aggregate.add(n)
+        app.save(aggregate)
+
+    def our_replay():
+        with ludolog.open(ours, rules=[Toy()]) as store:
+            for position in store.game("g").replay():  # noqa: B007
+                pass
+        assert position.state.total == sum(amounts)
+
+    def their_replay():
+        with peer_application(theirs) as app:
+            assert app.repository.get(aggregate.id).total == sum(amounts)
+
+    sides = [lambda work=work: REPLAYED / seconds(work) for work in (our_replay, their_replay)]
+    sizes = [[path.stat().st_size / REPLAYED] for path in (ours, theirs)]
+    return *interleave(rounds, *sides), sizes
 
 
 def random_play(folder, rounds):
@@ -127,8 +136,8 @@ def random_play(folder, rounds):
         game.play()  # its own loop, which changes one state in place
         return len(game.state.actions)
 
-    targets = {"rune": 1.0, "tikal": 1.5, "arnak": 1.5}
-    for players in (2, 4):
+    for players, least in ((2, (1.0, 1.5, 1.5)), (4, (1.5, 2.5, 2.5))):
+        targets = dict(zip(("rune", "tikal", "arnak"), least, strict=True))
         sides = [partial(rate, ours, rules, players) for rules in targets]
         *rates, theirs = interleave(rounds, *sides, partial(rate, catan, players))
         for (rules, target), own in zip(targets.items(), rates, strict=True):

@@ -22,7 +22,7 @@ class TallyView(View):
 
 
 #: A real game has many different moves, which cannot all be decoded once and remembered.
-DISTINCT = 2_000
+DISTINCT = 5_000
 MOVES = tuple(Add(1 + n) for n in range(DISTINCT))
 
 
@@ -44,7 +44,7 @@ class Toy(Rules):
         return MOVES
 
     def why_illegal(self, state, seat, move):
-        return None if 1 <= move.amount <= DISTINCT else Refusal("amount", "Add from 1 to 2,000.")
+        return None if 1 <= move.amount <= DISTINCT else Refusal("amount", "Add from 1 to 5,000.")
 
     def apply(self, state, event):
         return Tally(state.total + event.move.amount, 1 - state.turn)
