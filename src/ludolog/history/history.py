@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from ludolog.errors import (
@@ -15,7 +16,7 @@ from ludolog.errors import (
 )
 from ludolog.events.codec import decode_event
 from ludolog.events.moves import Deal, Dealt, Played
-from ludolog.events.notation import notation_for
+from ludolog.events.notation import Notation, notation_for
 from ludolog.events.values import replace
 from ludolog.history import payloads, witness
 from ludolog.history.latest import Latest
@@ -26,7 +27,7 @@ from ludolog.projections.position import Position, admit, advance, setup_of
 from ludolog.projections.setup import Setup, read_options
 from ludolog.rules.piles import Dealer
 from ludolog.rules.protocol import AnyRules, Options
-from ludolog.storage.rows import FORFEITS, ROOT, Row, link
+from ludolog.storage.rows import CONTINUING, FORFEITS, ROOT, Row, link
 
 _REMEMBERED_POSITIONS = 16
 _REMEMBERED_EVENTS = 4096
@@ -73,7 +74,7 @@ class History:
         self._births: dict[int, bytes | None] = {}
         self._setups: dict[tuple[int, tuple[str, ...]], Setup] = {}
         self._positions: dict[int, Position] = {}
-        self._events: dict[tuple[int | None, bytes], Played | Dealt | Forfeit] = {}
+        self._events: dict[bytes, Played | Dealt] = {}
 
     def latest(self) -> Latest:
         """The game as of the latest commit. Raises NotFound once it is deleted, or Rewound."""
@@ -158,22 +159,23 @@ class History:
     # Positions
 
     def event(self, row: Row) -> Played | Dealt | Forfeit:
-        key = row.seat, row.payload
-        event = self._events.get(key)
-        if event is None:
-            if len(self._events) >= _REMEMBERED_EVENTS:
-                self._events.clear()
-            event = self._events[key] = self._decode(row)
-        return event
-
-    def _decode(self, row: Row) -> Played | Dealt | Forfeit:
-        if row.kind in FORFEITS and row.seat is not None:
-            return Forfeit(seat=row.seat, reason=payloads.read(row)["reason"])
-        notation = notation_for(self.rules.move_types)
+        seat, event = row.seat, self._events.get(row.payload)
+        if event is not None:  # a move is decoded once, whichever seats make it
+            return event if seat is None else Played(seat, event.move)  # type: ignore[union-attr]
+        if row.kind in FORFEITS and seat is not None:
+            return Forfeit(seat=seat, reason=payloads.read(row)["reason"])
+        if len(self._events) >= _REMEMBERED_EVENTS:
+            self._events.clear()
+        payload = payloads.split_origin(row)[1] if row.kind in CONTINUING else row.payload
         try:
-            return decode_event(notation, row.seat, payloads.split_origin(row)[1])
+            event = self._events[row.payload] = decode_event(self._notation, seat, payload)
         except CorruptLog as error:
             raise self.rules_changed(row.id) from error
+        return event
+
+    @cached_property
+    def _notation(self) -> Notation:
+        return notation_for(self.rules.move_types)
 
     def position(self, setup: Setup, row: Row) -> Position:
         """The position straight after an event."""
@@ -218,10 +220,10 @@ class History:
         self, position: Position, rows: Iterable[Row], *, check: bool = False
     ) -> Iterator[tuple[Row, Position]]:
         """The fold: each of a line's events, with the position after it."""
-        apply, known = self.rules.apply, self._events.get
+        apply, event_of = self.rules.apply, self.event
         setup, state = setup_of(position), position.state
         for row in rows:
-            event = known((row.seat, row.payload)) or self.event(row)
+            event = event_of(row)
             try:
                 if type(event) is Forfeit:
                     setup = setup_of(advance(position, event))
