@@ -1,4 +1,4 @@
-"""From format 1. tests/test_fixtures.py compares the migrated games with their frozen values."""
+"""From format 1. tests/fixtures compares the migrated games with their frozen values."""
 
 import json
 import lzma
@@ -9,10 +9,11 @@ import pytest
 import ludolog
 from ludolog import CorruptLog, StorageError
 from ludolog.storage.sqlite.backend import SQLiteBackend
+from tests.fixtures.observing import assert_keeps, observe
+from tests.fixtures.test_format_1 import GAMES
 from tests.store.files import dump, open_store, sql, tamper
 from tests.store.harm import FORMAT_1, PAGE, flip, leaf_with, old_store, processes, root_page, zero
 from tests.store.releases import old_program
-from tests.test_fixtures import GAMES, assert_keeps, observe
 
 RUNE = [name for name in GAMES if name.startswith("rune")]
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
