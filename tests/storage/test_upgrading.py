@@ -158,7 +158,7 @@ def test_a_reader_changes_nothing_and_follows_the_old_writer_and_then_the_new(si
 
 def test_ids_times_keys_and_cursors_outlast_the_migration(site):
     if site.release == 1:
-        pytest.skip("tests/test_fixtures.py has what format 1 could hold")
+        pytest.skip("tests/fixtures has what format 1 could hold")
     old, location = site.old, site.new_store()
     old("store.delete(store.create('counting').name), game.play('add 2', key='k').ply")
     then = old("[(c.cursor, c.game_id, c.revision, c.time.isoformat()) for c in store.changes()]")

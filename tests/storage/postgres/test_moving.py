@@ -9,8 +9,8 @@ from functools import partial
 import pytest
 
 import ludolog
-from tests import test_fixtures as frozen
 from tests.cluster import PASSWORD
+from tests.fixtures import test_format_1 as frozen
 from tests.server.sites import HOST, eventually, running_site
 from tests.store.files import open_store
 
@@ -30,7 +30,7 @@ def stages(cluster, tmp_path_factory):
         yield {"sqlite": one, "postgres": two, "back": three}
 
 
-# tests/test_fixtures.py has the first stage.
+# tests/fixtures has the first stage.
 @pytest.fixture(params=["postgres", "back"])
 def store(stages, request):
     return stages[request.param]
