@@ -113,7 +113,8 @@ def quote(value: object, limit: int = 60) -> str:
     if isinstance(value, int) and value.bit_length() > 160:
         return "a huge number"  # repr() itself refuses the largest ones
     if isinstance(value, str):
-        return repr(value if len(value) <= limit else value[:limit] + "...")
+        cut = value if len(value) <= limit else value[:limit] + "..."
+        return repr(cut).replace("\\\\", "\\")  # a Windows path must read as it was typed
     if value is None or isinstance(value, int | float):
         return repr(value)
     return f"a value of type {type(value).__name__}"

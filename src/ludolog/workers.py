@@ -351,7 +351,7 @@ def _connect(address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        message = "A scheduler needs the extra 'dask': pip install 'ludolog[dask]'"
+        message = 'A scheduler needs the extra "dask": pip install "ludolog[dask]"'
         raise LudologError(message, code="missing-extra") from None
     dask: Any = distributed
     try:

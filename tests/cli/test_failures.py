@@ -64,7 +64,7 @@ def test_ctrl_c_exits_with_130(monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it():
     with (
-        pytest.raises(LudologError, match=r"pip install 'ludolog\[server\]'"),
+        pytest.raises(LudologError, match=r'pip install "ludolog\[server\]"'),
         needs_extra("server"),
     ):
         import no_such_package  # noqa: F401

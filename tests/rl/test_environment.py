@@ -165,7 +165,7 @@ def test_rendering_shows_a_spectators_table(capsys):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo.utils", None)
-    with pytest.raises(ludolog.LudologError, match=r"pip install 'ludolog\[rl\]'") as caught:
+    with pytest.raises(ludolog.LudologError, match=r'pip install "ludolog\[rl\]"') as caught:
         ludolog.rl.env("rune")
     assert caught.value.code == "missing-extra"
 

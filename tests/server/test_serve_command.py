@@ -138,4 +138,4 @@ def test_without_the_extra_the_error_says_what_to_install(tmp_path, code):
     run = subprocess.run(
         [sys.executable, "-c", script, "serve"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert run.returncode == 1 and "pip install 'ludolog[server]'" in run.stderr
+    assert run.returncode == 1 and 'pip install "ludolog[server]"' in run.stderr

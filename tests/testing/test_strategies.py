@@ -72,4 +72,4 @@ positions("rune")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "1\n"
-    assert "pip install 'ludolog[fuzz]'" in done.stderr
+    assert 'pip install "ludolog[fuzz]"' in done.stderr

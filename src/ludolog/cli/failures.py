@@ -30,7 +30,7 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        message = f"This needs the extra '{extra}': pip install 'ludolog[{extra}]'"
+        message = f'This needs the extra "{extra}": pip install "ludolog[{extra}]"'
         raise LudologError(message, code="missing-extra") from error
 
 

@@ -3,7 +3,6 @@
 import inspect
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ import ludolog
 from ludolog import Game, Seat, Store
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.files import read_bytes
+from ludolog.cli.output import for_shell
 from ludolog.cli.plugins import own_rules
 from ludolog.cli.points import GamePoint
 from ludolog.cli.urls import is_url, shown
@@ -127,13 +127,13 @@ class Database:
 
     def command(self, *words: object) -> str:
         """A command to suggest, with the options that it needs to find these games."""
-        typed = ["ludolog", *map(str, words)]
+        typed = ["ludolog", *words]
         for target in self.own or ():
             if target not in os.environ.get("LUDOLOG_RULES", "").split():
                 typed += ["--rules", target]
         if self.db != (os.environ.get("LUDOLOG_DB") or DEFAULT_DB):
             typed += ["--db", shown(self.db)]
-        return shlex.join(typed)
+        return for_shell(*typed)
 
     def open(self, *, create: bool = False, **settings: Any) -> Store:
         """A command that may `create` the file checks all else first."""

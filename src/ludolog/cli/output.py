@@ -8,6 +8,7 @@ import io
 import json
 import os
 import re
+import shlex
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -158,6 +159,19 @@ def print_wrapped(text: str, *lead: Part, style: str = "") -> None:
     for line in wrapped(text, indent):
         say(*lead, (line, style))
         lead = (" " * indent,)
+
+
+def for_shell(*words: object) -> str:
+    """Words as they must be typed in this system's shell."""
+    quoted = _in_double_quotes if sys.platform == "win32" else shlex.quote
+    return " ".join(quoted(str(word)) for word in words)
+
+
+def _in_double_quotes(word: str) -> str:
+    """cmd.exe takes no others. A backslash is special there only if a quote follows it."""
+    if re.fullmatch(r"\w[\w@:.-]*|--[\w-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -18,8 +18,8 @@ from ludolog.rules.registry import as_rules, find_rules
 def load_object(target: str) -> Any:
     """The object at `module:object` or `path/file.py:object`. The current folder is searched."""
     module, _, attribute = target.rpartition(":")
-    if not module or not attribute:
-        raise UnknownRules(f"Name the code as module:object, not {quote(target)}.")
+    if not module or not all(map(str.isidentifier, attribute.split("."))):
+        raise UnknownRules(f"Name the code as module:object, not {quote(target, 300)}.")
     is_file = module.endswith(".py")
     path = os.path.abspath(os.path.expanduser(module))
     # Last on the path, so that a stray file cannot stand in for a library.

@@ -29,7 +29,7 @@ def env(
     try:
         from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untyped]
     except ImportError as error:
-        message = "An environment needs the extra 'rl': pip install 'ludolog[rl]'"
+        message = 'An environment needs the extra "rl": pip install "ludolog[rl]"'
         raise LudologError(message, code="missing-extra") from error
     from ludolog.rl.environment import Environment
 

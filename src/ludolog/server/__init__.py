@@ -5,7 +5,7 @@ from importlib.util import find_spec
 for _needed in ("fastapi", "uvicorn"):
     if find_spec(_needed) is None:
         raise ModuleNotFoundError(
-            f"The HTTP service needs {_needed}. Install it with: pip install 'ludolog[server]'",
+            f'The HTTP service needs {_needed}. Install it with: pip install "ludolog[server]"',
             name=_needed,
         )
 

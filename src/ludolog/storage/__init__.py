@@ -61,6 +61,6 @@ def _open_postgres(url: str, *, create: bool, readonly: bool, timeout: float) ->
         from ludolog.storage.postgres.address import read_address
         from ludolog.storage.postgres.backend import PostgresBackend
     except ImportError as error:
-        message = "PostgreSQL needs the extra 'postgres': pip install 'ludolog[postgres]'"
+        message = 'PostgreSQL needs the extra "postgres": pip install "ludolog[postgres]"'
         raise LudologError(message, code="missing-extra") from error
     return PostgresBackend(read_address(rest), create=create, readonly=readonly, timeout=timeout)

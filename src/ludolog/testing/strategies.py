@@ -64,7 +64,7 @@ def playthroughs(
     try:
         from hypothesis import strategies
     except ImportError:
-        message = "The strategies need Hypothesis: pip install 'ludolog[fuzz]'"
+        message = 'The strategies need Hypothesis: pip install "ludolog[fuzz]"'
         raise LudologError(message, code="missing-extra") from None
     setups = setups_for(find_rules(rules), players, options)
     limit = MAX_EVENTS if max_moves is None else max_moves

@@ -70,4 +70,4 @@ def test_a_missing_extra_is_named(cluster):
     done = subprocess.run(
         [sys.executable, "-c", script], input=cluster.url(), text=True, capture_output=True
     )
-    assert "pip install 'ludolog[postgres]'" in done.stderr and "s3cret" not in done.stderr
+    assert 'pip install "ludolog[postgres]"' in done.stderr and "s3cret" not in done.stderr

@@ -1,6 +1,5 @@
 """`demo`: a tour of whatever games are installed."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
@@ -14,7 +13,7 @@ from ludolog.cli.commands.reading import print_sentences
 from ludolog.cli.commands.rules import installed
 from ludolog.cli.failures import describe_crash
 from ludolog.cli.options import Printing
-from ludolog.cli.output import Part, flush, print_json, print_sheet, say
+from ludolog.cli.output import Part, flush, for_shell, print_json, print_sheet, say
 from ludolog.cli.urls import shown
 from ludolog.cli.wording import standing, who
 from ludolog.names import is_name
@@ -127,7 +126,7 @@ class _Tour:
     def _in_full(self, plan: DemoGame, main: Game, other: Game) -> None:
         name, rules, players, end = main.name, main.rules, main.players, main.position
         self._heading("Every move is an event in a log, and so is an undo")
-        seats = shlex.quote(",".join(players))
+        seats = for_shell(",".join(players))
         self._command(f"new {rules.name} --name {name} --players {seats} --seed {SEED}")
         seat = f" --seat {plan.undone.seat}" if len(plan.opening.to_act) > 1 else ""
         self._command(f"move {name} {plan.undone.move}{seat}")
@@ -138,7 +137,7 @@ class _Tour:
         right = plan.main[mistake.ply - 1].move
         outcome = f"It had been typed as '{mistake.move.move}'. The later moves are played again."
         self._command(f"amend {name}@{mistake.ply} {right}", outcome)
-        self._command(f"note {name}@{plan.fork + 1} {shlex.quote(_NOTE)}")
+        self._command(f"note {name}@{plan.fork + 1} {for_shell(_NOTE)}")
 
         self._heading("The table is projected from the log")
         self._command(f"show {name}")

@@ -2,7 +2,6 @@
 
 import math
 import secrets
-import shlex
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ from ludolog.cli import output
 from ludolog.cli.failures import REFUSED
 from ludolog.cli.files import STANDARD, save
 from ludolog.cli.options import GameOptions, Json, OwnRules, RulesName, parse_options
-from ludolog.cli.output import count, say
+from ludolog.cli.output import count, for_shell, say
 from ludolog.cli.plugins import load_object, load_rules
 
 if TYPE_CHECKING:
@@ -106,8 +105,8 @@ def fuzz(
     save(out, report.failure.record, as_json=as_json)
     if not as_json and out != STANDARD:
         sources = [rules_name] if ":" in rules_name else own or []
-        words = ["ludolog", "import", out, *(word for one in sources for word in ("--rules", one))]
-        say((f"To go there: {shlex.join(words)} --reveal", "dim"))
+        flags = [word for one in sources for word in ("--rules", one)]
+        say((f"To go there: ludolog import {for_shell(out, *flags)} --reveal", "dim"))
     raise typer.Exit(REFUSED)
 
 

@@ -6,6 +6,7 @@ after each read that nobody has written meanwhile.
 """
 
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -21,6 +22,11 @@ _CLOCK_STEP = 0.02
 
 def beside(file: Path, suffix: str) -> Path:
     return Path(f"{file}{suffix}")
+
+
+def uri(file: Path) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
 def identity(file: Path) -> Identity | None:

@@ -123,12 +123,12 @@ class Connections:
         try:
             if not access.is_guest(file, self._readonly):
                 access.free_leftovers(file)
-                return self._open(f"{file.as_uri()}?mode={'rwc' if create else 'rw'}")
+                return self._open(f"{access.uri(file)}?mode={'rwc' if create else 'rw'}")
             if writing:
                 raise self.failure(sqlite3.SQLITE_READONLY)
             if access.has_commits_beside(file):
                 try:
-                    return self._open(f"{file.as_uri()}?mode=ro&readonly_shm=1")
+                    return self._open(f"{access.uri(file)}?mode=ro&readonly_shm=1")
                 finally:
                     access.remove_own_leftover(file)
         except StorageError as error:
@@ -137,7 +137,7 @@ class Connections:
                 raise
         stamp = access.settled_stamp(file)
         try:
-            return self._open(f"{file.as_uri()}?{access.without_locks(file)}", stamp)
+            return self._open(f"{access.uri(file)}?{access.without_locks(file)}", stamp)
         except LudologError:
             if access.stamp(file) == stamp:
                 raise

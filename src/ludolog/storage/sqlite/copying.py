@@ -110,7 +110,7 @@ def compact_into(
         os.truncate(draft, 0)
         try:
             # As a URI, which can spell any name that the file system can.
-            db.execute("VACUUM INTO ?", (draft.as_uri(),))
+            db.execute("VACUUM INTO ?", (access.uri(draft),))
         except sqlite3.OperationalError as error:
             if _is_full(error) and error.sqlite_errorcode != sqlite3.SQLITE_IOERR_READ:
                 with blaming(shown_as):  # and not the store, which was only read
