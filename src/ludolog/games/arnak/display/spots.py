@@ -112,9 +112,9 @@ def _boxes(view: ArnakView) -> dict[str, Box]:
         boxes[f"track-{space.id}"] = track[space.id]
         tiles = layout.bonuses(space, track[space.id])
         boxes |= {f"bonus-{space.id}-{tile.id}": box for tile, box in tiles}
-    seating = seats.arrange(view, [""] * len(view.players))
-    boxes |= {chip.spot: box for chip, box in (*seating.chips, *seating.offers) if chip.spot}
-    return boxes | {held.spot: held.box for held in seating.cards}
+    arranged = seats.arrange(view, [""] * len(view.players))
+    boxes |= {chip.spot: box for chip, box in (*arranged.chips, *arranged.offers) if chip.spot}
+    return boxes | {held.spot: held.box for held in arranged.cards}
 
 
 def preview(view: ArnakView, move: Move) -> Svg | None:

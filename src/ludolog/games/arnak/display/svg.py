@@ -18,9 +18,9 @@ _PIECE_WIDTH = layout.CARD_WIDTH + 2
 
 
 def draw(view: ArnakView, names: Sequence[str]) -> Svg:
-    seating = seats.arrange(view, names)
-    narrow = layout.NARROW_WIDTH, seating.narrow_height
-    page = Svg.page(layout.WIDTH, seating.height, reading.heading(view), narrow=narrow)
+    arranged = seats.arrange(view, names)
+    narrow = layout.NARROW_WIDTH, arranged.narrow_height
+    page = Svg.page(layout.WIDTH, arranged.height, reading.heading(view), narrow=narrow)
     page.add("rect", width="100%", height="100%", rx=8, fill="#f4ecd8")
     table = page.add("g", fill=INK, stroke_linejoin="round", stroke_linecap="round")
     _banner(table, view, names)
@@ -28,7 +28,7 @@ def draw(view: ArnakView, names: Sequence[str]) -> Svg:
     board.island(table, view, names)
     board.supply(table, view)
     board.track(table, view, names)
-    seats.draw(table, view, names, seating)
+    seats.draw(table, view, names, arranged)
     return page
 
 

@@ -27,7 +27,7 @@ class Held(NamedTuple):
     box: Box
 
 
-class Seating(NamedTuple):
+class Arrangement(NamedTuple):
     #: Each panel, with its height on the narrow page.
     panels: list[tuple[Box, float]]
     chips: list[tuple[Chip, Box]]
@@ -194,7 +194,7 @@ def _hands(view: v.ArnakView, names: Sequence[str]) -> list[tuple[str, str, Sequ
     return rows
 
 
-def arrange(view: v.ArnakView, names: Sequence[str]) -> Seating:
+def arrange(view: v.ArnakView, names: Sequence[str]) -> Arrangement:
     """`y` goes down the wide page, and `low` down the narrow one."""
     groups = [_player_chips(view, player, names[player.seat]) for player in view.players]
     groups += [_rival_chips(view.rival)] if view.rival else []
@@ -239,11 +239,11 @@ def arrange(view: v.ArnakView, names: Sequence[str]) -> Seating:
         y += max(1, ceil(len(faces) / columns)) * (CARD_HEIGHT + GAP)
         low += on_table * (20 + ceil(len(faces) / 3) * (CARD_HEIGHT + GAP))
     height = max(y + (GAP if captions else CHIP_HEIGHT + GAP), panels_end + GAP)
-    return Seating(panels, chips, offers, captions, cards, height, low)
+    return Arrangement(panels, chips, offers, captions, cards, height, low)
 
 
-def draw(page: Svg, view: v.ArnakView, names: Sequence[str], seating: Seating) -> None:
-    for player, (box, height) in zip(view.players, seating.panels, strict=False):
+def draw(page: Svg, view: v.ArnakView, names: Sequence[str], arranged: Arrangement) -> None:
+    for player, (box, height) in zip(view.players, arranged.panels, strict=False):
         seat = player.seat
         notes = ["first"] * (seat == view.first_player and not view.rival) + [
             "passed"
@@ -252,19 +252,19 @@ def draw(page: Svg, view: v.ArnakView, names: Sequence[str], seating: Seating) -
         panel = _panel(page, box, height, seat, is_to_act=is_to_act)
         _head(panel, box, seat, names[seat], ", ".join(notes), player.score)
     if view.rival:
-        box, height = seating.panels[-1]
+        box, height = arranged.panels[-1]
         arrow = {"left": "← next arrow", "right": "next arrow →"}.get(view.rival.arrow or "", "")
         panel = _panel(page, box, height, "rival", is_to_act=False)
         _head(panel, box, "rival", "Rival", arrow, view.rival.score)
     # A phone repeats the viewer's pieces in this order: resources, cards, and then the rest.
-    for chip, box in seating.chips:
+    for chip, box in arranged.chips:
         if chip.tone == "stock":
             pieces.chip(page, chip, box)
-    for caption, box in seating.captions:
+    for caption, box in arranged.captions:
         write(page.add("g", **moved(box)), caption, box.x, box.y, bold=True, fill=MUTED)
-    for held in seating.cards:
+    for held in arranged.cards:
         _held(page, held)
-    for chip, box in (*seating.chips, *seating.offers):
+    for chip, box in (*arranged.chips, *arranged.offers):
         if chip.tone != "stock":
             pieces.chip(page, chip, box)
 
