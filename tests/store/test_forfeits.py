@@ -172,3 +172,44 @@ def test_each_game_reaches_its_end_with_seats_leaving_and_survives_its_record(
         assert store.verify().ok
     with open_store(path) as store:
         assert store.game("g").position == final
+
+
+class Qualifying(Counting):
+    name = "qualifying"
+
+    def winners(self, state):
+        return tuple(seat for seat, total in enumerate(state.totals) if total >= 2)
+
+
+def test_all_winners_have_the_first_place_whatever_their_scores(store, three):
+    for move in ("add 3", "add 2", "add 1"):
+        three.play(move)
+    three.end([0, 2])
+    assert [result.place for result in store.results()] == [1, 3, 1]
+
+    game = store.create(Qualifying(), players=3, options={"goal": 3})
+    game.seat(0).resign()
+    game.play("add 2")
+    assert game.play("add 3").winners == (1, 2)
+    assert [result.place for result in store.results(game=game.id)] == [3, 1, 1]
+
+
+class Different(Counting):
+    """Nobody may add what seat 0 has."""
+
+    name = "different"
+
+    def legal_moves(self, state, seat):
+        return [Add(n) for n in (1, 2, 3) if n != state.totals[0]]
+
+    def idle_move(self, state, seat):
+        return self.legal_moves(state, seat)[0]
+
+
+def test_an_idle_move_that_an_amendment_makes_illegal_is_chosen_again(store):
+    game = store.create(Different(), players=3)
+    game.seat(1).resign()
+    assert game.play("add 2").scores == (2, 1, 0)
+    game.play("add 3")
+    assert game.amend(["add 1"], ply=1).scores == (1, 2, 3)
+    assert store.verify().ok

@@ -183,6 +183,9 @@ class _Rewriter:
             self._spare = []
             if row.kind != IDLE:
                 self._idle()
+            elif isinstance(event, Played) and not self._is_legal(event):
+                self._idle()  # nobody chose that move, so another may take its place
+                continue
             with self._blaming(row):
                 if isinstance(event, Forfeit):
                     check_still_in(self._position, event.seat)
@@ -193,6 +196,9 @@ class _Rewriter:
                     self._add(admit(self._position, Deal(event.piece), None), row)
         self._deal_out(deals)
         self._idle()
+
+    def _is_legal(self, event: Played) -> bool:
+        return event.move in self._position.legal_moves(event.seat)
 
     def _idle(self) -> None:
         """Move for the seats that are out, where the old line has no such move."""

@@ -327,13 +327,14 @@ def is_out(position: Position, seat: object) -> bool:
 
 
 def standings(position: Position, winners: Collection[int]) -> list[tuple[bool, int]]:
-    """For each seat, whether it is among these winners, and its side's score. More is better."""
+    """For each seat, a value that is greater for a better place. All winners are equal."""
     scores = position.scores
     totals = {seat: sum(scores[n] for n in side) for side in position.sides for seat in side}
     by_rules = position._setup.rules.winners(position._state) if not position.ending else ()
     # Low scores are the good ones in a game whose rules gave the win to the lowest.
     lowest_wins = bool(by_rules) and all(totals[n] == min(totals.values()) for n in by_rules)
-    return [(n in winners, -totals[n] if lowest_wins else totals[n]) for n in range(len(scores))]
+    sign = -1 if lowest_wins else 1
+    return [(True, 0) if n in winners else (False, sign * totals[n]) for n in range(len(scores))]
 
 
 def idle_event(position: Position) -> Played | None:

@@ -41,7 +41,10 @@ def results(old: Iterable[Sequence[Any]]) -> Iterator[ResultRow]:
         left = [row.seat for row in seats if row.reason == RESIGNED and not row.won]
         winning = {row.score for row in seats if row.won and row.reason == FINISHED}
         sign = -1 if winning == {min(row.score for row in seats)} else 1  # the lowest score wins
-        standings = [(0,) if row.seat in left else (1, row.won, sign * row.score) for row in seats]
+        standings = [
+            (2,) if row.won else (0,) if row.seat in left else (1, sign * row.score)
+            for row in seats
+        ]
         ranks = ranked(standings, has_winner=any(row.won for row in seats))
         for row, place in zip(seats, ranks, strict=True):
             yield row._replace(forfeited=int(row.seat in left), place=place).sealed()
