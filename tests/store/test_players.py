@@ -124,3 +124,11 @@ def test_a_seat_undoes_on_its_own_branch_however_it_got_the_handle(store, counti
     counting.seat(0).branch("mine", at=2)
     ann = store.game(counting.id, "mine").seat(0)
     assert ann.status().can_undo and ann.undo().ply == 1
+
+
+def test_a_seat_loses_its_id_only_when_it_goes_to_another_player(store):
+    game = store.create("counting", players=["Ann", "Bo"], player_ids=["a", "b"])
+    game.update(players={0: "Ann", 1: "Cy"})
+    assert game.player_ids == ("a", None)
+    game.set_player(0, "Ann")
+    assert game.player_ids == (None, None)

@@ -154,7 +154,8 @@ def update(
     if name not in (None, header.name):
         entries[NAME, ""] = name
         entries[FORMER_NAME, str(transaction.next_id)] = metadata.former(header.name, NAME)
-    ids = {**dict.fromkeys(players), **ids}  # a new player does not inherit the old one's id
+    # A new player does not inherit the old one's id.
+    ids = {**{n: None for n, player in players.items() if player != header.players[n]}, **ids}
     seats = range(len(header.players))
     read_player_ids([ids.get(seat, header.player_ids[seat]) for seat in seats], len(seats))
     for seat, player_id in ids.items():
