@@ -9,6 +9,7 @@ import pytest
 import ludolog
 from tests.store.files import FakeTime, open_store
 from tests.store.test_fair_play import refused
+from tests.toys import Counting
 
 
 @pytest.fixture
@@ -184,3 +185,33 @@ def test_time_is_added_only_to_a_running_game_with_a_clock():
 def test_the_time_must_come_with_its_zone(now):
     with pytest.raises(ludolog.BadOptions, match="time zone"):
         ludolog.open(":memory:", now=now)
+
+
+@pytest.mark.parametrize("how", ["amend", "promote"])
+def test_undoing_a_move_that_the_host_put_there_neither_buys_time_nor_costs_an_increment(
+    store, time, how
+):
+    game = store.create("counting", clock="1m+30s")
+    side = game.branch("side")
+    for line in game, side:
+        line.play("add 1")
+    game.amend(["add 2"]) if how == "amend" else side.promote()
+    assert left(game) == [60, 60]
+    time.seconds = 20
+    assert [clock.left for clock in game.seat(0).undo().clocks] == [40, 60]
+
+
+class Broken(Counting):
+    name = "broken"
+
+    def idle_move(self, state, seat):
+        raise KeyError("oops")
+
+
+def test_a_late_game_whose_rules_fail_holds_up_no_other_and_is_logged_once(store, time, caplog):
+    store.create(Broken(), players=3, clock="1m")
+    sound = store.create("counting", clock="1m")
+    time.seconds = 61
+    assert [change.game_id for change in store.enforce_clocks()] == [sound.id]
+    assert store.enforce_clocks() == []
+    assert len(caplog.messages) == 1 and "oops" in caplog.text

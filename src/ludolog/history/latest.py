@@ -52,8 +52,6 @@ class Latest:
         self.log = history.log
         self.tail = tail
         self.heads: dict[int, Head] = {}
-        #: Set once the store is known to have noted that someone has looked into the game.
-        self.is_marked_open = False
         self._header: Header | None = None
         #: The branches whose witnesses have been checked, each with the error if it failed.
         self._verdicts: dict[int, CorruptLog | None] = {}

@@ -57,14 +57,14 @@ def after_own_undo(
     clocks = now = stored.at(latest.history.now())._replace(turn=None, at_move=None)
     move = log.at_depth(log.row(head.event), to.depth + 1)
     then = _closing(latest, payloads.split_origin(move)[0])
-    if then is None or then.at_move is None:  # the host put that move there, at no time of its own
-        gained = 0 if seat in now.running else control.increment
-        clocks = now.with_left(seat, now.left[seat] - gained)
+    if then is None or then.at_move is None:  # the host put that move there, and it took no time
+        then = _at_event(latest, log.row, to.id) or Clocks.at_start(control, len(now.left), 0)
     else:
-        then, since = then.with_left(seat, then.at_move), max(0, now.elapsed - then.elapsed)
-        for other in {seat} | {*now.running} ^ {*awaited}:
-            would_have_run = other == seat or other in awaited
-            clocks = clocks.with_left(other, _had(then, now, other) - since * would_have_run)
+        then = then.with_left(seat, then.at_move)
+    since = max(0, now.elapsed - then.elapsed)
+    for other in {seat} | ({*now.running} ^ {*awaited}):
+        would_have_run = other == seat or other in awaited
+        clocks = clocks.with_left(other, _had(then, now, other) - since * would_have_run)
     if clocks.left[seat] < 0:
         raise UndoRefused("Without that move, your time would have run out.", code="out-of-time")
     return clocks

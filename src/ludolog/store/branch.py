@@ -178,12 +178,10 @@ class Branch(NamedTuple):
     def mark_open(self, latest: Latest) -> bool:
         """Note that someone looks into the finished game. False if it has changed meanwhile."""
         backend = self.catalogue.backend
-        if not (latest.is_marked_open or backend.readonly or metadata.was_opened(latest.log)):
-            entries = {(OPENED, ""): Entry.of(self.game, OPENED, "", "yes")}
-            if not backend.append([Write(self.game, latest.tail, metadata=entries)]):
-                return False
-        latest.is_marked_open = True
-        return True
+        if backend.readonly or metadata.was_opened(latest.log):
+            return True
+        entries = {(OPENED, ""): Entry.of(self.game, OPENED, "", "yes")}
+        return backend.append([Write(self.game, latest.tail, metadata=entries)])
 
 
 def check_limit(limit: Any) -> int | None:

@@ -11,10 +11,8 @@ from ludolog.errors import (
     BadOptions,
     Conflict,
     CorruptLog,
-    IllegalMove,
     NotFound,
     StorageError,
-    UnknownRules,
     quote,
 )
 from ludolog.history import caches, commands, metadata, payloads
@@ -114,6 +112,8 @@ class Store:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
+        #: The late games that `enforce_clocks` has warned of. A server tries them again and again.
+        self._stuck: set[int] = set()
 
     def __repr__(self) -> str:
         return f"<Store {self._catalogue.backend.location}>"
@@ -318,12 +318,19 @@ class Store:
         catalogue, changes = self._catalogue, []
         check_writable(catalogue.backend)
         for game in game_ids(catalogue.backend, GameFilter(due_before=catalogue.now())):
-            # It ends when nobody is late. A game that cannot be played holds up no other.
-            with suppress(Conflict, NotFound, CorruptLog, UnknownRules, IllegalMove):
+            try:
                 main = Branch.of(catalogue, catalogue.latest(game))
                 while True:
                     written = main.write(Terms(None, None, None), (), commands.time_out)
                     changes.append(written.change(HOST))
+            except (Conflict, NotFound):
+                continue  # nobody is late any more
+            except StorageError:
+                raise
+            except Exception as error:  # a game that cannot be played holds up no other
+                if game not in self._stuck:
+                    self._stuck.add(game)
+                    _warn(f"The game with the id {game} is late, and cannot be timed out.", error)
         return changes
 
     # Following all games
@@ -390,6 +397,12 @@ class Store:
     def backup(self, path: FilePath) -> None:
         """Write a consistent copy to a new file, while other processes go on writing."""
         self._catalogue.backend.backup(only_a_file(path))
+
+
+def _warn(message: str, error: Exception) -> None:
+    import logging
+
+    logging.getLogger("ludolog").warning("%s %s: %s", message, type(error).__name__, error)
 
 
 def _imported(record: "CheckedRecord", name: str | None) -> NewGame:
