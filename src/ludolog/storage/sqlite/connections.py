@@ -23,6 +23,8 @@ SMALLEST_PAGE = 512
 # A move changes three pages. Small ones put them all in one write to the disk.
 PAGE_SIZE = 1024
 _MOST_IDLE = 8
+#: A `-wal` file that has grown past this many bytes is copied into the store, and used again.
+WAL_LIMIT = 2**20
 # SQLite's own wait for a lock ignores Ctrl-C, so it is kept short and repeated.
 _LONGEST_WAIT = 0.1
 
@@ -80,6 +82,7 @@ class Connections:
         #: What is wrong with the file as a whole. It is then read as far as can be, never written.
         self.damage: str | None = None
         self._path = path
+        self._wal = self.file and access.beside(self.file, "-wal")
         self._readonly = readonly
         self._synchronous = synchronous
         self._born = forks.count
@@ -173,6 +176,8 @@ class Connections:
         db.execute(f"PRAGMA page_size = {PAGE_SIZE}")  # only a new file heeds it
         for setting in ("secure_delete", "cell_size_check", "fullfsync"):
             db.execute(f"PRAGMA {setting} = ON")
+        db.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        db.execute(f"PRAGMA journal_size_limit = {WAL_LIMIT}")
         first_read = f"PRAGMA synchronous = {self._synchronous}"
         try:
             db.execute(first_read)
@@ -180,6 +185,7 @@ class Connections:
             if error_number(error) not in (0, sqlite3.SQLITE_CORRUPT):
                 raise
             # With this, SQLite reads what it can of a file that is cut short or has a bad schema.
+            # Apple's ignores it. The next read then fails too, and its error points to `salvage`.
             db.execute("PRAGMA writable_schema = ON")
             db.execute(first_read)
             if db.stamp is None or (self.file and db.stamp == access.stamp(self.file)):
@@ -248,6 +254,8 @@ class Connections:
             if self.damage:
                 raise self.damaged(self.damage)
             enter_wal(db)
+            if self._wal and access.size(self._wal) > WAL_LIMIT and not forks.is_forking:
+                self._checkpoint(db)
             # This `with` rolls back in C, where no KeyboardInterrupt can land.
             with db:
                 db.execute("BEGIN IMMEDIATE")
@@ -259,6 +267,23 @@ class Connections:
         since = time.monotonic()  # waiting for this process's other threads counts too
         with self._turn:
             return self.use(transaction, writing=True, since=since)
+
+    def _checkpoint(self, db: Connection) -> None:
+        """Before SQLite 3.51.3, a checkpoint that overlaps a commit can lose later commits.
+
+        So `db` holds the write lock while another connection does it. The mode FULL would not do:
+        it goes on without that lock if it cannot get it. On closing, SQLite checkpoints only if
+        no other connection is open.
+        """
+
+        def checkpoint(other: Connection) -> None:
+            other.execute("PRAGMA schema_version").fetchall()  # it may not have seen the `-wal` yet
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            with suppress(LudologError):  # the write itself may still succeed
+                self.use(checkpoint, writing=True)
 
     def _patiently(self, work: Work[T], db: Connection, since: float | None = None) -> T:
         while True:
