@@ -1,11 +1,13 @@
 import shutil
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
 import ludolog
-from ludolog import Conflict, NotFound, StorageError
-from ludolog.store.seating import Seating
+from ludolog import Conflict, CorruptLog, NotFound, StorageError
+from ludolog.store.seating import Seating, entries
 from tests.store.files import open_store, sql, tamper
 from tests.store.harm import PAGE, contents, fill_club, flip, leaf_with, old_store, root_page, zero
 
@@ -45,7 +47,7 @@ def test_a_sound_store_is_copied_whole_even_while_it_is_open(location, out):
         store.game("monday").set_note("long " * 300, at=2)  # it takes more than one page
         store.game("friday", "what-if").delete_branch()
         store.game("tuesday").end([0])
-        Seating(store).set_tokens(1, {0: b"hash"})
+        Seating(store).write(1, entries(tokens={0: b"hash"}))
         assert ludolog.salvage(location, out).lost == []
         with open_store(out) as saved:
             assert contents(saved) == contents(store) and saved.changes() == store.changes()
@@ -159,3 +161,66 @@ def test_a_program_can_salvage_the_file_that_it_has_just_failed_to_open(path, ou
     with pytest.raises(StorageError, match="header is damaged") as refusal:
         open_store(path)
     assert refusal.tb and ludolog.salvage(path, out).games == 1  # the traceback is still held
+
+
+def test_recorded_results_are_saved_though_their_rules_are_not_installed(club, path, out):
+    ludolog.salvage(path, out)
+    assert sql(out, "SELECT * FROM results") == sql(path, "SELECT * FROM results") != []
+
+
+@pytest.mark.parametrize("reserved", [12, 80])
+@pytest.mark.parametrize("harm", ["none", "the header", "the header's count", "an index"])
+def test_nothing_is_lost_from_pages_that_end_in_reserved_bytes(path, out, reserved, harm):
+    with closing(sqlite3.connect(path)) as db:  # an empty file as Apple's SQLite makes it
+        db.executescript(f"PRAGMA page_size = {PAGE}; VACUUM")
+    data = bytearray(path.read_bytes())
+    data[20], data[105:107] = reserved, (PAGE - reserved).to_bytes(2, "big")
+    path.write_bytes(data)
+    fill_club(path)
+    with open_store(path) as store:
+        store.game("monday").set_note("long " * 900, at=2)
+        club = contents(store)
+    assert path.read_bytes()[20] == reserved
+    if harm == "the header's count":
+        flip(path, b"SQLite", 20, bit=2)
+    elif harm != "none":
+        zero(path, 0 if harm == "the header" else root_page(path, "names_by_lookup"))
+    assert salvaged(path, out) == [(None, "metadata-lost")] * (harm == "the header")
+    with open_store(out) as saved:
+        assert contents(saved) == club
+    if harm == "an index":
+        with open_store(path) as store:
+            assert store.verify(rebuild=True).ok and contents(store) == club
+            assert store.game("monday").undo().ply == 39 and store.verify().ok
+
+
+@pytest.mark.parametrize("harm", ["cut short", "bad schema", "bad schema and a -wal"])
+def test_a_sqlite_that_ignores_writable_schema_still_salvages_and_restores(
+    club, path, out, monkeypatch, harm
+):
+    def defensive(*arguments, connect=sqlite3.connect, **options):
+        db = connect(*arguments, **options)
+        db.set_authorizer(lambda _, name, *__: sqlite3.SQLITE_IGNORE * (name == "writable_schema"))
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", defensive)
+    with open_store(path) as store:
+        store.game("monday").undo()
+        monday = contents(store)["monday"]
+        live = path.with_name("live.db")
+        for suffix in ("", "-wal") if "-wal" in harm else ():
+            shutil.copy(f"{path}{suffix}", f"{live}{suffix}")
+    path = live if "-wal" in harm else path
+    if harm == "cut short":
+        path.write_bytes(path.read_bytes()[:-PAGE])
+    else:
+        flip(path, b"CREATE TABLE branch_heads")
+    lost = {loss.game for loss in ludolog.salvage(path, out).lost}
+    with pytest.raises(CorruptLog, match="ludolog salvage"):
+        open_store(path)
+    ludolog.restore(out, path, replace=True)
+    with open_store(path) as store:
+        now = contents(store)
+        assert store.verify().ok and now.keys() == club.keys()
+    assert lost <= {None} or harm == "cut short"
+    assert all(now[n] == (club | {"monday": monday})[n] for n in club.keys() - lost)

@@ -53,14 +53,14 @@ def read_into(copy: Path, db: sqlite3.Connection) -> Reading:
     pages.mend_header(copy)
     with copying.open_draft(copy) as source, suppress(*_UNREADABLE):
         source.execute("PRAGMA journal_mode = DELETE").fetchall()  # this applies the `-wal`
-    size = pages.mend_header(copy)
+    size, usable = pages.mend_header(copy)
     db.execute(f"PRAGMA page_size = {size}")
     with db:
         db.execute("BEGIN")
         migration.migrate(db, 0)
         schema.drop_guards(db)
         sorter = _Sorter(db)
-        for row_id, record in pages.records(copy, size):
+        for row_id, record in pages.records(copy, size, usable):
             sorter.take(row_id, record)
         sorter.settle_rivals()
         sorter.add_old_results()
