@@ -20,6 +20,9 @@ def drafting(target: Path, mode: int | None) -> Iterator[Path]:
         draft.touch(0o666 if mode is None else 0o600, exist_ok=False)
         yield draft
     finally:
+        if sys.platform == "win32":  # which removes no read-only file
+            with suppress(OSError):
+                draft.chmod(0o600)
         for suffix in ("", "-journal", "-wal", "-shm"):  # the last three are SQLite's
             with suppress(OSError):
                 os.unlink(f"{draft}{suffix}")
@@ -77,6 +80,9 @@ def make_ready(draft: Path, target: Path, mode: int | None) -> None:
 
 
 def _move_to_new(draft: Path, target: Path) -> None:
+    if sys.platform == "win32":  # where renaming refuses a name that is taken
+        draft.rename(target)
+        return
     try:
         os.link(draft, target)  # unlike renaming, it refuses a name that is taken
     except OSError:  # not every file system has links

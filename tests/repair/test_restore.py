@@ -9,7 +9,7 @@ import pytest
 
 import ludolog
 from ludolog import BadOptions, Conflict, CorruptLog, NotFound, StorageError
-from ludolog.store.seating import Seating
+from ludolog.store.seating import Seating, entries
 from tests.playing import play_on
 from tests.store.files import open_store, sql, tamper
 from tests.store.harm import PAGE, contents, fill_club, old_store, processes, root_page, zero
@@ -22,8 +22,8 @@ def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("club")
     club = fill_club(folder / "club.db")
     with open_store(folder / "club.db") as store:
-        Seating(store).set_tokens(1, {0: b"hash"})
-        Seating(store).set_bot(1, 1, "random")
+        Seating(store).write(1, entries(tokens={0: b"hash"}))
+        Seating(store).write(1, entries(bots={(1, None): "random"}))
         store.backup(folder / "backup.db")
         return folder / "backup.db", club, store.changes(), store.results()
 
@@ -53,7 +53,7 @@ def test_a_restore_keeps_ids_revisions_times_keys_tokens_and_cursors(original, b
         assert store.changes(changes[-2].cursor) == changes[-1:]
         assert store.game("friday").branch("what-if", at=3, key="branching").position.ply == 6
         assert Seating(store).holder(b"hash") == (1, 0)
-        assert Seating(store).bot_games() == {1: {1: "random"}}
+        assert Seating(store).bots(1) == {1: "random"}
         assert (store.verify().ok, store.verify().events) == (True, done.events)
         assert store.create("counting").id == 5
 
@@ -219,3 +219,29 @@ def test_a_mistaken_argument_is_refused_and_changes_nothing(backup, path, tmp_pa
         with pytest.raises(error, match=cause):
             ludolog.restore(source, target, replace=True)
     assert (files_in(tmp_path), files_in(backup.parent)) == before
+
+
+@pytest.mark.parametrize("has_journal", [False, True])
+def test_a_restore_that_is_blocked_at_its_last_step_leaves_no_trace(
+    backup, path, monkeypatch, has_journal
+):
+    def blocked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    with open_store(path) as store:
+        store.create("counting", "mine")
+    if has_journal:
+        zero(path, 0)
+        Path(f"{path}-journal").write_bytes(bytes(PAGE))
+    before = files_in(path.parent)
+    monkeypatch.setattr(Path, "replace", blocked)
+    with pytest.raises(StorageError, match="Access is denied"):
+        ludolog.restore(backup, path, replace=True)
+    assert files_in(path.parent) == before and path.stat().st_nlink == 1
+
+
+def test_a_backup_of_a_read_only_store_leaves_no_other_file(backup):
+    backup.chmod(0o444)
+    with open_store(backup, readonly=True) as store:
+        store.backup(backup.with_name("second.db"))
+    assert sorted(files_in(backup.parent)) == ["backup.db", "second.db"]

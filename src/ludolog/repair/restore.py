@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, cast
 
@@ -134,23 +135,32 @@ def _locked(file: Path, location: str) -> Iterator[None]:
 
 
 def _swap(draft: Path, file: Path, keeps: bool) -> Path | None:
-    """After a crash at any point, the store is the old one or the new, or is missing."""
+    """After a crash the store is the old one or the new, or is missing. An error undoes it all."""
     kept = copying.free_name(file, "replaced")
-    has_more = access.has_commits_beside(file)
-    if file.exists() and (keeps or has_more):
-        try:
-            if has_more:  # the store must not be seen without them
-                raise OSError
-            os.link(file, kept)
-        except OSError:
-            file.rename(kept)
-    # SQLite would apply these to the new file.
-    for suffix in ("-wal", "-journal"):
-        if access.size(leftover := access.beside(file, suffix)):
-            leftover.rename(access.beside(kept, suffix))
-    for suffix in ("-wal", "-journal", "-shm"):
-        access.beside(file, suffix).unlink(missing_ok=True)
-    files.sync_folder(file.parent)
-    draft.replace(file)
+    # SQLite would apply a `-wal` or a `-journal` to the new file.
+    suffixes = [one for one in ("-wal", "-journal") if access.size(access.beside(file, one))]
+    undo: list[Callable[[], object]] = []
+    try:
+        if file.exists() and (keeps or suffixes):
+            try:
+                # The store must not be seen without those. Windows would link a file that is in
+                # use, and then refuse to remove the link.
+                if suffixes or sys.platform == "win32":
+                    raise OSError
+                os.link(file, kept)
+                undo.append(kept.unlink)
+            except OSError:
+                suffixes.insert(0, "")
+        for suffix in suffixes:
+            moved = access.beside(file, suffix).rename(access.beside(kept, suffix))
+            undo.append(partial(moved.rename, access.beside(file, suffix)))
+        for suffix in ("-wal", "-journal", "-shm"):
+            access.beside(file, suffix).unlink(missing_ok=True)
+        files.sync_folder(file.parent)
+        draft.replace(file)
+    except OSError:
+        for step in reversed(undo):
+            step()
+        raise
     files.sync_folder(file.parent)
     return kept if kept.exists() else None
