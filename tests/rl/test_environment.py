@@ -130,6 +130,77 @@ def test_a_copy_plays_on_by_itself(rune, clone):
     assert same(rune.last()[0], twin.last()[0])
 
 
+def test_copies_deal_different_games_unless_a_seed_was_given(rune):
+    def next_deals(env):
+        copies = [pickle.loads(pickle.dumps(env)) for _ in range(4)]
+        for one in copies:
+            one.reset()
+        return {one.unwrapped.position for one in copies}
+
+    unseeded = ludolog.rl.env("rune")
+    unseeded.reset()
+    assert (len(next_deals(unseeded)), len(next_deals(rune))) == (4, 1)
+
+
+@pytest.mark.parametrize("cut", [["player_0"], ["player_0", "player_1"]])
+def test_a_truncated_episode_ends_for_everyone(rune, cut):
+    rune.truncations.update(dict.fromkeys(cut, True))
+    for agent in ("player_0", "player_1"):
+        seen, reward, terminated, truncated, _ = rune.last()
+        assert (rune.agent_selection, reward, terminated, truncated) == (agent, 0, False, True)
+        assert not seen["action_mask"].any()
+        rune.step(None)
+    assert (rune.agents, rune.unwrapped.position.ply) == ([], 0)
+
+
+def test_an_episode_begins_at_any_position_and_the_seed_deals_what_follows(rune):
+    start = ludolog.start("rune", seed=1, options={"grand_master": True})
+    start = start.play(start.legal_moves()[0])
+
+    def after_drawing(seed):
+        rune.reset(seed=seed, options={"position": start})
+        assert (rune.unwrapped.position, rune.agent_selection) == (start, "player_0")
+        play(rune, "draw")
+        return rune.unwrapped.position
+
+    assert after_drawing(1) == after_drawing(1)
+    assert len({after_drawing(seed) for seed in range(8)}) > 1
+    with pytest.raises(ludolog.BadOptions, match="earlier moves are not known"):
+        rune.unwrapped.record()
+
+
+def test_a_draw_that_waits_in_the_starting_position_is_dealt(rune):
+    rune.reset(options={"position": ludolog.start("rune", dealer="manual").play("deal 5")})
+    assert 5 in rune.unwrapped.position.view(0).players[0].hand
+    assert open_actions(rune)
+
+
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [
+        (lambda: "lay 5", "is a Position, not 'lay 5'"),
+        (lambda: ludolog.start("rune"), "of tikal@1, not rune@1"),
+        (lambda: ludolog.start("tikal", 3), "2 players, not 3"),
+        (lambda: ludolog.start("tikal", options={"mode": "auction"}), "spaces.*auction"),
+        (lambda: finish(ludolog.rl.env("tikal"), seed=0), "must not be over"),
+    ],
+)
+def test_a_position_that_does_not_suit_is_refused_and_changes_nothing(start, words):
+    env = ludolog.rl.env("tikal")
+    env.reset(seed=7)
+    with pytest.raises(ludolog.BadOptions, match=words):
+        env.reset(options={"position": start()})
+    assert env.unwrapped.position == ludolog.start("tikal", seed=7)
+
+
+def test_the_state_holds_what_each_seat_knows(rune):
+    rune.step(open_actions(rune)[0])
+    state = rune.state()
+    assert rune.state_space.contains(state)
+    for seat, row in enumerate(state.reshape(2, -1)):
+        assert np.array_equal(row, rune.observe(f"player_{seat}")["observation"])
+
+
 @pytest.mark.parametrize("action", [-1, 10**9, 1.0, "draw", None, True, [0]])
 def test_what_is_no_action_is_refused(rune, action):
     with pytest.raises(ludolog.IllegalMove, match="whole number from 0 to 1309"):

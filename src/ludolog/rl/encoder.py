@@ -37,10 +37,10 @@ class Encoder:
         if CHOSEN in shapes:
             raise self._fault(f"has a part called '{CHOSEN}', which the environment adds itself")
         shapes[CHOSEN] = (len(self.names),)
-        self._layout: dict[str, tuple[slice, tuple[int, ...]]] = {}
+        self.layout: dict[str, tuple[slice, tuple[int, ...]]] = {}
         self.size = 0
         for name, shape in shapes.items():
-            self._layout[name] = slice(self.size, self.size + prod(shape)), tuple(shape)
+            self.layout[name] = slice(self.size, self.size + prod(shape)), tuple(shape)
             self.size += prod(shape)
         # One vector is filled again and again, since cutting out its parts costs more than a copy.
         self._vector = np.zeros(self.size, np.float32)
@@ -50,11 +50,16 @@ class Encoder:
         # Copied one by one, the parts would no longer lie within the vector.
         return Encoder, (self._setup,)
 
+    def suits(self, setup: Setup) -> bool:
+        """Has another set-up of the game the same actions and parts?"""
+        other = Encoder(setup)
+        return (other.names, other.layout) == (self.names, self.layout)
+
     def split(self, vectors: Any) -> dict[str, Any]:
         batch = tuple(vectors.shape[:-1])
         return {
             name: vectors[..., span].reshape(batch + shape)
-            for name, (span, shape) in self._layout.items()
+            for name, (span, shape) in self.layout.items()
         }
 
     def observation(self, view: Any, seat: int, chosen: Iterable[int]) -> NDArray[np.float32]:

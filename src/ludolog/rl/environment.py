@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludolog.errors import BadOptions, IllegalMove, quote
 from ludolog.events.moves import Dealt, Move, Played
 from ludolog.events.notation import MoveLike
 from ludolog.events.values import replace
-from ludolog.projections.position import Position, admit, advance, deal_out
+from ludolog.projections.position import Position, admit, advance, deal_out, setup_of
 from ludolog.projections.setup import Setup, options_data, read_seed
 from ludolog.records.writer import write_record
 from ludolog.rl.encoder import Actions, Encoder
@@ -33,7 +34,8 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
             raise BadOptions(f"The render mode is 'ansi' or 'human', not {quote(render_mode)}.")
         self._setup = setup
         self._encoder = encoder = Encoder(setup)
-        self._seeds = Random()
+        #: None until a seed is given, so that copies and forks deal different games.
+        self._seeds: Random | None = None
         self._position: Position | None = None
         self._views: dict[int, Any] = {}
         #: The actions of the move that is being made, and the moves that begin with them.
@@ -58,6 +60,8 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+        size = len(self._seats) * encoder.size
+        self.state_space = spaces.Box(-_BOUND, _BOUND, (size,), np.float32)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -75,6 +79,9 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
     def record(self) -> str:
         """The game up to its last whole move, as text for `Store.import_record`."""
         rules, options = self.position.rules, options_data(self._setup.options)
+        if not self._is_from_opening:
+            message = "This episode began at a position, so its earlier moves are not known."
+            raise BadOptions(message, code="no-record")
         players = self._setup.players
         return write_record(
             rules.name, rules.version, players, options, self._events, seed=self._seed
@@ -95,14 +102,19 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a new game. A seed gives that of `ludolog.start`, and fixes those that follow.
 
-        PettingZoo's `options` are ignored: the game's own are fixed, since they shape the spaces.
+        With `options={"position": p}` the episode begins there, and the seed deals what follows.
         """
-        if seed is None:
-            self._seed = self._seeds.getrandbits(8 * SEED_BYTES)
-        else:
+        start = (options or {}).get("position")
+        if start is not None:
+            self._check_start(start)
+        if seed is not None:
             self._seed = read_seed(int(seed) if isinstance(seed, np.integer) else seed)
             self._seeds = Random(self._seed)
-        setup = replace(self._setup, dealer=Dealer(self._seed, False))
+        else:
+            self._seed = (self._seeds or Random()).getrandbits(8 * SEED_BYTES)
+        self._is_from_opening = start is None
+        start = start or Position(self._setup, self._setup.opening_state(), 0)
+        setup = replace(setup_of(start), dealer=Dealer(self._seed, False))
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -111,23 +123,53 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
         self._events: list[Played | Dealt] = []
-        self._deal(Position(setup, setup.opening_state(), 0))
+        self._deal(Position(setup, start.state, start.ply))
+
+    def _check_start(self, start: object) -> None:
+        rules, players = self._setup.rules, len(self._seats)
+        if not isinstance(start, Position):
+            fault = f"is a Position, not {quote(start)}"
+        elif (start.rules.name, start.rules.version) != (rules.name, rules.version):
+            fault = (
+                f"is of {rules.name}@{rules.version}, not {start.rules.name}@{start.rules.version}"
+            )
+        elif len(start.players) != players:
+            fault = f"has {players} players, not {len(start.players)}"
+        elif start.is_over:
+            fault = "must not be over"
+        elif start.options != self._setup.options and not self._encoder.suits(setup_of(start)):
+            fault = f"needs the spaces of {self._setup.options!r}, not of {start.options!r}"
+        else:
+            return
+        raise BadOptions(f"A starting position for this environment {fault}.", code="bad-position")
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self._seats[agent]
         mask = np.zeros(len(self.action_names), np.int8)
         chosen: Actions = ()
         # Another agent sees neither the moves on offer nor the start of one.
-        if agent == self.agent_selection and not self.position.is_over:
+        if agent == self.agent_selection and not self._is_done():
             chosen = self._chosen
             mask[list({actions[len(chosen)] for actions in self._open_moves()})] = 1
         observation = self._encoder.observation(self._view(seat), seat, chosen)
         return {"observation": observation, "action_mask": mask}
 
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation in one vector, seat 0's first. It holds their secrets."""
+        mover = self.agent_selection
+        return np.concatenate(
+            [
+                self._encoder.observation(self._view(seat), seat, self._chosen * (agent == mover))
+                for agent, seat in self._seats.items()
+            ]
+        )
+
     def step(self, action: Any) -> None:
         """Take an action. One that the mask rules out raises IllegalMove, and changes nothing."""
         position = self.position
-        if position.is_over:
+        if self._is_done():
+            if not position.is_over:  # the others cannot play on without this agent
+                self.truncations.update({one: not self.terminations[one] for one in self.agents})
             self._was_dead_step(action)
             return
         number, depth = self._read(action), len(self._chosen)
@@ -159,6 +201,11 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
 
     def close(self) -> None:
         """An environment holds nothing that needs closing."""
+
+    def _is_done(self) -> bool:
+        """Is the episode over for the selected agent? A wrapper may have cut it short."""
+        agent = self.agent_selection
+        return agent not in self.agents or self.terminations[agent] or self.truncations[agent]
 
     def _read(self, action: Any) -> int:
         try:
