@@ -31,7 +31,7 @@ def cpu_seconds():
     return time.process_time() + times.children_user + times.children_system
 
 
-def hunt(bug, seconds, seed, policy=None, shrinks=False):
+def hunt(bug, seconds, seed, policy=None, shrinks=False, against=None):
     """The failure and the seconds that it took to find. None and infinity if time ran out."""
     began, found_at, shrink = cpu_seconds(), [], campaign.shrink
 
@@ -45,7 +45,14 @@ def hunt(bug, seconds, seed, policy=None, shrinks=False):
 
     with mock.patch.object(campaign, "shrink", timed_shrink):
         try:
-            report = fuzz(bug, games=10**9, seed=seed, policy=policy, progress=watch_the_clock)
+            report = fuzz(
+                bug,
+                games=10**9,
+                seed=seed,
+                policy=policy,
+                progress=watch_the_clock,
+                against=against,
+            )
         except OutOfTime:
             return None, math.inf
     taken = (found_at[0] if found_at else cpu_seconds()) - began

@@ -1,7 +1,7 @@
 """Small games with one fault each, and helpers for looking at what the fuzzer makes of them."""
 
 import ludolog
-from ludolog.rules import Options
+from ludolog.rules import Options, Rules
 from tests.toys import Counting
 
 
@@ -13,6 +13,7 @@ class Race(Counting):
     """Sound: the first seat to count to 12 wins."""
 
     options_type = ToTwelve
+    idle_move = Rules.idle_move
 
 
 class Stuck(Race):

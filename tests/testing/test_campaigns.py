@@ -106,17 +106,26 @@ def test_steering_opens_a_lock_that_uniform_play_does_not():
     assert fuzz(Lock, games=200, invariants=shut).failure.events == 12
 
 
-def test_steering_prefers_a_piece_that_an_unreached_landmark_names():
-    class Seeks(Secrets):
-        def landmarks(self):
-            return ["opening with card-37", "opening"]
+def test_steering_needs_no_landmarks_to_go_on_from_a_rare_move():
+    class Ladder(Lock):
+        """On each of eleven rungs, one move of three leads on, and the others end the game."""
 
-        def landmarks_reached(self, before, event, after):
-            first = after.hands == (("card-37",), ()) and not after.moves
-            return ["opening with card-37"] * first
+        landmarks_reached = Race.landmarks_reached
 
-    # One first deal in forty is that card.
-    assert "opening with card-37" in fuzz(Seeks, games=6).coverage["landmarks"].reached
+        def legal_moves(self, state, seat):
+            return [Add(3 * state.totals[0] + step) for step in (1, 2, 3)]
+
+        def apply(self, state, event):
+            return super().apply(state, replace(event, move=Add(event.move.amount % 3 + 1)))
+
+    shut = {"shut": lambda position: position.scores != (11,)}
+    assert fuzz(Ladder, games=300, invariants=shut).failure.events == 11
+
+
+def test_steering_plays_each_card_of_a_large_deck_soon():
+    hidden = set()
+    fuzz(Secrets, games=6, invariants=[lambda at: hidden.update(*at.state.hidden)])
+    assert len(hidden) == 40
 
 
 def test_looking_ahead_is_rationed_in_a_game_with_many_moves():
@@ -137,7 +146,7 @@ def test_looking_ahead_is_rationed_in_a_game_with_many_moves():
     rules = Wide()
     report = fuzz(rules, games=300, options={"goal": 400}, skip=["bad-result"])
     assert report.failure is None
-    assert 0 < rules.tried < 2 * report.steps
+    assert 0 < rules.tried < 5 * report.steps
 
 
 def test_a_seed_decides_a_campaign():

@@ -29,7 +29,9 @@ def folder(tmp_path):
 def test_a_sound_game_exits_0_with_its_coverage_and_writes_nothing(tmp_path):
     shown = ludolog(tmp_path, "fuzz rune --games 2 --seed 5 --players 2").stdout
     assert shown.startswith("rune, seed 5: 2 games")
+    assert "on version 1 of the rules" in shown
     assert "never: discard" in shown
+    assert "never: rules/turns.py:" in shown
     assert shown.endswith("No failure.\n")
     assert list(tmp_path.iterdir()) == []
 
@@ -47,6 +49,15 @@ def test_json_is_the_whole_report_and_the_record_has_a_default_name(folder):
     assert list(report["coverage"]["setups"]["reached"]) == ["players=3 rounds=4"]
     assert report["failure"]["check"] == "small_pot"
     assert (folder / "haggle-failure.txt").read_text() == report["failure"]["record"]
+
+
+def test_an_edited_copy_differs_and_the_failure_shows_the_table(folder):
+    source = (folder / "haggle.py").read_text()
+    (folder / "old.py").write_text(source.replace("best = max(", "best = min("))
+    shown = ludolog(folder, "fuzz haggle:Haggle --against old:Haggle" + FIXED, status=1).stdout
+    assert ": differs\n" in shown
+    assert "\nhands: " in shown
+    assert "changed this:\n" in shown
 
 
 def test_a_skipped_check_is_named_in_the_report(folder):

@@ -23,9 +23,11 @@ def nobody_takes_every_coin(position):
 
 
 def findings(report):
-    return report.model_dump(exclude={"seconds"})
+    # Rune fills a table once in each process, so a later run does not reach those lines.
+    return report.model_dump(exclude={"seconds": True, "coverage": {"lines"}})
 
 
+@pytest.mark.slow
 def test_threads_and_processes_find_what_one_process_finds():
     alone = findings(fuzz("rune", games=14, seed=3))
     with ThreadPoolExecutor(3) as threads, open_executor(2) as processes:
@@ -80,6 +82,7 @@ def scheduler(tmp_path_factory):
         yield address
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_finds_what_one_process_finds(scheduler, tmp_path):
     shutil.copy(HAGGLE, tmp_path / "haggle.py")
     (tmp_path / "mine.py").write_text(INVARIANT)

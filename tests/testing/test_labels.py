@@ -134,3 +134,38 @@ def test_a_broken_promise_is_found_and_named(rules, check, words):
     failure = fuzz(rules).failure
     assert failure.check == check
     assert words in failure.message
+
+
+class ForgetsLabels(Race):
+    label = Worded.label
+
+
+class ForgetsTeams(Race):
+    sides = Partners.sides
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        (ForgetsLabels, "`label` is never called, since ForgetsLabels lacks the base Labels."),
+        (ForgetsTeams, "Write `class ForgetsTeams(Race, Teams)`."),
+    ],
+)
+def test_a_game_that_forgets_a_base_is_told_so(rules, words):
+    failure = fuzz(rules).failure
+    assert (failure.check, failure.events) == ("missing-base", 0)
+    assert words in failure.message
+    assert fuzz(rules, games=1, skip=["missing-base"]).failure is None
+
+
+def test_a_method_that_only_may_be_meant_for_a_base_gets_a_note():
+    class HasAGraph(Race):
+        def components(self, graph):
+            return [graph]
+
+        def sides(self):
+            return 6
+
+    report = fuzz(HasAGraph, games=1)
+    assert report.failure is None
+    assert report.skipped["missing-base"].startswith("`components` is never called")

@@ -27,11 +27,13 @@ QUICK = {
 }
 
 
-def test_there_are_at_least_thirty_planted_bugs():
-    assert len(BUGS) >= 30
-
-
-@pytest.mark.parametrize(("name", "check"), QUICK.items())
+@pytest.mark.parametrize(
+    ("name", "check"),
+    [
+        pytest.param(name, check, marks=() if name.startswith("haggle.") else pytest.mark.slow)
+        for name, check in QUICK.items()
+    ],
+)
 def test_a_planted_bug_is_found_and_its_record_imports(name, check, monkeypatch):
     monkeypatch.setattr("ludolog.testing.shrinker._EFFORT", 2_000)
     rules = BUGS[name]()

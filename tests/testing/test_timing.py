@@ -30,7 +30,10 @@ def test_a_call_is_not_charged_for_the_work_of_other_threads(has_thread_clocks, 
         work(0.3 * (position.ply == 1))
 
     with ThreadPoolExecutor(3) as threads:
-        runs = [threads.submit(fuzz, Race, games=1, invariants=[ponder]) for _ in range(3)]
+        runs = [
+            threads.submit(fuzz, Race, games=1, invariants=[ponder], skip=["lines"])
+            for _ in range(3)
+        ]
     assert [run.result().failure for run in runs] == [None] * 3
 
 
@@ -83,3 +86,8 @@ def test_a_time_limit_stops_a_game_in_the_middle(slow_race):
     report = fuzz(slow_race, seconds=30, options={"goal": 1000})
     assert (report.games, report.failure) == (1, None)
     assert 30 <= slow_race.now <= 33
+
+
+def test_a_time_limit_can_wait_until_each_set_up_has_been_played(slow_race):
+    report = fuzz(slow_race, seconds=3, every_setup=True)
+    assert (report.games, report.coverage["setups"].never) == (3, [])

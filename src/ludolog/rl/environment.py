@@ -114,7 +114,7 @@ class Environment(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
             self._seed = (self._seeds or Random()).getrandbits(8 * SEED_BYTES)
         self._is_from_opening = start is None
         start = start or Position(self._setup, self._setup.opening_state(), 0)
-        setup = replace(setup_of(start), dealer=Dealer(self._seed, False))
+        setup = replace(self._setup, options=start.options, dealer=Dealer(self._seed, False))
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -26,7 +26,11 @@ from ludolog.testing.checker import (
     names_to_skip,
     takes,
 )
+from ludolog.testing.checks.against import accepts
+from ludolog.testing.checks.labels import ignored_methods
+from ludolog.testing.diagnosis import table
 from ludolog.testing.explorer import Explorer, Policy
+from ludolog.testing.lines import LineCount, Lines, Source, measuring, obstacle
 from ludolog.testing.planner import GameResult, Planner, StartingPoint
 from ludolog.testing.report import GROUPS, Coverage, Failure, Report, RulesBroken
 from ludolog.testing.second_process import PlayedGame, SecondProcess
@@ -36,9 +40,11 @@ from ludolog.testing.trace import Feature, Trace
 from ludolog.testing.watchdog import Watchdog
 from ludolog.workers import check_executor
 
-_BATCH_GAMES = 4
+#: A batch has this many games. Later, short games are batched until they have this many events.
+_BATCH_GAMES, _BATCH_EVENTS = 4, 1_000
 _MAX_IN_FLIGHT = 128
 _DEFAULT_GAMES = 20
+_MOST_SETUPS_AWAITED = 50
 #: A second process costs about a second. One is started after this many events, again whenever
 #: they have grown by this factor, and at the end.
 _FIRST_COMPARISON, _COMPARISON_GROWTH = 4_000, 8
@@ -57,12 +63,13 @@ def check_rules(
     policy: Policy | None = None,
     invariants: Invariants = (),
     skip: Iterable[str] = (),
+    against: RulesLike | None = None,
 ) -> Report:
     """Play seeded games and check all that a game promises. Raises RulesBroken.
 
     `players` and `options` default to every set-up that the rules accept, and `games` to 20 or
     one for each set-up. `policy(position, moves, random)` chooses the moves if it is given.
-    `skip` names checks or invariants to leave out.
+    `skip` names checks or invariants to leave out. The rules `against` must play the same game.
     """
     __tracebackhide__ = True
     report = fuzz(
@@ -74,6 +81,7 @@ def check_rules(
         policy=policy,
         invariants=invariants,
         skip=skip,
+        against=against,
     )
     if report.failure is not None:
         raise RulesBroken(report.failure)
@@ -93,11 +101,14 @@ def fuzz(
     executor: Executor | None = None,
     progress: Callable[[Report], None] | None = None,
     skip: Iterable[str] = (),
+    against: RulesLike | None = None,
+    every_setup: bool = False,
 ) -> Report:
     """`check_rules` as a campaign: it stops at the first failure, and reports it without raising.
 
-    It also stops after `games` or `seconds`, whichever is first. With an `executor`, the rules,
-    policy and invariants must be picklable. `progress` is given the report so far, now and then.
+    It also stops after `games` or `seconds`, whichever is first. With `every_setup`, the time
+    limit waits until each set-up, up to 50, has been played. With an `executor`, the rules, policy
+    and invariants must be picklable. `progress` is given the report so far, now and then.
     """
     if games is not None and (type(games) is not int or games < 1):
         raise BadOptions(f"The number of games is a whole number from 1, not {quote(games)}.")
@@ -110,16 +121,30 @@ def fuzz(
     check_executor(executor)
     found, named = find_rules(rules), named_invariants(invariants)
     skipped = names_to_skip(skip, found, named)
-    setups = setups_for(found, players, options, watched="hang" not in skipped)
+    other = None if against is None or "differs" in skipped else find_rules(against)
+    setups = all_setups = setups_for(found, players, options, watched="hang" not in skipped)
+    if other is not None and not (setups := [one for one in setups if accepts(other, one)]):
+        raise BadOptions(f"The other rules cannot be set up like these: {name_of(all_setups[0])}.")
     if games is None and seconds is None:
         games = max(_DEFAULT_GAMES, len(setups))
     seconds = seconds or math.inf
     settings = Settings(
-        setups, read_seed(seed), named, skipped, policy, seconds, time.time() + seconds
+        setups=setups,
+        seed=read_seed(seed),
+        invariants=named,
+        skip=skipped,
+        policy=policy,
+        against=other,
+        source=None if "lines" in skipped else Source.of(found, other),
+        seconds=seconds,
+        deadline=time.time() + seconds,
+        unhurried_games=min(len(setups), _MOST_SETUPS_AWAITED) if every_setup else 0,
     )
     if isinstance(executor, ProcessPoolExecutor):
         _check_picklable(settings)
-    campaign = Campaign(settings, games)
+    campaign = Campaign(settings, games, all_setups)
+    if other is not None:
+        campaign.look_for_lost_setups(other, players, options)
     for _ in campaign.run(executor):
         if progress is not None:
             progress(campaign.report())
@@ -141,8 +166,18 @@ class Settings:
     invariants: tuple[tuple[str, Invariant], ...]
     skip: frozenset[str]
     policy: Policy | None
+    against: AnyRules | None
+    source: Source | None
     seconds: float
     deadline: float
+    #: The time limit does not stop this many of the first games.
+    unhurried_games: int
+
+    def deadline_of(self, game: int) -> float:
+        if game < self.unhurried_games:
+            return math.inf
+        # The first game gets the whole time, however long a worker took to start.
+        return self.deadline if game else time.time() + self.seconds
 
 
 @dataclass(frozen=True)
@@ -156,33 +191,45 @@ class Batch:
 @dataclass(frozen=True)
 class BatchResult:
     games: list[GameResult]
+    lines: Lines
     failure: Failure | None = None
     seconds_shrinking: float = 0.0
 
 
 def play_batch(batch: Batch) -> BatchResult:
-    settings, seen = batch.settings, Counter(batch.seen)
+    settings = batch.settings
     results: list[GameResult] = []
     with Watchdog() as watchdog:
-        checker = Checker(settings.setups[0].rules, settings.invariants, settings.skip, watchdog)
-        for number, start in batch.starts.items():
-            if number and time.time() > settings.deadline:
-                break
-            setup = settings.setups[start.setup]
-            if number == 0 and (
-                unstarted := checker.attempt(Trace(setup, []), setup.opening_state)
-            ):
-                return BatchResult([GameResult(start)], _failure(unstarted, 0, number))
-            # The first game gets the whole time, however long a worker took to start.
-            checker.deadline = settings.deadline if number else time.time() + settings.seconds
-            explorer = Explorer(setup, start, seen, checker, f"{settings.seed} {number}")
-            example = explorer.play(settings.policy, thoroughly=number == 0)
-            results.append(explorer.result)
-            if example is not None:
-                began, events = time.monotonic(), len(example.trace.events)
-                failure = _failure(shrink(example, checker, settings.setups), events, number)
-                return BatchResult(results, failure, time.monotonic() - began)
-    return BatchResult(results)
+        rules = settings.setups[0].rules
+        checker = Checker(rules, settings.invariants, settings.skip, watchdog, settings.against)
+        with measuring(settings.source) as lines:
+            example = _play_until_a_fault(batch, checker, results)
+        if example is None:
+            return BatchResult(results, lines)
+        began, events = time.monotonic(), len(example.trace.events)
+        if example.trace.positions:
+            example = shrink(example, checker, settings.setups)
+    failure = _failure(example, events, min(batch.starts) + len(results) - 1)
+    return BatchResult(results, lines, failure, time.monotonic() - began)
+
+
+def _play_until_a_fault(
+    batch: Batch, checker: Checker, results: list[GameResult]
+) -> Counterexample | None:
+    settings, seen = batch.settings, Counter(batch.seen)
+    for number, start in batch.starts.items():
+        checker.deadline = settings.deadline_of(number)
+        if time.time() > checker.deadline:
+            break
+        setup = settings.setups[start.setup]
+        if number == 0 and (example := checker.try_to_start(setup)):
+            results.append(GameResult(start))
+            return example
+        explorer = Explorer(setup, start, seen, checker, f"{settings.seed} {number}")
+        results.append(explorer.result)
+        if example := explorer.play(settings.policy, thoroughly=number == 0):
+            return example
+    return None
 
 
 def _failure(shrunk: Counterexample, events_before_shrinking: int, number: int) -> Failure:
@@ -197,6 +244,7 @@ def _failure(shrunk: Counterexample, events_before_shrinking: int, number: int) 
         record=shrunk.trace.record() + "".join(f"# {note}\n" for note in notes),
         next_event=next_event,
         traceback=shrunk.traceback,
+        table=table(shrunk.trace),
         game=number + 1,
         events=len(shrunk.trace.events),
         events_before_shrinking=events_before_shrinking,
@@ -206,8 +254,9 @@ def _failure(shrunk: Counterexample, events_before_shrinking: int, number: int) 
 class Campaign:
     """Plans batches, and learns from their outcomes in the order in which they were planned."""
 
-    def __init__(self, settings: Settings, games: int | None) -> None:
+    def __init__(self, settings: Settings, games: int | None, all_setups: list[Setup]) -> None:
         self._settings = settings
+        self._all_setups = all_setups
         self._limit = games or math.inf
         self._began = time.monotonic()
         self._planned = self._games = self._events = 0
@@ -219,6 +268,25 @@ class Campaign:
         self._failure: Failure | None = None
         self._second_process = SecondProcess(settings.setups, settings.seed, settings.skip)
         self._next_comparison = _FIRST_COMPARISON
+        self._skipped = dict.fromkeys(sorted(settings.skip), "You asked to skip it.")
+        self._lines = settings.source and LineCount(settings.source)
+        if settings.source and (reason := obstacle(settings.source)):
+            self._lines, self._skipped["lines"] = None, reason
+        if len(all_setups) > len(settings.setups):
+            self._skipped["differs"] = "Set-ups that the other rules lack were not played."
+        if "missing-base" not in settings.skip:
+            for message, is_certain in ignored_methods(settings.setups[0].rules):
+                if not is_certain:
+                    self._skipped["missing-base"] = message
+
+    def look_for_lost_setups(
+        self, other: AnyRules, players: int | None, options: Mapping[str, Any] | None
+    ) -> None:
+        """A stored game may have any set-up that the other rules accept."""
+        for setup in setups_for(other, players, options, watched=False):
+            if self._failure is None and not accepts(self._settings.setups[0].rules, setup):
+                message = f"Only the other rules can be set up with {name_of(setup)}."
+                self._failure = _failure(Counterexample("differs", message, Trace(setup, [])), 0, 0)
 
     def run(self, executor: Executor | None) -> Iterator[None]:
         """Play to the end, yielding after each batch."""
@@ -254,9 +322,10 @@ class Campaign:
 
     def _next_batch(self) -> Batch | None:
         first = self._planned
-        if first >= self._limit or (first and time.time() > self._settings.deadline):
+        if first >= self._limit or time.time() > self._settings.deadline_of(first):
             return None
-        self._planned = int(min(self._limit, first + _BATCH_GAMES))
+        size = min(self._games // 16, _BATCH_EVENTS * self._games // max(1, self._events))
+        self._planned = int(min(self._limit, first + max(_BATCH_GAMES, size)))
         starts = {
             number: self._planner.plan(number, self._events)
             for number in range(first, self._planned)
@@ -266,6 +335,8 @@ class Campaign:
     def _learn(self, batch: BatchResult) -> None:
         self._failure = batch.failure
         self._began += batch.seconds_shrinking
+        if self._lines:
+            self._lines.add(batch.lines)
         for result in batch.games:
             is_novel = self._planner.learn(result)
             game = PlayedGame(self._games, result.start.setup, result.events)
@@ -281,7 +352,7 @@ class Campaign:
     def report(self) -> Report:
         rules = self._settings.setups[0].rules
         known: dict[str, Iterable[str]] = {
-            "setups": map(name_of, self._settings.setups),
+            "setups": map(name_of, self._all_setups),
             "moves": [move_type.kind for move_type in rules.move_types],
             "pieces": sorted(self._pieces),
             "refusals": rules.refusal_codes,
@@ -292,11 +363,15 @@ class Campaign:
             reached = self._covered[group]
             never = [name for name in dict.fromkeys(names) if name not in reached]
             coverage[group] = Coverage(reached=dict(sorted(reached.items())), never=never)
-        skipped = dict.fromkeys(sorted(self._settings.skip), "You asked to skip it.")
+        coverage["lines"] = (
+            self._lines.coverage() if self._lines else Coverage(reached={}, never=[])
+        )
+        skipped = dict(self._skipped)
         if self._second_process.obstacle is not None:
             skipped.setdefault("hash-seed", self._second_process.obstacle)
         return Report(
             rules=rules.name,
+            version=rules.version,
             seed=self._settings.seed,
             games=self._games,
             steps=self._events,

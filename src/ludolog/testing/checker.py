@@ -13,12 +13,25 @@ from random import Random
 from ludolog.errors import BadOptions, UnknownRules, quote, suggest
 from ludolog.events.moves import Played
 from ludolog.projections.position import awaited_by
+from ludolog.projections.setup import Setup
 from ludolog.rules.hooks import Labels, Teams
 from ludolog.rules.piles import Draw
 from ludolog.rules.protocol import AnyRules, Rules
-from ludolog.testing.checks import labels, leaks, legality, protocol, purity, round_trips, service
+from ludolog.testing import diagnosis
+from ludolog.testing.checks import (
+    forfeits,
+    happenings,
+    labels,
+    leaks,
+    legality,
+    protocol,
+    purity,
+    round_trips,
+    service,
+)
+from ludolog.testing.checks.against import Comparison
 from ludolog.testing.trace import Check, CheckFailed, MoveOrDeal, Trace, random_event, require
-from ludolog.testing.watchdog import Hang, Watchdog, is_library_code
+from ludolog.testing.watchdog import Hang, Watchdog
 
 #: Takes a Position, or (before, event, after). It fails by AssertionError or by returning False.
 Invariant = Callable[..., object]
@@ -49,27 +62,31 @@ _LEGALITY = (
 )
 _SAMPLED = (
     # One rule's refusal may show in only one near miss of thousands.
-    _Sampled(legality.list_and_refusals_agree, 3, _LEGALITY, least_share=0.1),
-    _Sampled(round_trips.events_round_trip, 10, ("round-trip",)),
-    _Sampled(round_trips.snapshot_plays_the_same, 20, ("snapshot", "nondeterminism")),
-    _Sampled(service.view_can_be_sent, 15, ("bad-view",)),
-    _Sampled(service.view_arrives_whole, 150, ("bad-view", "round-trip")),
-    _Sampled(protocol.results_are_well_formed, 10, ("bad-result",)),
+    _Sampled(legality.list_and_refusals_agree, 6, _LEGALITY, least_share=0.1),
+    _Sampled(round_trips.events_round_trip, 15, ("round-trip",)),
+    _Sampled(round_trips.snapshot_plays_the_same, 40, ("snapshot", "nondeterminism")),
+    _Sampled(service.view_can_be_sent, 30, ("bad-view",)),
+    _Sampled(service.view_arrives_whole, 200, ("bad-view", "round-trip")),
+    _Sampled(protocol.results_are_well_formed, 15, ("bad-result",)),
     _Sampled(leaks.undoable_move_shows_nothing_new, 20, ("missing-reveals",), of_last_event=True),
-    _Sampled(leaks.last_event_keeps_secrets, 10, ("leak",), of_last_event=True),
-    _Sampled(leaks.resampling_changes_nothing, 15, ("leak",)),
-    _Sampled(leaks.resampled_state_is_plausible, 15, ("bad-resample",)),
+    _Sampled(leaks.last_event_keeps_secrets, 20, ("leak",), of_last_event=True),
+    _Sampled(leaks.resampling_changes_nothing, 20, ("leak",)),
+    _Sampled(leaks.resampled_state_is_plausible, 20, ("bad-resample",)),
     _Sampled(purity.answers_repeat, 60, ("nondeterminism",)),
     _Sampled(service.patch_leads_to_the_view, 200, ("bad-patch",)),
-    _Sampled(labels.choices_have_distinct_labels, 15, ("bad-label",), Labels),
-    _Sampled(labels.last_event_has_a_label, 30, ("bad-label",), Labels, of_last_event=True),
-    _Sampled(labels.score_sheet_adds_up, 15, ("bad-score-sheet",), Labels),
+    _Sampled(labels.choices_have_distinct_labels, 40, ("bad-label",), Labels),
+    _Sampled(labels.last_event_has_a_label, 40, ("bad-label",), Labels, of_last_event=True),
+    _Sampled(labels.score_sheet_adds_up, 30, ("bad-score-sheet",), Labels),
     _Sampled(labels.labels_keep_secrets, 100, ("leak",), Labels),
-    _Sampled(protocol.position_can_be_drawn, 250, ("missing-spot",)),
-    _Sampled(leaks.drawings_keep_secrets, 400, ("leak",)),
+    _Sampled(
+        happenings.happenings_keep_secrets, 2, ("bad-happening", "leak"), Labels, of_last_event=True
+    ),
+    _Sampled(forfeits.idle_moves_are_legal, 20, ("bad-idle-move",)),
+    _Sampled(protocol.position_can_be_drawn, 600, ("missing-spot",)),
+    _Sampled(leaks.drawings_keep_secrets, 1200, ("leak",)),
 )
 #: What each may cost on average for every event played, so costly checks run less often.
-_SPENT_ON_EACH = 0.3
+_SPENT_ON_EACH = 0.25
 #: These compare two answers, so impure rules fail them too.
 _COMPARISONS = ("leak", "missing-reveals", "bad-resample", "bad-patch", "stored-replay")
 _PURITY_TRIES = 20
@@ -78,7 +95,7 @@ _PURITY_TRIES = 20
 _SKIPPABLE = {
     *(name for sampled in _SAMPLED for name in sampled.names),
     *("mutable-state", "mutation", "hang", "endless", "pile-grew", "missing-resample"),
-    *("stored-replay", "hash-seed", "bad-options", "bad-sides"),
+    *("stored-replay", "hash-seed", "bad-options", "bad-sides", "missing-base", "differs", "lines"),
 }
 
 
@@ -171,6 +188,7 @@ class Checker:
         invariants: Iterable[tuple[str, Invariant]],
         skip: frozenset[str],
         watchdog: Watchdog,
+        against: AnyRules | None = None,
     ) -> None:
         self.watchdog = watchdog
         #: When `time.time()` passes it, `attempt` raises OutOfTime.
@@ -194,6 +212,11 @@ class Checker:
             for sampled in _SAMPLED
             if isinstance(rules, sampled.base) and not skip.issuperset(sampled.names)
         ]
+        self._comparison = Comparison(against) if against else None
+        if self._comparison:
+            self._always.append(self._comparison.play_is_the_same)
+            view = self._comparison.a_view_is_the_same
+            self._sampled.insert(0, _Sampled(view, 8, ("differs",), of_last_event=True))
         self._running: Check | None = None
         self._cost = 0
 
@@ -204,15 +227,23 @@ class Checker:
             with self.watchdog.armed("hang" not in self._skip):
                 play()
         except CheckFailed as fault:
-            recheck, cost = (fault.recheck, 2) if fault.recheck else (self._running, self._cost)
+            recheck, cost = (
+                (fault.recheck, fault.cost) if fault.recheck else (self._running, self._cost)
+            )
             return Counterexample(fault.check, fault.message, trace, recheck, cost)
         except (Exception, Hang) as error:
             return self._crash_or_hang(trace, error)
         return None
 
     def root_cause(self, example: Counterexample) -> Counterexample:
-        """The impurity that made a comparison fail, if there is one, or else the example itself."""
+        """The impurity or the earlier difference behind a fault, or else the example itself."""
         trace = example.trace
+        if example.check == "differs" and self._comparison:
+            check = self._comparison.all_views_are_the_same
+            with suppress(OutOfTime):
+                for part in map(trace.cut, range(len(trace.events))):
+                    if cause := self.attempt(part, partial(self.run, check, part, 40)):
+                        return cause
 
         def look_for_impurity() -> None:
             for seed in range(_PURITY_TRIES):
@@ -226,20 +257,29 @@ class Checker:
         return example
 
     def _crash_or_hang(self, trace: Trace, error: BaseException) -> Counterexample:
-        stack = traceback.extract_tb(error.__traceback__)
-        frames = [frame for frame in stack if not is_library_code(frame.filename)] or stack
-        if isinstance(error, Hang):
-            check, place = "hang", frames[0].name
-            message = (
-                f"`{place}` had not returned after {self.watchdog.time_limit:g} seconds of work."
-            )
-        else:
-            check, place = "crash", f"{type(error).__name__} {frames[-1].name}"
-            told = " ".join("".join(traceback.format_exception_only(error)).split())
-            message = f"`{frames[0].name}` raised {told}"
-        lines = "".join(traceback.format_list(frames[-8:]))
+        frames = diagnosis.authors_frames(error)
+        running = f"`{frames[0].name}`" if frames else "A call of the rules"
         recheck = self._running or (None if trace.pending else protocol.steering_aids_work)
+        if isinstance(error, Hang):
+            seconds = f"{self.watchdog.time_limit:g} seconds"
+            check, place, message = (
+                "hang",
+                running,
+                f"{running} had not returned after {seconds} of work.",
+            )
+        elif wrong := self._wrong_answer(trace):
+            check, (place, message), frames = "crash", wrong, []
+        else:
+            frames = frames or traceback.extract_tb(error.__traceback__)
+            check, place = "crash", f"{type(error).__name__} {frames[-1].name}"
+            message = diagnosis.what_raised(error)
+        lines = "".join(traceback.format_list(frames[-8:]))
         return Counterexample(check, message, trace, recheck, self._cost, lines, place)
+
+    def _wrong_answer(self, trace: Trace) -> tuple[str, str] | None:
+        with suppress(Hang), self.watchdog.armed("hang" not in self._skip):
+            return diagnosis.wrong_answer(trace)
+        return None
 
     def tick(self) -> None:
         """Call this between steps of work: it tells the watchdog, and keeps to the deadline."""
@@ -249,13 +289,23 @@ class Checker:
 
     def run(self, check: Check, trace: Trace, cost: int = 0) -> None:
         self.tick()
-        self._running, self._cost = check, cost
+        self._running, self._cost, length = check, cost, len(trace.events)
         try:
             check(trace)
         except CheckFailed as fault:
             if fault.check not in self._skip:
                 raise
+            trace.truncate(length)
         self._running, self._cost = None, 0
+
+    def replay(self, trace: Trace, events: Iterable[MoveOrDeal]) -> None:
+        """Begin a game with events that have been checked before."""
+        for event in events:
+            self.tick()
+            trace.push(event)
+        if self._comparison:
+            self._comparison.catch_up(trace)
+        self.check_always(trace)
 
     def play(self, trace: Trace, event: MoveOrDeal) -> None:
         if isinstance(event, Played):
@@ -263,6 +313,9 @@ class Checker:
             self.run(partial(legality.move_is_accepted_if_listed, event.move), trace, cost=2)
         trace.push(event)
         self.check_always(trace)
+        if isinstance(event, Played) and event.seat in trace.seats:
+            # A limit on doing something again is tested by little else.
+            self.run(partial(legality.move_is_accepted_if_listed, event.move), trace, cost=2)
 
     def play_out(self, trace: Trace) -> None:
         random = Random(0)
@@ -270,6 +323,17 @@ class Checker:
             self.tick()
             trace.push(random_event(trace.position, random))
         protocol.game_has_ended(trace)
+
+    def try_to_start(self, setup: Setup) -> Counterexample | None:
+        """Look for the faults that come before any position."""
+        trace = Trace(setup, [])
+
+        def start() -> None:
+            if "missing-base" not in self._skip:
+                labels.no_base_is_forgotten(trace)
+            setup.opening_state()
+
+        return self.attempt(trace, start)
 
     def check_setup(self, trace: Trace) -> None:
         if "bad-options" not in self._skip:
@@ -279,8 +343,15 @@ class Checker:
             self.run(labels.components_can_be_sent, trace, cost=100)
 
     def check_always(self, trace: Trace) -> None:
-        for check in self._always:
-            self.run(check, trace)
+        self.tick()
+        for check in self._always:  # This is `run`, without its cost for each check.
+            self._running = check
+            try:
+                check(trace)
+            except CheckFailed as fault:
+                if fault.check not in self._skip:
+                    raise
+        self._running = None
 
     def check_sometimes(
         self, trace: Trace, random: Random, boost: float, *, is_rare_kind: bool = False
@@ -297,8 +368,18 @@ class Checker:
         self.run(protocol.no_earlier_state_has_changed, trace, cost=20)
         self.run(protocol.piles_never_grow, trace, cost=20)
         self.run(leaks.secrets_can_be_resampled, trace)
+        if self._comparison:
+            self.run(self._comparison.all_views_are_the_same, trace, cost=40)
         if isinstance(trace.rules, Teams):
             self.run(labels.sides_win_together, trace)
+
+    def try_forfeits(self, game: Trace, random: Random) -> Counterexample | None:
+        """Go back to some point of a finished game, and let seats leave there."""
+        if "bad-idle-move" in self._skip:
+            return None
+        trace = game.cut(int(len(game.events) * random.random() ** 2))
+        check = partial(_seeded, forfeits.game_ends_after_forfeits, random.getrandbits(32))
+        return self.attempt(trace, partial(self.run, check, trace, len(game.events)))
 
     def check_stored_game(self, trace: Trace) -> None:
         if "stored-replay" not in self._skip:

@@ -5,17 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
 from random import Random
 
 from ludolog.errors import BadOptions, quote
-from ludolog.events.moves import Dealt, Move, Played
+from ludolog.events.moves import Dealt, Move, Played, form_of
 from ludolog.events.values import replace
 from ludolog.projections.position import Position, awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Dealer, Draw
 from ludolog.testing.checker import Checker, Counterexample, OutOfTime
 from ludolog.testing.checks.protocol import MAX_EVENTS
-from ludolog.testing.planner import GameResult, StartingPoint, words_of
+from ludolog.testing.planner import GameResult, StartingPoint
 from ludolog.testing.setups import name_of
 from ludolog.testing.trace import Feature, MoveOrDeal, Trace, random_event
 
@@ -30,10 +32,14 @@ _FIRST_EVENTS, _FIRST_BOOST, _SHORT_GAME = 200, 50, 30
 _FIRST_OF_A_KIND, _RARE_KIND_SHARE = 8, 0.001
 #: The share of events that are also stored and replayed.
 _STORED_SHARE = 0.1
-#: In points: what it is worth to reach a landmark that shares one word with the goal.
-_GOAL_BONUS = 3.0
-#: How often a move or deal that names an unreached landmark is looked for, and among how many.
-_WANTED_SHARE, _WANTED_TRIED = 0.5, 30
+#: The share of games that are played again from some point, with seats that leave.
+_FORFEIT_SHARE = 0.2
+#: A deal is the least used of this many pieces: one of the two numbers.
+_PIECES_WEIGHED = (2, 12)
+#: How often a seldom played move is looked for, and among how many.
+_CURIOUS_SHARE, _MOVES_WEIGHED = 0.6, 24
+#: A move is seldom played below this count, plus this share of all events.
+_SELDOM, _SELDOM_SHARE = 2, 0.0001
 _EVENTS = ("totals", "events")
 _NUMBERS = re.compile("[0-9]+")
 #: Skewed weights could put off the end of a game for ever, so long games go on uniformly.
@@ -62,32 +68,25 @@ class Explorer:
         self._misuse: BadOptions | None = None
         self._style = start.style
         self._weights = dict(zip(setup.rules.move_types, start.style.weights, strict=True))
-        #: Words that are in the names of unreached landmarks and no others, such as a card's id.
-        #: Moves and deals that hold one are likely to lead there.
-        self._wanted: set[str] = set()
-        known: set[str] = set()
-        for name in setup.rules.landmarks():
-            (known if seen["landmarks", name] else self._wanted).update(words_of(name))
-        self._wanted -= known
 
     def play(self, policy: Policy | None, thoroughly: bool) -> Counterexample | None:
         """Play to the end, to a fault, or to the checker's deadline."""
         trace, example = self._trace, None
         with suppress(OutOfTime):
             example = self._checker.attempt(trace, lambda: self._play(policy, thoroughly))
+            is_due = self.result.start.is_new_setup or self._checking.random() < _FORFEIT_SHARE
+            if example is None and is_due:
+                example = self._checker.try_forfeits(trace, self._checking)
         if self._misuse is not None:
             raise self._misuse
         self.result.events, self.result.reached = tuple(trace.events), trace.reached
-        self._seen.update(trace.reached)
         return example
 
     def _play(self, policy: Policy | None, thoroughly: bool) -> None:
         trace, checker = self._trace, self._checker
-        for event in self.result.start.events:
-            checker.tick()
-            trace.push(event)
-        checker.check_always(trace)
-        self._sample_checks([("setups", name_of(trace.setup))])
+        checker.replay(trace, self.result.start.events)
+        self._count(setup := ("setups", name_of(trace.setup)))
+        self._sample_checks([setup])
         while not trace.position.is_over and len(trace.events) < MAX_EVENTS:
             event = self._choose() if policy is None else self._ask(policy)
             checker.play(trace, event)
@@ -103,21 +102,25 @@ class Explorer:
             checker.check_sometimes(trace, self._checking, math.inf)
 
     def _note(self, event: MoveOrDeal) -> list[Feature]:
-        """Keep track of the last event, and give the features that it reached."""
-        trace = self._trace
-        if isinstance(draw := awaited_by(trace.positions[-2]), Draw):
-            self.result.pieces.update(draw.pile.pieces)
-        features = [("landmarks", name) for name in self._landmarks()]
+        """Count what the last event reached, and give the part that draws the costly checks."""
+        trace, features = self._trace, self._features()
         if isinstance(event, Played):
             features.append(("moves", event.move.kind))
+            for _, value in _values(event.move):
+                self._count(("named", value))
+        else:
+            self._count(("pieces", event.piece))
+            if isinstance(draw := awaited_by(trace.positions[-2]), Draw):
+                self.result.pieces.update(draw.pile.pieces)
         for feature in features:
+            self._count(feature)
             self.result.arrivals.setdefault(feature, len(trace.events))
-            if not self._count(feature):
-                self._wanted -= words_of(feature[1])
-        trace.reached[_detail(event)] += 1
+        totals: list[Feature] = [("totals", "endings")] * trace.position.is_over
         if isinstance(event, Dealt):
-            features.append(("totals", "public deals" if event.seen_by is None else "secret deals"))
-        return [*features, ("totals", "endings")] if trace.position.is_over else features
+            totals.append(("totals", "public deals" if event.seen_by is None else "secret deals"))
+        for feature in totals:
+            self._count(feature)
+        return [*totals, *(one for one in features if one[0] in ("landmarks", "moves"))]
 
     def _note_kind(self, event: MoveOrDeal) -> bool:
         """Count the last event's kind, and say whether it is rare."""
@@ -126,8 +129,7 @@ class Explorer:
         # A deal's kind is the move that led to it, with its pile. `deck-1` is like `deck-2`.
         if isinstance(event, Dealt):
             name += f" {_NUMBERS.sub('', event.pile)}"
-        self._trace.reached["kinds", name] += 1
-        few = _FIRST_OF_A_KIND + _RARE_KIND_SHARE * self._count(_EVENTS)
+        few = _FIRST_OF_A_KIND + _RARE_KIND_SHARE * self._seen[_EVENTS]
         return self._count(("kinds", name)) <= few
 
     def _sample_checks(self, features: list[Feature], *, is_rare_kind: bool = False) -> None:
@@ -136,22 +138,26 @@ class Explorer:
         is_first = events < _FIRST_EVENTS and len(self._trace.events) < _SHORT_GAME
         young = _FIRST_BOOST if is_first else 2000 / (400 + events)
         # A game may have hundreds of landmarks, so each of those is rare for less long.
-        counts = [(group, 1 + self._count((group, name))) for group, name in features]
-        rare = max(12 / n**2 if group == "landmarks" else 20 / n for group, n in counts)
+        counts = [(one[0], self._seen[one]) for one in features]
+        rare = max(6 / n**2 if group == "landmarks" else 12 / n for group, n in counts)
         # What follows a rare event, such as the deals that it causes, is rare too.
         self._rarity = max(rare, 0.6 * self._rarity)
-        for feature in (_EVENTS, *features):
-            self._trace.reached[feature] += 1
         boost = max(young, self._rarity, 0.25)
         self._checker.check_sometimes(self._trace, self._checking, boost, is_rare_kind=is_rare_kind)
 
-    def _landmarks(self) -> list[str]:
+    def _features(self) -> list[Feature]:
+        """The last event's landmarks, and the values in its move."""
         trace = self._trace
-        before, after = trace.positions[-2:]
-        return sorted(trace.rules.landmarks_reached(before.state, trace.events[-1], after.state))
+        before, event, after = trace.positions[-2], trace.events[-1], trace.position
+        landmarks = sorted(trace.rules.landmarks_reached(before.state, event, after.state))
+        values = _values(event.move) if isinstance(event, Played) else ()
+        return [*(("landmarks", name) for name in landmarks), *values]
 
     def _count(self, feature: Feature) -> int:
-        return self._seen.get(feature, 0) + self._trace.reached.get(feature, 0)
+        """Count it once more, and give its count in the whole campaign."""
+        self._trace.reached[feature] += 1
+        self._seen[feature] += 1
+        return self._seen[feature]
 
     def _ask(self, policy: Policy) -> MoveOrDeal:
         position, random = self._trace.position, self._random
@@ -168,58 +174,59 @@ class Explorer:
         return Played(seat, move)
 
     def _choose(self) -> MoveOrDeal:
-        trace, random = self._trace, self._random
+        trace, random, style = self._trace, self._random, self._style
         position = trace.position
-        if random.random() < self._style.uniform_share or len(trace.events) > _STEERED_EVENTS:
+        if random.random() < style.uniform_share or len(trace.events) > _STEERED_EVENTS:
             return random_event(position, random)
         awaited = awaited_by(position)
         if isinstance(awaited, Draw):
-            pieces = awaited.pile.pieces
-            if random.random() < _WANTED_SHARE:
-                pieces = tuple(one for one in pieces if one.lower() in self._wanted) or pieces
-            pieces = tuple(random.choices(pieces, k=2))
-            return min(map(awaited.answer, pieces), key=self._times_played)
+            pieces = random.choices(awaited.pile.pieces, k=random.choice(_PIECES_WEIGHED))
+            return awaited.answer(min(pieces, key=self._use_of_piece))
         seat = random.choice(awaited)
         moves = position.legal_moves(seat)
         if len(moves) == 1:
             return Played(seat, moves[0])
-        if self._wanted and random.random() < _WANTED_SHARE:
-            some = random.sample(moves, min(len(moves), _WANTED_TRIED))
-            if wanted := [move for move in some if self._is_wanted(move)]:
-                return Played(seat, wanted[0])
+        if random.random() < _CURIOUS_SHARE:
+            some = random.choices(moves, k=min(2 * len(moves), _MOVES_WEIGHED))
+            rarest = min(some, key=self._use_of_move)
+            if self._use_of_move(rarest) < _SELDOM + _SELDOM_SHARE * self._seen[_EVENTS]:
+                return Played(seat, rarest)
         by_kind: dict[type[Move], list[Move]] = {}
-        for move in moves:
-            by_kind.setdefault(type(move), []).append(move)
-        weights = [self._weights.get(kind, 1) for kind in by_kind]
-        kinds = random.choices(list(by_kind.values()), weights, k=self._style.lookahead)
-        if self._style.lookahead == 1:
-            pair = [Played(seat, move) for move in random.choices(kinds[0], k=2)]
-            return min(pair, key=self._times_played)
-        if len(moves) > self._style.lookahead:
+        for kind, run in groupby(moves, type):
+            by_kind.setdefault(kind, []).extend(run)
+        # Halfway between equal chances for each kind, and for each move.
+        weights = [self._weights.get(kind, 1) * len(by_kind[kind]) ** 0.5 for kind in by_kind]
+        kinds = random.choices(list(by_kind.values()), weights, k=style.lookahead)
+        if style.lookahead == 1:
+            return Played(seat, min(random.choices(kinds[0], k=2), key=self._use_of_move))
+        if len(moves) > style.lookahead:
             moves = list(dict.fromkeys(map(random.choice, kinds)))
         random.shuffle(moves)
-        return max((Played(seat, move) for move in moves), key=self._move_value)
+        return max((Played(seat, move) for move in moves), key=self._worth)
 
-    def _is_wanted(self, move: Move) -> bool:
-        return not self._wanted.isdisjoint(str(move).lower().split()[1:])
+    def _use_of_piece(self, piece: str) -> tuple[int, int]:
+        """How often moves have named it, and how often it has been dealt."""
+        return self._seen.get(("named", piece.lower()), 0), self._seen.get(("pieces", piece), 0)
 
-    def _times_played(self, event: MoveOrDeal) -> int:
-        return self._count(_detail(event))
+    def _use_of_move(self, move: Move) -> int:
+        """How often a move of this kind has been played with the rarest of these values."""
+        return min([self._seen.get(part, 0) for part in _values(move)])
 
-    def _move_value(self, event: Played) -> float:
-        """How good the position after a move is for its player, how new, and how near the goal."""
+    def _worth(self, event: Played) -> float:
+        """How good the position after a move is for its player, and how new."""
         trace = self._trace
         self._checker.tick()
         self.result.tries += 1
         trace.push(event)
-        landmarks, style = self._landmarks(), self._style
-        # Squared, or the many common landmarks would together outweigh good play.
-        new = sum(1 / (1 + self._count(("landmarks", name))) ** 2 for name in landmarks)
-        near = sum(len(self.result.start.goal & words_of(name)) ** 2 for name in landmarks)
+        # Squared, or the many common features would together outweigh good play.
+        new = sum([1 / (1 + self._seen.get(one, 0)) ** 2 for one in self._features()])
         worth = trace.rules.evaluate(trace.position.state, event.seat)
-        trace.pop()
-        return worth + style.landmark_bonus * float(new) + _GOAL_BONUS * near
+        trace.truncate(len(trace.events) - 1)
+        return worth + self._style.novelty * float(new)
 
 
-def _detail(event: MoveOrDeal) -> Feature:
-    return ("pieces", event.piece) if isinstance(event, Dealt) else ("texts", str(event))
+@lru_cache(maxsize=2**15)
+def _values(move: Move) -> list[Feature]:
+    """Each field's value, as a feature of that field: `("buy 0", "tent")`."""
+    values = form_of(type(move)).values(move) or [""]
+    return [(f"{move.kind} {index}", str(value).lower()) for index, value in enumerate(values)]

@@ -1,6 +1,7 @@
 """What a campaign found and reached."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,7 +11,19 @@ GROUPS = {
     "pieces": "pieces",
     "refusals": "refusal codes",
     "landmarks": "landmarks",
+    "lines": "lines",
 }
+_LINES_NAMED = 8
+
+
+def by_file(lines: Iterable[str]) -> list[str]:
+    """`game.py:12` and `game.py:40` as `game.py:12,40`, with a count in place of a long list."""
+    entries = []
+    for file, run in groupby(lines, lambda line: line.rpartition(":")[0]):
+        numbers = [line.rpartition(":")[2] for line in run]
+        more = f" and {len(numbers) - _LINES_NAMED} more" * (len(numbers) > _LINES_NAMED)
+        entries.append(f"{file}:{','.join(numbers[:_LINES_NAMED])}{more}")
+    return entries
 
 
 class Failure(BaseModel):
@@ -26,13 +39,15 @@ class Failure(BaseModel):
     #: The event that crashes or hangs the rules when it follows the record, if that is the fault.
     next_event: str | None
     traceback: str
+    #: The last position as text, with its secrets, and what the last event changed.
+    table: str
     #: Which game of the campaign failed, from 1.
     game: int
     events: int
     events_before_shrinking: int
 
     def __str__(self) -> str:
-        return f"{self.check}: {self.message}\n{self.traceback}\n{self.record}"
+        return f"{self.check}: {self.message}\n{self.traceback}\n{self.record}\n{self.table}"
 
 
 class Coverage(BaseModel):
@@ -45,11 +60,12 @@ class Coverage(BaseModel):
 
 
 class Report(BaseModel):
-    """`coverage` has the keys setups, moves, pieces, refusals and landmarks."""
+    """`coverage` has the keys setups, moves, pieces, refusals, landmarks and lines."""
 
     model_config = ConfigDict(frozen=True)
 
     rules: str
+    version: int
     seed: int
     games: int
     #: Moves and deals that were played and checked.
@@ -66,10 +82,12 @@ class Report(BaseModel):
 
     def _lines(self) -> Iterator[str]:
         verdict = "no failure" if self.failure is None else f"failed '{self.failure.check}'"
-        yield f"{self.rules}: {self.games:,} games, {self.steps:,} steps, {verdict}"
+        played = f"{self.games:,} games, {self.steps:,} steps"
+        yield f"{self.rules}: {played}, {verdict}, on version {self.version} of the rules"
         for group, coverage in self.coverage.items():
             if total := len(coverage.reached) + len(coverage.never):
-                never = f"; never: {', '.join(coverage.never)}" if coverage.never else ""
+                names = by_file(coverage.never) if group == "lines" else coverage.never
+                never = f"; never: {', '.join(names)}" if names else ""
                 yield f"{GROUPS[group]}: {len(coverage.reached)} of {total}{never}"
         for check, reason in self.skipped.items():
             yield f"skipped {check}: {reason}"

@@ -43,6 +43,10 @@ def setups_for(
                 if not starts:
                     return [setup]
                 by_count[-1].append(setup)
+    # Each count begins with other options, so that the first few games try those too.
+    by_count = [
+        [*row[n % len(row) :], *row[: n % len(row)]] for n, row in enumerate(by_count) if row
+    ]
     setups = [setup for row in zip_longest(*by_count) for setup in row if setup is not None]
     if not setups:
         raise refusals[0]

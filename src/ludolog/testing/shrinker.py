@@ -11,24 +11,25 @@ spend that effort in `SECONDS` are stopped by the clock.
 import dataclasses
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
 from random import Random
 from typing import TypeVar
 
-from ludolog.events.moves import Dealt, Move, Played
-from ludolog.projections.position import awaited_by
+from ludolog.events.moves import Dealt, Move, Played, form_of
+from ludolog.projections.position import Position, awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.rules.piles import Draw
 from ludolog.testing.checker import Checker, Counterexample, OutOfTime
 from ludolog.testing.checks import protocol
-from ludolog.testing.script import Script
 from ludolog.testing.setups import changed_options
 from ludolog.testing.trace import MoveOrDeal, Trace
 
 T = TypeVar("T", bound=Move | str)
+Choice = TypeVar("Choice", bound=tuple[object, Move | str])
 
 SECONDS = 20.0
 _EFFORT = 120_000
@@ -78,6 +79,51 @@ def _point_of_no_return(example: Counterexample, checker: Checker) -> Counterexa
     with suppress(OutOfTime):
         bisect_left(range(len(trace.events)), True, key=is_lost)
     return shortest
+
+
+class Script:
+    """Whoever is awaited plays the earliest of their unused events that is legal.
+
+    So a whole game plays again as it was. With events taken out, later ones are played sooner.
+    A seat with no legal event left plays the move with the fewest fields, such as `pass`.
+    """
+
+    def __init__(self, events: Sequence[MoveOrDeal]) -> None:
+        #: By seat, or by who sees a deal; then by move or piece: its places in the script.
+        self._places: dict[object, dict[Move | str, deque[int]]] = defaultdict(dict)
+        self._last = len(events) - 1
+        #: Has the script's last event been played?
+        self.finished = not events
+        for place, event in enumerate(events):
+            if isinstance(event, Played):
+                self._places[event.seat].setdefault(event.move, deque()).append(place)
+            else:
+                self._places[event.seen_by].setdefault(event.piece, deque()).append(place)
+
+    def next_event(self, position: Position) -> MoveOrDeal:
+        awaited = awaited_by(position)
+        if isinstance(awaited, Draw):
+            pieces = awaited.pile.pieces
+            piece = self._take([(awaited.seen_by, piece) for piece in pieces])
+            return awaited.answer(pieces[0] if piece is None else piece[1])
+        choices = [(seat, move) for seat in awaited for move in position.legal_moves(seat)]
+        return Played(*self._take(choices) or min(reversed(choices), key=_fields))
+
+    def _take(self, choices: Iterable[Choice]) -> Choice | None:
+        scripted = [
+            (places[0], places, choice)
+            for choice in choices
+            if (places := self._places[choice[0]].get(choice[1]))
+        ]
+        if not scripted:
+            return None
+        _, places, choice = min(scripted, key=lambda entry: entry[0])
+        self.finished |= places.popleft() == self._last
+        return choice
+
+
+def _fields(choice: tuple[int, Move]) -> int:
+    return len(form_of(type(choice[1])).fields)
 
 
 class Shrinker:

@@ -12,6 +12,7 @@ from ludolog.projections.position import Position, advance, awaited_by
 from ludolog.projections.setup import Setup
 from ludolog.records.writer import event_line, write_record
 from ludolog.rules.piles import Die, Draw
+from ludolog.rules.protocol import Viewer
 from ludolog.testing.setups import changed_options
 
 MoveOrDeal = Played | Dealt
@@ -22,13 +23,19 @@ Check = Callable[["Trace"], None]
 
 
 class CheckFailed(Exception):
-    """A broken rule. `recheck` tests for this very fault, where the check had a free choice."""
+    """A broken rule. `recheck` tests for this very fault, where the check had a free choice.
 
-    def __init__(self, check: str, message: str, recheck: Check | None = None) -> None:
+    `cost` is what running `recheck` costs, roughly, in events.
+    """
+
+    def __init__(
+        self, check: str, message: str, recheck: Check | None = None, cost: int = 2
+    ) -> None:
         super().__init__(message)
         self.check = check
         self.message = message
         self.recheck = recheck
+        self.cost = cost
 
 
 def require(name: str, holds: Callable[..., object], *arguments: object) -> None:
@@ -51,6 +58,8 @@ class Trace:
             [Position(setup, setup.opening_state(), 0)] if positions is None else positions
         )
         self.events: list[MoveOrDeal] = []
+        #: The first positions again, under the rules that these are compared with.
+        self.others: list[Position] = []
         #: The hash that each state had when it was new, by its index.
         self.hashes: dict[int, int] = {}
         self.reached: Counter[Feature] = Counter()
@@ -75,13 +84,14 @@ class Trace:
         self.positions.append(after)
         self.events.append(event)
 
-    def pop(self) -> None:
-        del self.positions[-1], self.events[-1]
+    def truncate(self, length: int) -> None:
+        """Keep only the first events."""
+        del self.positions[length + 1 :], self.others[length + 1 :], self.events[length:]
 
     def cut(self, length: int) -> "Trace":
         """A new trace with this one's first events."""
         trace = Trace(self.setup, self.positions[: length + 1])
-        trace.events = self.events[:length]
+        trace.events, trace.others = self.events[:length], self.others[: length + 1]
         return trace
 
     def record(self) -> str:
@@ -112,6 +122,15 @@ def random_event(position: Position, random: Random) -> MoveOrDeal:
         return awaited.answer(random.choice(pile.pieces))
     seat = random.choice(awaited)
     return Played(seat, random.choice(position.legal_moves(seat)))
+
+
+def viewers(trace: Trace) -> list[Viewer]:
+    """The host, a spectator and each seat."""
+    return [Viewer(everything=True), Viewer(), *map(Viewer, range(len(trace.setup.players)))]
+
+
+def who(seat: int | None) -> str:
+    return "a spectator" if seat is None else f"seat {seat}"
 
 
 def plain_data(value: object) -> object:

@@ -30,7 +30,9 @@ def fuzz(
     rules_name: RulesName,
     seconds: Annotated[
         float | None,
-        typer.Option(metavar="N", help="Stop after this long. 10 unless --games is given."),
+        typer.Option(
+            metavar="N", help="Stop after this long. By default 10, or longer to play each set-up."
+        ),
     ] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", help="Stop after this many games.")
@@ -49,6 +51,12 @@ def fuzz(
         typer.Option(
             metavar="MODULE:FUNCTION",
             help="A function that takes a Position and raises AssertionError. Repeatable.",
+        ),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RULES", help="Other rules, such as an older copy, that must play the same."
         ),
     ] = None,
     skip: Annotated[
@@ -77,7 +85,8 @@ def fuzz(
     rules = load_rules(rules_name, own)
     options = parse_options(rules, option) if option else None
     invariants = _load_invariants(invariant or [])
-    if seconds is None and games is None:
+    other = None if against is None else load_rules(against, own)
+    if is_default_run := seconds is None and games is None:
         seconds = _DEFAULT_SECONDS
     with (
         _progress(games, seconds, as_json) as progress,
@@ -94,6 +103,8 @@ def fuzz(
             executor=None if workers == 1 and scheduler is None else executor,
             progress=progress,
             skip=skip or (),
+            against=other,
+            every_setup=is_default_run,
         )
     if as_json:
         output.print_json(report)
@@ -154,9 +165,10 @@ def _effort(report: "Report") -> str:
 
 
 def _print_report(report: "Report") -> None:
-    from ludolog.testing.report import GROUPS
+    from ludolog.testing.report import GROUPS, by_file
 
-    say((f"{report.rules}, seed {report.seed}: ", "bold"), _effort(report))
+    version = f", on version {report.version} of the rules"
+    say((f"{report.rules}, seed {report.seed}: ", "bold"), _effort(report), version)
     for check, reason in report.skipped.items():
         say((f"  Skipped {check}. ", "yellow"), (reason, "dim"))
     if report.failure is not None:
@@ -167,7 +179,10 @@ def _print_report(report: "Report") -> None:
         if reached or never:
             tally = f"{reached} of {reached + len(never)}"
             say(f"  {GROUPS[group]:<15}", (tally, "yellow" if never else "green"))
-        if never:
+        if group == "lines":
+            for entry in by_file(never):
+                say((f"    never: {entry}", "dim"))
+        elif never:
             more = len(never) - _NEVER_SHOWN
             rest = f" and {more} more, which --json lists" if more > 0 else ""
             names = f"never: {', '.join(never[:_NEVER_SHOWN])}{rest}"
@@ -194,3 +209,6 @@ def _print_failure(failure: "Failure") -> None:
             ("   <- fails here, so it is not in the record", "dim"),
         )
     say()
+    if failure.table:
+        say(failure.table)
+        say()

@@ -1,15 +1,44 @@
-"""The promises of the opt-in bases `Labels` and `Teams`."""
+"""The promises of the opt-in bases `Labels` and `Teams`, and that neither is forgotten."""
 
+import inspect
+from collections.abc import Iterator
 from random import Random
 
 from ludolog.events.moves import DEALER, Played
 from ludolog.projections import labels
 from ludolog.projections.position import Position
 from ludolog.records.writer import event_line
-from ludolog.rules.hooks import ScoreColumn
-from ludolog.rules.protocol import Viewer
-from ludolog.testing.checks.leaks import resampled, who
-from ludolog.testing.trace import CheckFailed, Trace
+from ludolog.rules.encoding import Encoding
+from ludolog.rules.hooks import Labels, ScoreColumn, Spellings, Teams
+from ludolog.rules.protocol import AnyRules, Viewer
+from ludolog.testing.checks.leaks import resampled
+from ludolog.testing.trace import CheckFailed, Trace, viewers, who
+
+
+def ignored_methods(rules: AnyRules) -> Iterator[tuple[str, bool]]:
+    """For each method that looks like one of a base that the rules lack, a sentence that says so.
+
+    With it comes whether the parameters have the base's names too, which leaves no doubt. A game
+    may have a `sides` or `components` of its own.
+    """
+    for base in (Labels, Teams, Spellings, Encoding):
+        for name, hook in () if isinstance(rules, base) else vars(base).items():
+            own = inspect.getattr_static(rules, name, None)
+            if inspect.isfunction(hook) and inspect.isfunction(own) and name[0] != "_":
+                given, wanted = (list(inspect.signature(one).parameters) for one in (own, hook))
+                if len(given) == len(wanted):
+                    game, parent = type(rules).__name__, type(rules).__bases__[0].__name__
+                    message = (
+                        f"`{name}` is never called, since {game} lacks the base {base.__name__}. "
+                        f"Write `class {game}({parent}, {base.__name__})`."
+                    )
+                    yield message, [word.lstrip("_") for word in given] == wanted
+
+
+def no_base_is_forgotten(trace: Trace) -> None:
+    for message, is_certain in ignored_methods(trace.rules):
+        if is_certain:
+            raise CheckFailed("missing-base", message)
 
 
 def choices_have_distinct_labels(trace: Trace, random: Random) -> None:
@@ -30,7 +59,7 @@ def choices_have_distinct_labels(trace: Trace, random: Random) -> None:
 def last_event_has_a_label(trace: Trace, random: Random) -> None:
     """A move is also labelled from views that lack its player's secrets."""
     for event in trace.events[-1:]:
-        for viewer in _viewers(trace):
+        for viewer in random.sample(viewers(trace), 2):
             label = labels.event_label(trace.positions[-2], event, viewer)
             _require_words(label, f"'{event_line(event)}', as told to {who(viewer.seat)},")
 
@@ -41,7 +70,7 @@ def _require_words(label: object, what: str) -> None:
 
 
 def score_sheet_adds_up(trace: Trace, random: Random) -> None:
-    position, viewer = trace.position, random.choice(_viewers(trace))
+    position, viewer = trace.position, random.choice(viewers(trace))
     sheet = labels.score_sheet(position, position.view(viewer.seat, reveal=viewer.everything))
     if not all(isinstance(column, ScoreColumn) for column in sheet):
         raise CheckFailed("bad-score-sheet", "`score_sheet` must give a list of ScoreColumn.")
@@ -98,7 +127,3 @@ def sides_win_together(trace: Trace) -> None:
         if 0 < len(winners.intersection(side)) < len(side):
             message = f"The winners {position.winners} hold only a part of the side {side}."
             raise CheckFailed("bad-sides", message)
-
-
-def _viewers(trace: Trace) -> list[Viewer]:
-    return [*map(Viewer, range(len(trace.setup.players))), Viewer(), Viewer(everything=True)]

@@ -7,6 +7,7 @@ is shown of the two.
 from collections.abc import Callable, Iterator
 from random import Random
 
+from ludolog.errors import quote
 from ludolog.events.moves import Dealt, Move, Played, form_of
 from ludolog.projections.diff import diff
 from ludolog.projections.position import Position, advance, awaited_by
@@ -14,7 +15,7 @@ from ludolog.records.writer import event_line
 from ludolog.rules.piles import Die, Draw
 from ludolog.rules.protocol import Rules
 from ludolog.testing.checks.legality import near_misses
-from ludolog.testing.trace import CheckFailed, MoveOrDeal, Trace, require
+from ludolog.testing.trace import CheckFailed, MoveOrDeal, Trace, require, who
 
 #: Many twins are of no use to a check, such as those in which the move is not legal.
 _TWINS_TRIED = 24
@@ -114,8 +115,8 @@ def undoable_move_shows_nothing_new(trace: Trace, random: Random) -> None:
         twin = before.resample(seat, random.getrandbits(64))
         if twin == before or event.move not in twin.legal_moves(seat):
             continue
-        what = _difference(after, advance(twin, event), seat)
-        if what is None or _difference(before, twin, seat):
+        what = difference(after, advance(twin, event), seat)
+        if what is None or difference(before, twin, seat):
             continue
         # If `resample` takes the seat not to know what it now sees, the fault is in the view.
         _require_same_for(
@@ -139,8 +140,11 @@ def last_event_keeps_secrets(trace: Trace, random: Random) -> None:
     if isinstance(event, Dealt):
         _deal_keeps_secrets(trace, event, random)
         return
+    shown = trace.rules.redact(event.move)
+    if not isinstance(shown, str | None):
+        raise CheckFailed("crash", f"`redact` gave {quote(shown)}, not text or None.")
     _move_names_no_secret(trace, event, random)
-    if trace.rules.redact(event.move) is not None and not trace.rules.reveals(before.state, event):
+    if shown is not None and not trace.rules.reveals(before.state, event):
         _secret_move_stays_secret(trace, event, random)
 
 
@@ -154,7 +158,7 @@ def _deal_keeps_secrets(trace: Trace, event: Dealt, random: Random) -> None:
     other = draw.answer(random.choice(others))
     twin = advance(before, other)
     if event.seen_by is not None:
-        for viewer in _outsiders(trace, event.seen_by):
+        for viewer in outsiders(trace, event.seen_by):
             _require_same_for(after, twin, viewer, _instead(event, other))
     seats = range(len(trace.setup.players))
     told = [*seats, None] if event.seen_by is None else event.seen_by
@@ -215,7 +219,7 @@ def _move_names_no_secret(trace: Trace, event: Played, random: Random) -> None:
             if (
                 (redact(other) or str(other)) != shown
                 and places <= _places(twin, mover, other_piece)
-                and _difference(after, twin, rival) is None
+                and difference(after, twin, rival) is None
                 and _resample_alike(after, twin, rival, random)
             ):
                 message = (
@@ -243,11 +247,11 @@ def _with_other_pieces(
 
 
 def _require_same_for(real: Position, twin: Position, viewer: int | None, change: str) -> None:
-    if what := _difference(real, twin, viewer):
+    if what := difference(real, twin, viewer):
         raise CheckFailed("leak", f"{what} when {change}.")
 
 
-def _difference(real: Position, twin: Position, viewer: int | None) -> str | None:
+def difference(real: Position, twin: Position, viewer: int | None) -> str | None:
     """The first thing by which the viewer could tell the two apart, if there is any."""
     if real.view(viewer) != twin.view(viewer):
         paths = ", ".join(operation["path"] for operation in diff(real, twin, viewer)[:3])
@@ -320,7 +324,7 @@ def _json(position: Position, viewer: int | None) -> object:
     return position.view(viewer).model_dump(mode="json", warnings=False)
 
 
-def _outsiders(trace: Trace, insiders: tuple[int, ...]) -> list[int | None]:
+def outsiders(trace: Trace, insiders: tuple[int, ...]) -> list[int | None]:
     return [*(seat for seat in range(len(trace.setup.players)) if seat not in insiders), None]
 
 
@@ -330,7 +334,3 @@ def _resampling(seat: int) -> str:
 
 def _instead(event: MoveOrDeal, other: MoveOrDeal) -> str:
     return f"the secret '{event_line(event)}' is replaced by '{event_line(other)}'"
-
-
-def who(viewer: int | None) -> str:
-    return "a spectator" if viewer is None else f"seat {viewer}"

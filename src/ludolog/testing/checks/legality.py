@@ -9,8 +9,9 @@ from ludolog.events.fields import Choice, Field, Number, Pair
 from ludolog.events.moves import Dealt, Move, Played, form_of
 from ludolog.testing.trace import CheckFailed, Trace
 
-_LISTED_TRIED = 12
-_MISSES_TRIED = 24
+_LISTED_TRIED = 8
+_MISSES_TRIED = 20
+_EVENTS_LATELY = 6
 _WILD_NUMBERS = (-1, 0, 99, -99, 10**15 - 1, 1 - 10**15)
 
 
@@ -55,13 +56,15 @@ def _agree(trace: Trace, seat: int, move: Move, listed: bool) -> None:
 
 def near_misses(trace: Trace, listed: Sequence[Move], random: Random) -> list[Move]:
     """Well-formed moves close to legal ones: altered, out of date, or of another kind."""
-    misses = []
+    misses = _listed_lately(trace, random)
     for _ in range(_MISSES_TRIED):
         past = random.choice(trace.events) if trace.events else None
         roll = random.random()
-        if roll < 0.3 and isinstance(past, Played):
+        if roll < 0.25 and isinstance(past, Played):
             misses.append(past.move if roll < 0.15 else _altered(past.move, trace, random))
-        elif roll < 0.75:
+        elif roll < 0.5:
+            misses.append(_crossed(random.choice(listed), random.choice(listed), random))
+        elif roll < 0.8:
             misses.append(_altered(random.choice(listed), trace, random))
         else:
             form = form_of(random.choice(trace.rules.move_types))
@@ -69,6 +72,24 @@ def near_misses(trace: Trace, listed: Sequence[Move], random: Random) -> list[Mo
             if None not in values:
                 misses.append(form.build(values))
     return misses
+
+
+def _listed_lately(trace: Trace, random: Random) -> list[Move]:
+    """Some moves that were on offer a few events ago, to any seat."""
+    earlier = random.choice(trace.positions[-_EVENTS_LATELY:-1] or trace.positions)
+    seats = [seat for seat in earlier.to_act if isinstance(seat, int)]
+    moves = earlier.legal_moves(random.choice(seats)) if seats else []
+    return random.sample(moves, min(len(moves), _LISTED_TRIED))
+
+
+def _crossed(move: Move, other: Move, random: Random) -> Move:
+    """A move with some fields from another of its kind."""
+    if type(move) is not type(other):
+        return move
+    form = form_of(type(move))
+    return form.build(
+        list(map(random.choice, zip(form.values(move), form.values(other), strict=True)))
+    )
 
 
 def _altered(move: Move, trace: Trace, random: Random) -> Move:
