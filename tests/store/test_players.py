@@ -126,9 +126,10 @@ def test_a_seat_undoes_on_its_own_branch_however_it_got_the_handle(store, counti
     assert ann.status().can_undo and ann.undo().ply == 1
 
 
-def test_a_seat_loses_its_id_only_when_it_goes_to_another_player(store):
+def test_a_seat_keeps_its_id_when_its_name_is_mended_and_loses_it_to_another_player(store):
     game = store.create("counting", players=["Ann", "Bo"], player_ids=["a", "b"])
-    game.update(players={0: "Ann", 1: "Cy"})
-    assert game.player_ids == ("a", None)
-    game.set_player(0, "Ann")
-    assert game.player_ids == (None, None)
+    game.update(players={0: "Anna", 1: "Bo"})
+    assert game.seat_of("a").number == 0 and len(store.games(awaiting="a")) == 1
+    game.set_player(0, "Cy")
+    assert game.player_ids == (None, "b")
+    assert refused(lambda: game.seat_of(17)) == "bad-players"

@@ -87,7 +87,7 @@ def add_time(transaction: Transaction, milliseconds: int, seats: Collection[int]
     head = transaction.head(ROOT)
     if head.clocks is None:
         raise BadOptions("This game has no clock to add time to.", code="no-clock")
-    if head.to_act == "":
+    if transaction.position(ROOT).is_over:
         raise IllegalMove("The game is over.", code="game-over")
     transaction.raise_revision(ROOT, TIME, clocks=head.clocks.with_added(milliseconds, seats))
 
@@ -154,13 +154,11 @@ def update(
     if name not in (None, header.name):
         entries[NAME, ""] = name
         entries[FORMER_NAME, str(transaction.next_id)] = metadata.former(header.name, NAME)
-    # A new player does not inherit the old one's id.
-    ids = {**{n: None for n, player in players.items() if player != header.players[n]}, **ids}
     seats = range(len(header.players))
     read_player_ids([ids.get(seat, header.player_ids[seat]) for seat in seats], len(seats))
-    for seat, player_id in ids.items():
+    for seat in players.keys() | ids.keys():
         entries[PLAYER, str(seat)] = players.get(seat, header.players[seat])
-        entries[PLAYER_ID, str(seat)] = player_id
+        entries[PLAYER_ID, str(seat)] = ids.get(seat, header.player_ids[seat])
     entries.update({(TAG, tag): value for tag, value in tags.items()})
     transaction.raise_revision(ROOT, METADATA)
 

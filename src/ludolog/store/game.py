@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from ludolog.errors import CorruptLog, NotFound, StorageError, quote
+from ludolog.errors import BadOptions, CorruptLog, NotFound, StorageError, quote
 from ludolog.events.moves import Actor
 from ludolog.events.notation import MoveLike
 from ludolog.history import damage, metadata
@@ -54,7 +54,7 @@ class Game:
         return self.position.svg()
 
     def _names_now(self) -> tuple[Header, str]:
-        with suppress(StorageError, CorruptLog):  # a closed store's handles keep their last names
+        with suppress(StorageError, CorruptLog):  # once the store is closed, give the last names
             latest = self._branch.latest()
             self._names = latest.header, latest.known_branch_name(self._branch.id) or self._names[1]
         return self._names
@@ -199,8 +199,10 @@ class Game:
 
     def seat_of(self, player_id: str) -> Seat:
         """The seat that has this id. Raises NotFound."""
+        if not isinstance(player_id, str):
+            raise BadOptions(f"A player's id is text, not {quote(player_id)}.", code="bad-players")
         for seat, one in enumerate(self._branch.latest().header.player_ids):
-            if one and isinstance(player_id, str) and composed(one) == composed(player_id):
+            if one and composed(one) == composed(player_id):
                 return self.seat(seat)
         raise NotFound(f"No seat has the id {quote(player_id)}.", code="no-such-seat")
 
@@ -356,7 +358,7 @@ class Game:
         expect: int | None = None,
         key: str | None = None,
     ) -> None:
-        """Rename the game, replace players by seat and set tags, all in one transaction."""
+        """Change the name, players' names and ids, and tags, in one transaction. The rest stays."""
         writes.update(self._branch, name, players, tags, Terms(None, expect, key), (), player_ids)
 
     def set_tag(
