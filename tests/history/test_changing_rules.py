@@ -12,7 +12,7 @@ import ludolog
 from ludolog.rules import Played, frozen, replace
 from tests.playing import play_on
 from tests.store.test_fair_play import refused
-from tests.toys import Add, Count, Counting
+from tests.toys import Add, Count, Counting, Hide
 
 
 class Doubling(Counting):
@@ -45,6 +45,24 @@ def test_verify_names_the_first_event_that_a_change_of_rules_would_break(path, s
         (problem,) = changed.verify().problems
     assert (problem.game, problem.event, problem.code) == ("count", 3, "rules-changed")
     assert "'add 3' at ply 2" in problem.message
+
+
+def test_the_feed_tells_of_a_game_whose_moves_the_edited_rules_cannot_read(path, counting):
+    counting.play("add 1")
+    counting.end([0])
+
+    class Reworded(Counting):
+        move_types = (Hide,)
+
+    with ludolog.open(path, rules=[Reworded()]) as changed:
+        assert [change.kind for change in changed.changes()] == ["create", "move", "end"]
+
+
+def test_no_time_is_added_to_a_game_that_edited_rules_have_stopped(path, store):
+    store.create("counting", clock="1m").play("add 3")
+    with ludolog.open(path, rules=[NoThrees()]) as changed:
+        assert refused(lambda: changed.game(1).view_as().add_time(5)) == "rules-changed"
+        assert changed.cursor == store.cursor and changed.changes()[-1].kind == "move"
 
 
 def test_a_snapshot_spares_the_replay(path):

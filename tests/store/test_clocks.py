@@ -1,7 +1,9 @@
 """Clocks, on a time that the tests set."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
+from random import Random
 from threading import Barrier
 
 import pytest
@@ -163,7 +165,20 @@ def test_a_move_that_races_its_deadline_is_played_or_timed_out_and_never_both(lo
 
 
 @pytest.mark.parametrize(
-    "clock", ["10", "ten minutes", "0m", "1.5h", "5m+", "10m max 5m", "3d/move", "1001d", "", 600]
+    "clock",
+    [
+        "10",
+        "ten minutes",
+        "0m",
+        "1.5h",
+        "5m+",
+        "10m max 5m",
+        "3d/move",
+        "1001d",
+        "",
+        600,
+        "1m" + " " * 99 + "x",
+    ],
 )
 def test_a_bad_clock_is_refused_by_name(clock):
     with open_store(":memory:") as store:
@@ -215,3 +230,36 @@ def test_a_late_game_whose_rules_fail_holds_up_no_other_and_is_logged_once(store
     assert [change.game_id for change in store.enforce_clocks()] == [sound.id]
     assert store.enforce_clocks() == []
     assert len(caplog.messages) == 1 and "oops" in caplog.text
+
+
+@pytest.mark.parametrize(("rules", "moves"), [("secrets", 2), ("sealed", 1)])
+def test_no_sequence_of_a_seats_own_commands_gains_it_time(time, rules, moves):
+    """Whenever the seat is awaited again, its deadline is the one that it began with."""
+    random = Random(1)
+    with open_store(":memory:", now=time) as store:
+        game = store.create(rules, clock="1h+10m")
+        ann, seen = game.seat(0), set()
+        texts = ["act wait", "act end"] if rules == "secrets" else ["add 1"]
+        calls = [ann.undo, ann.redo, ann.request_takeback, lambda: ann.undo(moves)]
+        calls += [lambda: ann.redo(moves), lambda: ann.play(random.choice(texts))]
+        for _ in range(150):
+            time.seconds += random.randrange(20)
+            with suppress(ludolog.UndoRefused, ludolog.IllegalMove, ludolog.Conflict):
+                seen.add(random.choice(calls)().clocks[0].deadline)
+        assert seen == {time.at(3600), None}
+
+
+def test_a_late_seat_cannot_redo_and_its_status_says_so(store, time):
+    ann = store.create("counting", clock="1m").seat(0)
+    ann.play("add 1")
+    assert ann.undo().can_redo
+    time.seconds = 61
+    assert not ann.status().can_redo and refused(ann.redo) == "out-of-time"
+
+
+def test_a_deadline_beyond_the_calendar_is_shown_as_its_last_year(time):
+    time.seconds = 7968 * 365.25 * 86_400
+    with open_store(":memory:", now=time) as store:
+        game = store.create("counting", clock="1000d")
+        assert game.seat(0).status().clocks[0].deadline.year == 9999
+        assert store.games()[0].deadline.year == 9999

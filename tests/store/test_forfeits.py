@@ -151,19 +151,42 @@ def test_by_default_the_seed_chooses_an_idle_move_and_chooses_it_again(store):
     assert line(1) == line(1) != line(2)
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(("rules", "players"), [("tikal", 3), ("tikal", 4), ("arnak", 4)])
-def test_each_game_reaches_its_end_with_seats_leaving_and_survives_its_record(
-    path, rules, players, seed
+def assert_is_told_no_secret(game, seat):
+    """By the rules' own word on who sees each draw, and which moves are secret."""
+    told = {event.id: event for change in seat.changes() for event in change.events}
+    assert list(told.values()) == seat.events()
+
+    def check(before, event, after):
+        if event.pile:
+            is_secret = seat.number not in (before.draw.seen_by or [seat.number])
+        else:
+            move = next(one for one in before.legal_moves(event.seat) if str(one) == event.text)
+            is_secret = event.seat != seat.number and game.rules.redact(move) is not None
+        assert (told[event.id].move is None) == ("?" in told[event.id].text) == is_secret
+        return after
+
+    game.fold(check, game.at(event=1))
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "leaving"),
+    [("tikal", 3, 1), ("tikal", 4, 2), ("arnak", 3, 1), ("arnak", 4, 2), ("rune", 4, 1)],
+)
+def test_each_game_with_seats_leaving_reaches_its_end_survives_its_record_and_leaks_nothing(
+    path, rules, players, leaving
 ):
-    random = Random(seed)
+    random = Random(seed := players)
     with open_store(path, snapshot_every=16) as store:
         game = store.create(rules, "g", players, seed=seed)
-        left = random.sample(range(players), players - 2)
+        left = random.sample(range(players), leaving)
         for seat in left:
-            play_on(game, random.randrange(40), seed).seat(seat).resign()
+            play_on(game, random.randrange(12 if rules == "rune" else 40), seed)
+            if not game.seat(seat).resign().is_over:
+                assert refused(game.seat(seat).export) == "host-only"
         final = play_on(game, seed=seed).position
         assert final.is_over and final.winners and not {*final.winners} & {*left}
+        for viewer in game.seat(left[0]), game.seat(final.winners[0]), game.spectator():
+            assert_is_told_no_secret(game, viewer)
         record = game.export()
         assert all(f"! resigned {seat}\n" in record for seat in left)
         copy = store.import_record(record)

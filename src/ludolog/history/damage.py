@@ -23,7 +23,7 @@ def locate(latest: Latest, branch: int, ply: object = None, event: object = None
 def replay(latest: Latest, branch: int, start: int, stop: int | None) -> Iterator[Position]:
     """The positions of a branch from a ply on. It raises CorruptLog only on reaching the damage."""
     positions = None
-    with suppress(CorruptLog):  # a ply that is not there is refused now, and not at the first step
+    with suppress(CorruptLog):  # not in the generator, so that a bad ply is refused at once
         positions = latest.replay(latest.point(latest.head(branch)), start, stop)
     return _replay(latest, branch, positions, start, stop)
 
@@ -85,7 +85,7 @@ def _parent_of_damaged(log: Log, bad: int) -> Row | None:
         claims = log.claims(bad, bad)
     if reached == bad - 1 and len(tips) == 1:
         return log.row(tips[ROOT])
-    # Otherwise the row's own word counts, if the sound rows before it say the same.
+    # Otherwise believe the damaged row's `parent`, if its branch's sound rows ended there.
     if bad - 2 <= reached < bad and claims and tips.get(claims[0].branch) == claims[0].parent:
         return log.row(claims[0].parent)
     return None

@@ -45,7 +45,7 @@ def system_time() -> int:
 
 
 class History:
-    """It caches only what comes from rows, which never change. The rest is in `Latest`."""
+    """A game's rules, events and positions. They come from rows, so no commit outdates them."""
 
     def __init__(
         self,
@@ -149,12 +149,12 @@ class History:
             self._setups[dealer_row, players] = setup
         return setup
 
-    def rules_changed(self, row_id: int, how: str = "") -> CorruptLog:
+    def rules_changed(self, row_id: int, how: str = "") -> witness.RulesChanged:
         """The message is for any seat, so it quotes no event."""
         what = (
             f"The installed rules of {quote(self.log.name)} {how or f'refuse its event {row_id}'}"
         )
-        return CorruptLog(f"{what}. {witness.REMEDIES}", code="rules-changed", event=row_id)
+        return witness.RulesChanged(f"{what}. {witness.REMEDIES}", event=row_id)
 
     # Positions
 

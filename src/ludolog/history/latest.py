@@ -86,7 +86,8 @@ class Latest:
         if head is None:
             head = heads.load(self.log, branch, self.tail.id)
             if head.last.id > self.tail.id:
-                self.history.latest()  # which notes the newest row read, in case it is lost
+                # Note that newer row, so that we notice if the store goes back to before it.
+                self.history.latest()
             self.heads[branch] = head
         return head
 
@@ -100,7 +101,7 @@ class Latest:
         if branch not in self._verdicts:
             self._verdicts = self._verdicts | {branch: self._judge_rules(branch)}
         if error := self._verdicts.get(branch):
-            raise CorruptLog(error.message, code=error.code, event=error.event) from error
+            raise witness.RulesChanged(error.message, event=error.event) from error
         return self.history.setup(head.dealer, self.header.players)
 
     def _judge_rules(self, branch: int) -> CorruptLog | None:
@@ -111,10 +112,9 @@ class Latest:
             history.is_wary |= not witness.is_by(head.witness, code)
             setup = history.setup(head.dealer, self.header.players)
             position = history.position(setup, self.log.row(head.event))
-        except (CorruptLog, NotFound) as error:  # the sound past of a damaged branch can be read
-            return (
-                error if isinstance(error, CorruptLog) and error.code == "rules-changed" else None
-            )
+        except (CorruptLog, NotFound) as error:
+            # Damage says nothing of the rules, and the plies before it can still be read.
+            return error if isinstance(error, witness.RulesChanged) else None
         try:
             found = witness.difference(head.witness, witness.of(code, position))
         except Exception as error:
@@ -149,7 +149,7 @@ class Latest:
     def branch_name(self, branch: int) -> str:
         name = self.known_branch_name(branch)
         if name is None:
-            heads.load(self.log, branch, self.log.tail().id)  # says so, if it is deleted
+            heads.load(self.log, branch, self.log.tail().id)  # raises NotFound if it is deleted
             raise self.log.damaged(None)
         return name
 

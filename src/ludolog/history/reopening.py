@@ -14,22 +14,23 @@ def guard(transaction: Transaction, reopen: bool) -> None:
     """Call it after a command that can take back the end of `main`. Raises Conflict."""
     latest, first = transaction.latest, transaction.first
     if first is None or first.branch != ROOT:
-        return None
+        return
     if latest.position_of(ROOT).is_over and not transaction.position(ROOT).is_over:
         if not metadata.was_opened(latest.log):
-            transaction.unless_opened = True  # someone may be about to look
+            transaction.unless_opened = True  # someone may look before this commits
         elif reopen:
             transaction.metadata[OPENED, ""] = None
-            return _reseed(transaction)
+            _reseed(transaction)
+            return
         else:
             raise Conflict(
                 "Someone has looked into this game since it ended, and may know every hand. "
                 "To play on all the same, reopen it.",
                 code="was-open",
             )
-    if first.kind == PROMOTE and latest.is_reopened(latest.head(ROOT)):  # its seed may be known
+    # The players of a reopened game may have seen what the promoted branch's seed deals.
+    if first.kind == PROMOTE and latest.is_reopened(latest.head(ROOT)):
         _reseed(transaction)
-    return None
 
 
 def _reseed(transaction: Transaction) -> None:

@@ -19,7 +19,7 @@ _MOST_KEPT = 100
 
 
 def begins_step(row: Row, manual: bool) -> bool:
-    # An automatic dealer cannot stop among deals, even those once made by hand on another branch.
+    """Can undo and redo stop before this event? Before a deal, only if the dealer is manual."""
     return row.kind not in (AUTO, IDLE) and (manual or row.kind not in (DEAL, ALSO))
 
 
@@ -78,7 +78,9 @@ def undo_target(
     goal = None if ply is None else latest.earlier(tip, ply).row
     if goal == tip.row:
         raise UndoRefused(f"The game is already at ply {ply}.", code="nothing-to-undo")
-    if goal and log.at_depth(tip.row, goal.depth + 1).kind == IDLE:  # no step ends there
+    if (
+        goal and log.at_depth(tip.row, goal.depth + 1).kind == IDLE
+    ):  # it would await a seat that is out
         goal = log.row(_step_start(log, goal, manual).parent)
     if seat is not None:
         return _fair_target(latest, head, seat, steps, goal)
@@ -136,7 +138,8 @@ def _check_they_stand(latest: Latest, at: Point, kept: list[Row], own: list[Row]
     if any(reveals(latest, at.head, row) for row in kept):
         raise _revealed()
     position = latest.position(at)
-    # The seat's own moves are tried last too, since `reveals` speaks only of the one who moves.
+    # The seat's own moves are tried again after theirs: if one of them would then reveal
+    # something, a rival's move may have shown it to this seat already.
     for row in [*kept, *own]:
         event = latest.history.event(row)
         assert isinstance(event, Played)
@@ -195,6 +198,8 @@ def redo_target(
         reached, done = step, done + 1
     if reached is None or (ply is None and done < steps):
         raise _too_far("redo", steps, done)
+    if seat is not None and head.clocks and head.clocks.at(latest.history.now()).left[seat] < 0:
+        raise UndoRefused("Your time has run out.", code="out-of-time")
     if ply is not None and reached.point.row.ply < ply:
         message = f"Cannot redo to ply {quote(ply)}: redo reaches ply {reached.point.row.ply}."
         raise UndoRefused(message, code="nothing-to-redo")

@@ -6,6 +6,7 @@ state's classes, and of the state.
 
 from contextlib import suppress
 
+from ludolog.errors import CorruptLog
 from ludolog.projections import states
 from ludolog.projections.position import Position
 from ludolog.rules.piles import Draw
@@ -16,6 +17,12 @@ REMEDIES = (
     "every stored move, accept them with 'ludolog verify --accept-results'."
 )
 _CODE, _SAID, _SHAPE, _STATE = slice(0, 8), slice(8, 12), slice(12, 16), slice(16, 24)
+
+
+class RulesChanged(CorruptLog):
+    """The log is sound, and the installed rules no longer agree with it."""
+
+    code = "rules-changed"
 
 
 def of(code: bytes, position: Position) -> bytes:

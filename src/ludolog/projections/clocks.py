@@ -23,7 +23,7 @@ class TimeControl(NamedTuple):
 
 def read_clock(text: object) -> TimeControl:
     """From a text such as `10m+5s`. Raises BadOptions."""
-    match = isinstance(text, str) and _CONTROL.fullmatch(tidy(text[:100]).lower())
+    match = isinstance(text, str) and len(text) < 100 and _CONTROL.fullmatch(tidy(text).lower())
     if not match:
         raise bad_clock(
             "A clock is written like 10m, 10m+5s, 7d+1d max 7d or 3d/turn, with whole numbers of "

@@ -231,7 +231,7 @@ class _GameCheck:
                 f"The installed rules fail at event {row.id} of the game {quote(self._log.name)} "
                 f"({type(error).__name__}): {error}"
             )
-            raise CorruptLog(message, code="rules-changed", event=row.id) from error
+            raise witness.RulesChanged(message, event=row.id) from error
 
     def _step(self, position: Position, row: Row) -> Position:
         event = self._history.event(row)
@@ -244,7 +244,7 @@ class _GameCheck:
                 f"Event {row.id} of the game {quote(self._log.name)}, '{event}' at ply {row.ply}, "
                 f"is refused by the installed rules ({code}): {error}"
             )
-            raise CorruptLog(message, code="rules-changed", event=row.id) from error
+            raise witness.RulesChanged(message, event=row.id) from error
 
     # The caches
 
@@ -325,7 +325,7 @@ class _GameCheck:
     ) -> tuple[Head, list[ResultRow]]:
         """The head and results that a branch should have.
 
-        A damaged row has lost its seal. So if a sealed one differs, the rules have changed.
+        `recorded` holds only undamaged results, so a difference means that the rules have changed.
         """
         position = self._positions[stored.branch]
         if stored.ending:
@@ -368,5 +368,5 @@ def _told(rows: list[ResultRow]) -> str:
 
 
 def _agrees(row: HeadRow, head: Head) -> bool:
-    head = head._replace(witness=row.witness)  # the rules answer for that, and not the cache
+    head = head._replace(witness=row.witness)  # `_by_the_rules` has checked the witness
     return row in (head.stored(), head._replace(to_act=None).stored())

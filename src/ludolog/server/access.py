@@ -87,7 +87,7 @@ def _find(service: Service, caller: Caller, name: str, key: str | None) -> Game:
         if key and caller.game and (own := store.game(wanted, key=key)).id == caller.game:
             return own
     is_public = False
-    with suppress(CorruptLog):
+    with suppress(CorruptLog):  # a stranger must not learn that a private game is damaged
         is_public = found is not None and seating.is_public(found)
     if not is_public:
         raise no_such_game(name)

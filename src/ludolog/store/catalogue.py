@@ -84,7 +84,7 @@ class Catalogue:
         return history
 
     def latest(self, game: int) -> Latest:
-        """A game as the store holds it now, even if that is less than it once held."""
+        """A game as the store holds it now. If the store went back in time, it is read afresh."""
         try:
             return self.history(game).latest()
         except Rewound:

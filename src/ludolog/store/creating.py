@@ -36,9 +36,8 @@ def create(
     shuffle_seats: bool = False,
     clock: str | None = None,
     player_ids: Sequence[str | None] | None = None,
-    seating: Mapping[tuple[str, str], str | None] | None = None,
 ) -> int:
-    """As `Store.create`, and gives the game's id. `seating` is the server's metadata for it."""
+    """As `Store.create`, and gives the game's id."""
     known = catalogue.rules
     if players is None and isinstance(player_ids, list | tuple):
         players = len(player_ids)
@@ -64,8 +63,7 @@ def create(
         ids = tuple(ids[seat] for seat in order)
         if isinstance(players, list | tuple):
             setup = replace(setup, players=tuple(setup.players[seat] for seat in order))
-    entries = {place: text for place, text in (seating or {}).items() if text is not None}
-    entries |= {(TAG, tag): text for tag, text in tagged.items()}
+    entries = {(TAG, tag): text for tag, text in tagged.items()}
     entries |= {(PLAYER_ID, str(seat)): one for seat, one in enumerate(ids) if one}
     if not isinstance(rules, str):
         known.check(setup.rules)

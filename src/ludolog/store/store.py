@@ -310,7 +310,7 @@ class Store:
         `game` is an id. One that is in play, deleted or unknown has no results.
         """
         only = listing.read_filter(self._catalogue, player=player, rules=rules)
-        _fill_caches(self._catalogue)  # a read-only store's may have been made again
+        _fill_caches(self._catalogue)  # a read-only store may have made a new migrated copy
         return listing.results(self._catalogue, only, plain_int(game), branches)
 
     def enforce_clocks(self) -> list[Change]:

@@ -12,6 +12,7 @@ from ludolog.history.heads import Head
 from ludolog.history.history import History
 from ludolog.history.latest import Latest, Point
 from ludolog.history.log import Log
+from ludolog.history.witness import RulesChanged
 from ludolog.names import MAIN
 from ludolog.projections import labels as words
 from ludolog.projections.models import (
@@ -42,10 +43,12 @@ from ludolog.storage.rows import (
 )
 
 HOST = Viewer(everything=True)
+#: A clock can gain so much time that its deadline is later than any datetime.
+_LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 
 
 def moment(milliseconds: int) -> datetime:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC)
+    return datetime.fromtimestamp(min(milliseconds / 1000, _LAST_SECOND), UTC)
 
 
 def status(
@@ -197,7 +200,7 @@ def change(
         kind = "move" if rows[0].kind in MOVES else "deal"
     behind = payloads.read(first).get("behind", ()) if kind == AMEND and viewer == HOST else ()
     told = []
-    with suppress(UnknownRules):  # the feed goes on past a game whose rules are not installed
+    with suppress(UnknownRules, RulesChanged):  # the feed still tells of such a game's commands
         told = _told(latest, base, rows, viewer, labels and bool(rows))
     base = log.shown(base)
     if rows:
