@@ -89,6 +89,7 @@ def assert_whole(site, location):
         ]
 
 
+@pytest.mark.slow
 def test_a_migration_killed_at_any_moment_leaves_one_format_or_the_other(site):
     random, span, formats = Random(4), 0.02, set()
     for trial in range(60):
@@ -203,7 +204,7 @@ def test_what_stops_old_programs_is_removed_from_a_file_once_they_have_gone(site
 
 def test_a_user_who_may_only_select_reads_format_2_and_keeps_that_right(site):
     if not site.cluster:
-        pytest.skip("tests/store/test_folders.py has the users of a file")
+        pytest.skip("tests/storage/sqlite/test_folders.py has the users of a file")
     schema = (location := site.new_store()).partition("=")[2]
     site.cluster.sql(
         location,

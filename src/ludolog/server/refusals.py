@@ -51,7 +51,7 @@ _STATUSES: dict[type[LudologError], int] = {
     Unavailable: 503,
 }
 _STORAGE_TROUBLES = {
-    "busy": "Another program is writing to the store. Try again.",
+    "busy": "The store is busy. Try again.",
     "unavailable": "The database cannot be reached. Try again.",
     "commit-unknown": "The database was lost while it saved this, so it may or may not have taken "
     "effect. Send it again with the same Idempotency-Key, or look at the game.",

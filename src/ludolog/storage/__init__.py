@@ -63,4 +63,5 @@ def _open_postgres(url: str, *, create: bool, readonly: bool, timeout: float) ->
     except ImportError as error:
         message = 'PostgreSQL needs the extra "postgres": pip install "ludolog[postgres]"'
         raise LudologError(message, code="missing-extra") from error
-    return PostgresBackend(read_address(rest), create=create, readonly=readonly, timeout=timeout)
+    address = read_address(rest, readonly=readonly)
+    return PostgresBackend(address, create=create, readonly=readonly, timeout=timeout)

@@ -32,7 +32,7 @@ class Address:
     parameters: dict[str, Any] = field(repr=False)
 
 
-def read_address(text: str) -> Address:
+def read_address(text: str, *, readonly: bool) -> Address:
     """From what follows `postgresql://`. It is libpq's form, with one more parameter, `schema`."""
     # With a bare @, / or ? in the password, libpq would take a part of it for a host and show it.
     if "@" in text and not re.fullmatch("[^@/?]*@[^@]*", text):
@@ -56,6 +56,10 @@ def read_address(text: str) -> Address:
     shown = "".join(form.format(given[name]) for name, form in forms.items() if name in given)
     shown += "" if schema == _SCHEMA else f"?schema={schema}"
     parameters = {**_DEFAULTS, **given, "client_encoding": "UTF8"}
+    hosts = f"{given.get('host', os.environ.get('PGHOST'))}{given.get('hostaddr')}"
+    if "," in hosts and "PGTARGETSESSIONATTRS" not in os.environ:
+        # libpq would take the first that answers, and a standby may be behind.
+        parameters.setdefault("target_session_attrs", "primary" if readonly else "read-write")
     return Address(quote(f"postgresql://{shown}", limit=300), schema, parameters)
 
 

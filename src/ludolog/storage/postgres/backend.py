@@ -20,7 +20,7 @@ from ludolog.storage.sqlite.backend import PrivateCopy
 from ludolog.storage.sqlite.copying import fill, new_file, open_draft
 
 _NUMBERED_AT_ONCE = 10_000
-_APPEND = f"SELECT ludolog.append_{FORMAT}($1, $2, $3, $4, $5, $6, $7)"
+_APPEND = f"SELECT ludolog.append_{FORMAT}($1, $2, $3, $4, $5, $6, $7, $8)"
 _WHOLE_FEED = f"""(TABLE ludolog.feed UNION ALL
     SELECT arrival + {2**62}, game, revision, to_act, tag FROM ludolog.unnumbered)"""
 # These get the numbers that a reader of the feed would have given them at that moment.
@@ -54,16 +54,17 @@ class PostgresBackend(Backend):
         return [game for (game,) in self._read(sql, (count,))]
 
     def append(self, writes: Sequence[Write]) -> bool:
-        sql = self.connections.own(_APPEND)
+        connections = self.connections
+        sql = connections.own(_APPEND)
 
         def stored(db: Connection, write: Write) -> bool:
-            return db.execute(sql, _arguments(write)).fetchone() == (True,)
+            return db.execute(sql, (*_arguments(write), connections.patience)).fetchone() == (True,)
 
         def work(db: Connection) -> bool:
             try:
-                if len(writes) == 1:
+                if len(writes) == 1 and db.is_read_committed:
                     return stored(db, writes[0])
-                with db.transaction():
+                with connections.transaction(db):
                     if all(stored(db, write) for write in writes):
                         return True
                     raise psycopg.Rollback
@@ -74,16 +75,17 @@ class PostgresBackend(Backend):
             return False
 
         check_writable(self)
-        return self.connections.use(work, repeatable=False)
+        return connections.use(work, repeatable=False)
 
     def claim(self, game: int, owner: str, seconds: float) -> bool:
         check_writable(self)
         # By the database's clock, since the servers' may differ.
         sql = """INSERT INTO ludolog.leases AS held
-            VALUES (?, ?, clock_timestamp() + make_interval(secs => ?))
+            VALUES ($1, $2, clock_timestamp() + make_interval(secs => $3))
             ON CONFLICT (game) DO UPDATE SET owner = excluded.owner, until = excluded.until
-            WHERE held.owner = excluded.owner OR held.until <= clock_timestamp() RETURNING 1"""
-        return bool(self._read(sql, (game, owner, seconds)))
+            WHERE held.owner = excluded.owner OR held.until <= clock_timestamp()"""
+        sql, values = self.connections.own(sql), (game, owner, seconds)
+        return self.connections.write(lambda db: db.execute(sql, values).rowcount == 1)
 
     # Reading
 
@@ -117,14 +119,30 @@ class PostgresBackend(Backend):
         return [game for (game,) in self._read(sql, (after, limit))]
 
     def feed(self, first: int, limit: int) -> list[tuple[int, FeedRow]]:
-        found = self._read("SELECT * FROM ludolog.read_feed(?, ?)", (first, limit))
+        sql = f"SELECT ludolog.number_feed(%d); {selection('feed')} WHERE number >= %d ORDER BY 1"
+        found = self._numbering(f"{sql} LIMIT %d", max(limit, 1000), first, limit)
         return [(row[0], FeedRow._make(row[1:])) for row in found]
 
     def feed_end(self) -> tuple[int, FeedRow] | None:
         most = (_NUMBERED_AT_ONCE,)
-        while self._read("SELECT ludolog.number_feed(?)", most) == [most]:
+        while self._numbering("SELECT ludolog.number_feed(%d)", *most) == [most]:
             pass
         return super().feed_end()
+
+    def _numbering(self, sql: str, *numbers: int) -> list[Any]:
+        """Run statements that may number the feed, and give the rows of the last."""
+
+        def work(db: Connection) -> list[Any]:
+            # Statements that are sent together are one transaction, and one round trip.
+            begin = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED"
+            if db.info.parameter_status("in_hot_standby") != "on":
+                begin += " READ WRITE"
+            cursor = db.execute(f"{begin}; {self.connections.own(sql) % numbers}")
+            while cursor.nextset():
+                pass
+            return cursor.fetchall()
+
+        return self.connections.use(work)
 
     # The store as a whole
 
@@ -146,22 +164,19 @@ class PostgresBackend(Backend):
             return checking.faults(partial(self.connections.scan, db), _WHOLE_FEED)
 
     def _mend_caches(self) -> None:
-        # Statements that are sent together are one transaction.
         sql = ";".join(("LOCK ludolog.playing IN EXCLUSIVE MODE", *checking.MEND))
-        self.connections.use(lambda db: db.execute(self.connections.own(sql)))
+        self.connections.write(lambda db: db.execute(self.connections.own(sql)))
 
     def _restart_feed(self) -> None:
         connections, own = self.connections, self.connections.own
 
         def restart(db: Connection) -> None:
-            with db.transaction():
-                db.execute(own("LOCK ludolog.unnumbered, ludolog.feed IN EXCLUSIVE MODE"))
-                ((newest,),) = db.execute(own("SELECT coalesce(max(number), 0) FROM feed"))
-                db.execute(own("DELETE FROM ludolog.unnumbered; DELETE FROM feed"))
-                entries = checking.new_feed(partial(connections.scan, db), newest)
-                connections.insert(db, "feed", entries)
+            db.execute(own("LOCK ludolog.unnumbered, ludolog.feed IN EXCLUSIVE MODE"))
+            ((newest,),) = db.execute(own("SELECT coalesce(max(number), 0) FROM feed"))
+            db.execute(own("DELETE FROM ludolog.unnumbered; DELETE FROM feed"))
+            connections.insert(db, "feed", checking.new_feed(partial(connections.scan, db), newest))
 
-        connections.use(restart)
+        connections.write(restart)
 
     def backup(self, path: str) -> None:
         # It holds every hand, and the database's own permissions no longer guard it.
@@ -201,7 +216,7 @@ class PostgresBackend(Backend):
                 if time.monotonic() > deadline:
                     raise in_use(connections.location)
                 time.sleep(0.02)
-            with db.transaction():
+            with connections.transaction(db, patient=True):
                 db.execute(own("LOCK ludolog.games IN EXCLUSIVE MODE"))  # every writer needs it
                 first()
                 db.execute(own(schema.EMPTY))
@@ -230,7 +245,7 @@ class PostgresBackend(Backend):
 
 
 def _arguments(write: Write) -> tuple[object, ...]:
-    """Those of the function in `schema.APPEND`. The last has what an ordinary move does not."""
+    """For the function in `schema.APPEND`. The last has what an ordinary move does not."""
     name = write.metadata.get((NAME, ""))
     more = {
         "name": name and name.lookup,

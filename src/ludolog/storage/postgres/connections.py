@@ -10,7 +10,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, islice
 from typing import Any, TypeVar
 from zlib import crc32
@@ -23,8 +23,14 @@ from ludolog.errors import CorruptLog, LudologError, StorageError, quote, used_a
 from ludolog.storage.postgres.address import Address
 from ludolog.storage.rows import COLUMNS
 
+
+class Connection(psycopg.Connection[Any]):
+    #: Whether a statement that commits by itself has the isolation that our writes need.
+    is_read_committed = False
+
+
 T = TypeVar("T")
-Connection = psycopg.Connection[Any]
+Pool = ConnectionPool[Connection]
 Work = Callable[[Connection], T]
 
 #: Advisory locks. The other half of each one's key is `Connections.lock`.
@@ -48,10 +54,18 @@ _UNKNOWN = (
     "was cut off during a write, which may or may not have been stored. "
     "Repeat it with the same key, and it takes effect once",
 )
+# libpq gives no SQLSTATE when it cannot connect. The last is PgBouncer's wording.
+_NO_ROOM = re.compile("too many (clients|connections)|connection slots|no more connections")
 #: By SQLSTATE.
 _FAILURES = {
     "55P03": _BUSY,
-    "57014": _BUSY,
+    "40001": _BUSY,
+    "40P01": _BUSY,
+    "57014": (
+        "busy",
+        "cancelled a statement, at its statement_timeout or on request. Nothing was written. "
+        "Try again, or raise that setting",
+    ),
     "53100": ("disk-full", "cannot grow: the disk is full. Nothing was written"),
     "58030": ("disk-error", "cannot be read or written: the disk is failing"),
     "25006": ("read-only", "is read-only"),
@@ -68,6 +82,8 @@ class Connections:
         self.schema = address.schema
         self.lock = crc32(f"ludolog {address.schema}".encode()) >> 1
         self._timeout = timeout
+        #: How long a write waits for a lock, as PostgreSQL spells it.
+        self.patience = _milliseconds(timeout)
         # Nothing is prepared, which a pooler in transaction mode would lose.
         self._arguments: dict[str, Any] = {
             **address.parameters,
@@ -78,7 +94,7 @@ class Connections:
         self._process = os.getpid()
         self._closed = False
         self._changing = threading.RLock()
-        self._pool: ConnectionPool | None = None
+        self._pool: Pool | None = None
         self._close_pool: Callable[[], object] = lambda: None
 
     def own(self, sql: str) -> str:
@@ -98,7 +114,9 @@ class Connections:
                 try:
                     return self.run(db, work, repeatable=repeatable)
                 except StorageError as error:
-                    if last_try or error.code != "unavailable":
+                    if error.code == "read-only":  # another server may be the primary by now
+                        self.drop_pool()
+                    if last_try or error.code not in ("unavailable", "read-only"):
                         raise
                 finally:
                     if db.pgconn.transaction_status != TransactionStatus.IDLE:
@@ -110,18 +128,37 @@ class Connections:
         raise AssertionError("the last try returns or raises")
 
     @contextmanager
-    def alone(self) -> Iterator[Connection]:
+    def transaction(self, db: Connection, *, patient: bool = False) -> Iterator[None]:
+        """It has its own settings, since through a pooler a session's are not ours."""
+        with db.transaction():
+            db.execute(self._settings("READ COMMITTED", patient))
+            yield
+
+    def _settings(self, mode: str, patient: bool) -> str:
+        patience = _milliseconds(max(self._timeout, _LEAST_PATIENCE * patient))
+        return f"SET TRANSACTION ISOLATION LEVEL {mode}; SET LOCAL lock_timeout = {patience}"
+
+    def write(self, work: Work[T]) -> T:
+        """Do something that is safe to repeat, in one transaction."""
+
+        def in_transaction(db: Connection) -> T:
+            with self.transaction(db):
+                return work(db)
+
+        return self.use(in_transaction)
+
+    def alone(self) -> closing[Connection]:
         """A connection for `run`, from outside the pool. It does not mark the store as in use."""
-        with closing(self._connect()) as db:
-            self.run(db, lambda db: _configure(db, max(self._timeout, _LEAST_PATIENCE)))
-            yield db
+        return closing(self._connect())
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """As `alone`, in a transaction that sees one commit."""
+        begin = f"BEGIN; {self._settings('REPEATABLE READ READ ONLY', True)}"
         with self.alone() as db:
-            self.run(db, lambda db: db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+            self.run(db, lambda db: db.execute(begin))
             yield db
+            self.run(db, Connection.commit)  # else a pooler would close its own connection
 
     def scan(self, db: Connection, query: str) -> Iterator[Any]:
         """The rows of a query that may be too long for memory. The caller holds a transaction."""
@@ -156,14 +193,17 @@ class Connections:
     def _connect(self) -> Connection:
         self._check_usable()
         try:
-            return psycopg.connect(**self._arguments)
+            return Connection.connect(**self._arguments)
         except (psycopg.Error, UnicodeError) as error:
             reason = " ".join(str(error).partition("\n")[0].split())
+            is_full = _NO_ROOM.search(str(error))
+        if is_full:
+            raise self._failure("busy", "has reached its limit of connections. Try again")
         if self.is_open:
             raise self._failure(*_UNAVAILABLE)
         raise self._failure("cannot-open", f"cannot be opened: {quote(reason, limit=400)}")
 
-    def _borrow(self) -> tuple[ConnectionPool, Connection]:
+    def _borrow(self) -> tuple[Pool, Connection]:
         deadline = time.monotonic() + max(self._timeout, _LEAST_PATIENCE)
         while time.monotonic() < deadline:
             self._check_usable()
@@ -180,20 +220,15 @@ class Connections:
             pool.putconn(db)
         raise self._failure("busy", "has no connection free. Try again")
 
-    def _new_pool(self) -> ConnectionPool:
-        timeout, lock = self._timeout, self.lock
-
-        def configure(db: Connection) -> None:
-            db.execute("SELECT pg_advisory_lock_shared($1, $2)", (lock, IN_USE))
-            _configure(db, timeout)
-
+    def _new_pool(self) -> Pool:
         with self._changing:
             self._check_usable()
             if self._pool is None:
-                pool: ConnectionPool = ConnectionPool(
+                pool = ConnectionPool(
+                    connection_class=Connection,
                     name="ludolog",
                     kwargs=self._arguments,
-                    configure=configure,
+                    configure=partial(_configure, self.lock, self.patience),
                     min_size=1,
                     max_size=_MOST_CONNECTIONS,
                     num_workers=1,
@@ -259,11 +294,21 @@ def in_batches(rows: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(islice(rest, _BATCH)), [])
 
 
-def _configure(db: Connection, timeout: float) -> None:
-    db.execute(
-        f"SET lock_timeout = {max(1, round(timeout * 1000))}; "
-        "SET default_transaction_isolation = 'read committed'"
+def _milliseconds(seconds: float) -> str:
+    return str(min(max(1, round(seconds * 1000)), 2**31 - 1))
+
+
+def _configure(lock: int, patience: str, db: Connection) -> None:
+    """A pooler lends its sessions to others, so we leave nothing on them. It has its own pids."""
+    ((pid, isolation),) = db.execute(
+        "SELECT pg_backend_pid(), current_setting('transaction_isolation')"
     )
+    if is_direct := pid == db.info.backend_pid:
+        db.execute(
+            f"SELECT pg_advisory_lock_shared({lock}, {IN_USE}); SET lock_timeout = {patience}; "
+            "SET default_transaction_isolation = 'read committed'"
+        )
+    db.is_read_committed = is_direct or isolation == "read committed"
 
 
 def _is_alive(db: Connection) -> bool:
@@ -276,6 +321,6 @@ def _is_alive(db: Connection) -> bool:
     return not db.closed
 
 
-def _close(pool: ConnectionPool, process: int) -> None:
+def _close(pool: Pool, process: int) -> None:
     if process == os.getpid():  # after a fork, the connections are still the parent's
         pool.close()

@@ -28,9 +28,10 @@ ALTER TABLE IF EXISTS ludolog.branch_heads RENAME dealing TO dealer;
 ALTER TABLE IF EXISTS ludolog.branch_heads ADD deadline bigint, ADD witness bytea;
 ALTER TABLE IF EXISTS ludolog.results ADD player_id text, ADD forfeited bigint, ADD place bigint;
 ALTER TABLE IF EXISTS ludolog.results ALTER player_id SET STATISTICS 0;
-ALTER TABLE ludolog.store ADD PRIMARY KEY (format);
+ALTER TABLE ludolog.store ADD PRIMARY KEY (format), ADD settled bigint NOT NULL DEFAULT 0;
 UPDATE ludolog.store SET format = {FORMAT};
-{schema.APPEND}"""
+{schema.APPEND};
+{schema.NUMBER_FEED}"""
 
 
 def prepare(connections: Connections, db: Connection, *, create: bool, readonly: bool) -> bool:
@@ -39,7 +40,7 @@ def prepare(connections: Connections, db: Connection, *, create: bool, readonly:
     if readonly or (version == FORMAT and not missing):
         return version == FORMAT and not missing
     try:
-        with db.transaction():
+        with connections.transaction(db, patient=True):
             db.execute("SELECT pg_advisory_xact_lock($1, $2)", (connections.lock, SETTING_UP))
             version, missing = inspect(connections, db, create)  # another may have come first
             if version == 2:

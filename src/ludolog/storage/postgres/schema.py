@@ -4,15 +4,18 @@ from ludolog.storage.backend import FORMAT
 from ludolog.storage.postgres.connections import INDEXED
 from ludolog.storage.queries import FILL_PLAYING
 
+SETTLE_EVERY = 250
 DEADLINES = (
     "CREATE INDEX heads_by_deadline ON ludolog.branch_heads (deadline) WHERE deadline IS NOT NULL"
 )
 
 # Users' texts have no statistics, which would keep copies of them after they are erased.
 TABLES = {
-    # `rebuild` says that the caches are to be filled.
+    # `rebuild` says that the caches are to be filled. NUMBER_FEED explains `settled`.
     "store": f"""
-        CREATE TABLE ludolog.store (format integer PRIMARY KEY, rebuild boolean NOT NULL);
+        CREATE TABLE ludolog.store (
+            format integer PRIMARY KEY, rebuild boolean NOT NULL, settled bigint NOT NULL DEFAULT 0
+        );
         INSERT INTO ludolog.store VALUES ({FORMAT}, false)""",
     "events": """
         CREATE TABLE ludolog.events (
@@ -127,7 +130,7 @@ _BEGIN_WRITING = """
 APPEND = f"""
 CREATE FUNCTION ludolog.append_{FORMAT}(
     this_game bigint, tail_id bigint, tail_checksum bytea,
-    new_rows json, new_feed json, new_heads json, more json
+    new_rows json, new_feed json, new_heads json, more json, patience text
 ) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     tail record;
@@ -136,6 +139,7 @@ DECLARE
     changed bigint;
 BEGIN
     {_BEGIN_WRITING}
+    patience := set_config('lock_timeout', patience, true);
     -- This locks the game's row, whether it was there or not.
     INSERT INTO ludolog.games (game, format) VALUES (this_game, {FORMAT})
         ON CONFLICT (game) DO UPDATE SET name = NULL WHERE false;
@@ -220,22 +224,40 @@ END $$"""
 
 # A game's writers take turns, so its entries arrive in order. The function runs as its owner, so
 # that a user who may only read can follow the feed. It gives how many entries it has numbered.
+#
+# While any client holds an old snapshot, deleted rows stay in `unnumbered`. To pass over them,
+# `store.settled` is an arrival up to which no row is left, and none can still be committed.
 NUMBER_FEED = f"""
-CREATE FUNCTION ludolog.number_feed(most bigint) RETURNS bigint LANGUAGE plpgsql
+CREATE OR REPLACE FUNCTION ludolog.number_feed(most bigint) RETURNS bigint LANGUAGE plpgsql
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '30s'
-SET enable_seqscan = off AS $$
+SET enable_seqscan = off SET jit = off AS $$
 DECLARE
+    done bigint := (SELECT settled FROM ludolog.store);
+    newest bigint;
+    is_settled boolean;
     numbered bigint;
 BEGIN
-    IF current_setting('transaction_read_only')::boolean
-        OR (SELECT min(arrival) FROM ludolog.unnumbered) IS NULL THEN
+    IF current_setting('transaction_read_only')::boolean THEN
+        RETURN 0;
+    END IF;
+    -- Logical replication copies the tables without their sequences.
+    IF done > (SELECT last_value FROM ludolog.unnumbered_arrival_seq) THEN
+        UPDATE ludolog.store SET settled = 0 RETURNING settled INTO done;
+    END IF;
+    newest := (SELECT max(arrival) FROM ludolog.unnumbered WHERE arrival > done);
+    IF newest IS NULL THEN
         RETURN 0;
     END IF;
     {_BEGIN_WRITING}
     PERFORM pg_advisory_xact_lock('ludolog.feed'::regclass::oid::integer, 0);
+    -- A writer holds this lock from before it takes its arrival until it has committed.
+    is_settled := newest > done + {SETTLE_EVERY} AND NOT EXISTS (
+        SELECT FROM pg_locks
+        WHERE relation = 'ludolog.unnumbered'::regclass AND mode = 'RowExclusiveLock'
+    );
     WITH moved AS (
         DELETE FROM ludolog.unnumbered WHERE arrival = ANY (ARRAY(
-            SELECT arrival FROM ludolog.unnumbered ORDER BY arrival LIMIT most
+            SELECT arrival FROM ludolog.unnumbered WHERE arrival > done ORDER BY arrival LIMIT most
         )) RETURNING *
     )
     INSERT INTO ludolog.feed SELECT
@@ -243,11 +265,8 @@ BEGIN
         game, revision, to_act, tag
     FROM moved;
     GET DIAGNOSTICS numbered = ROW_COUNT;
+    IF is_settled AND numbered < most THEN
+        UPDATE ludolog.store SET settled = newest;
+    END IF;
     RETURN numbered;
-END $$;
-CREATE FUNCTION ludolog.read_feed(start bigint, most bigint) RETURNS SETOF ludolog.feed
-LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM ludolog.number_feed(greatest(most, 1000));
-    RETURN QUERY SELECT * FROM ludolog.feed WHERE number >= start ORDER BY number LIMIT most;
 END $$"""
