@@ -1,4 +1,4 @@
-"""Durable moves a second on PostgreSQL, beside `eventsourcing` on the same cluster.
+"""PostgreSQL: durable play beside `eventsourcing`, and long reads beside SQLite.
 
     python -m benchmarks.postgres
 
@@ -20,11 +20,12 @@ from psycopg.conninfo import conninfo_to_dict
 
 import ludolog
 from benchmarks.measuring import Comparison, interleave, seconds
-from benchmarks.toy import Toy, ToyAggregate
+from benchmarks.toy import Toy, ToyAggregate, record
 from tests.cluster import Cluster
 
-TARGETS = {1: 1.5, 4: 2.0}
+TARGETS = {1: 2.0, 4: 2.5}
 MOVES = 200
+GAMES, BRANCHES = 10_000, 500
 
 
 def peer_application(url):
@@ -81,6 +82,36 @@ def compare(url, processes, rounds):
     return Comparison(work, "moves/s", *rates, at_least=TARGETS[processes])
 
 
+def long_reads(cluster, rounds):
+    """The same store on both databases. Each try opens it anew, so nothing is remembered."""
+
+    def games(store):
+        assert len(store.games()) == GAMES
+
+    def lines(store):
+        assert len(store.game("tree").tree()) == BRANCHES + 1
+
+    def milliseconds(work, location):
+        with ludolog.open(location, rules=[Toy()]) as store:
+            return 1000 * seconds(partial(work, store))
+
+    file, url = cluster.folder / "club.db", cluster.url()
+    with ludolog.open(file, rules=[Toy()], synchronous="normal") as store:
+        store.import_record(record(100, BRANCHES), "tree")
+        for number in range(1, GAMES):
+            game = store.create("toy", players=[f"Player {number % 50}", "Bo"])
+            game.play("add 1")
+            if number % 2:
+                game.seat(0).resign()
+    ludolog.restore(file, url)
+    for name, work in (
+        (f"List {GAMES:,} games", games),
+        (f"The lines of {BRANCHES} branches", lines),
+    ):
+        times = interleave(rounds, *(partial(milliseconds, work, place) for place in (url, file)))
+        yield Comparison(f"{name} on PostgreSQL, beside SQLite", "ms", *times, at_most=2)
+
+
 def mover(url, name, clock):
     with ludolog.open(url, rules=[Toy()]) as store:
         game, random = store.game(name), Random(1)
@@ -131,6 +162,8 @@ def main():
         print(Comparison.HEADING)
         for processes in TARGETS:
             print(compare(cluster.database(), processes, rounds), flush=True)
+        for comparison in long_reads(cluster, max(1, rounds // 3)):
+            print(comparison, flush=True)
         delays = sorted(feed_delays(cluster.database(), 10 * rounds))
         print(
             f"\nA waiting reader hears of another process's move in {median(delays):.0f} ms, and "

@@ -14,6 +14,7 @@ from ludolog.errors import (
 )
 from ludolog.history import heads, metadata, payloads, witness
 from ludolog.history.heads import Head
+from ludolog.history.log import Log
 from ludolog.history.metadata import Header
 from ludolog.names import MAIN, is_name
 from ludolog.projections.models import Ending
@@ -81,10 +82,10 @@ class Latest:
 
     # Branches
 
-    def head(self, branch: int) -> Head:
+    def head(self, branch: int, log: Log | None = None) -> Head:
         head = self.heads.get(branch)
         if head is None:
-            head = heads.load(self.log, branch, self.tail.id)
+            head = heads.load(log or self.log, branch, self.tail.id)
             if head.last.id > self.tail.id:
                 # Note that newer row, so that we notice if the store goes back to before it.
                 self.history.latest()

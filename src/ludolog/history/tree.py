@@ -4,6 +4,7 @@ from ludolog.events.values import frozen
 from ludolog.history import metadata, payloads
 from ludolog.history.heads import Head
 from ludolog.history.latest import Latest
+from ludolog.history.log import Log
 from ludolog.storage.rows import EVENTS, ROOT, Row
 
 
@@ -26,7 +27,10 @@ class Run:
 
 def named_heads(latest: Latest) -> dict[str, Head]:
     """Every branch, oldest first."""
-    return {name: latest.head(n) for n, name in metadata.branch_names(latest.log).items()}
+    log, names = latest.log, metadata.branch_names(latest.log)
+    if len(names.keys() - latest.heads.keys()) > 2:
+        log = Log(log.backend.read_ahead([log.game], every_branch=True), log.game)
+    return {name: latest.head(n, log) for n, name in names.items()}
 
 
 def runs(latest: Latest, heads: list[Head]) -> list[Run]:

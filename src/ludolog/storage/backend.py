@@ -145,6 +145,10 @@ class Backend(Protocol):
         """The game and id of each row that has this key."""
         return self._read("SELECT game, id FROM events WHERE key = ?", (key,))
 
+    def read_ahead(self, games: Sequence[int], *, every_branch: bool = False) -> "Backend":
+        """A backend to use once, at once, for these games' names, results and heads of `main`."""
+        return self
+
     def count_rows(self) -> int:
         return int(self._read("SELECT count(*) FROM events", ())[0][0])
 

@@ -28,6 +28,9 @@ class MigratedCopy:
 
         return call
 
+    def read_ahead(self, games: object, **options: object) -> "MigratedCopy":
+        return self  # and not the copy, which the next commit closes
+
     def _refresh(self) -> None:
         if (commit := self._source.last_commit()) != self._copied:
             self._drop_copy()

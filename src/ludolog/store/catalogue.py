@@ -67,9 +67,9 @@ class Catalogue:
 
     # Finding games
 
-    def read_afresh(self, game: int) -> History:
+    def read_afresh(self, game: int, backend: Backend | None = None) -> History:
         rules = partial(self.rules.of_game, game)
-        return History(Log(self.backend, game), rules, self._snapshot_every, self.now)
+        return History(Log(backend or self.backend, game), rules, self._snapshot_every, self.now)
 
     def history(self, game: int) -> History:
         if self._process != os.getpid():  # a thread of the parent may have held one of our locks

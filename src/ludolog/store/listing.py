@@ -1,9 +1,10 @@
 """Lists of games and results. Each game that the index finds is checked against its own rows."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, LudologError, NotFound, UnknownRules, quote
@@ -20,6 +21,7 @@ from ludolog.store.viewing import moment
 
 _LONGEST_TEXT = 10_000
 _MOST_TAGS = 64
+_BATCH = 500
 
 
 def read_filter(
@@ -71,16 +73,24 @@ def _text(value: object, what: str) -> str:
 
 
 def games(
-    catalogue: Catalogue, only: GameFilter, ids: Iterable[int], named: object = None
+    catalogue: Catalogue, only: GameFilter, ids: Iterator[int], named: object, limit: int | None
 ) -> Iterator[GameInfo]:
+    """`limit` is how many the caller means to take."""
     part = "" if named is None else _text(named, "named").casefold()
-    for history in map(catalogue.read_afresh, ids):
+    batch = _BATCH if part else min(limit or _BATCH, _BATCH)
+    for history in _histories(catalogue, ids, batch):
         if part and part not in composed(history.log.name).casefold():
             continue
         with suppress(NotFound):  # deleted meanwhile
             info = _describe(history)
             if info.damaged or _matches(info, only):
                 yield info
+
+
+def _histories(catalogue: Catalogue, ids: Iterator[int], batch: int) -> Iterator[History]:
+    while some := list(islice(ids, batch)):
+        backend = catalogue.backend.read_ahead(some)
+        yield from (catalogue.read_afresh(game, backend) for game in some)
 
 
 def _describe(history: History) -> GameInfo:

@@ -295,7 +295,7 @@ class Store:
         ids = game_ids(
             catalogue.backend, only, after, None if named else limit, falling=bool(newest_first)
         )
-        return list(islice(listing.games(catalogue, only, ids, named), limit))
+        return list(islice(listing.games(catalogue, only, ids, named, limit), limit))
 
     def results(
         self,

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import psycopg
 from psycopg.errors import DeadlockDetected, UniqueViolation
@@ -14,6 +14,7 @@ from ludolog.storage.backend import FORMAT, Backend, Batch, Write, check_writabl
 from ludolog.storage.postgres import opening, schema
 from ludolog.storage.postgres.address import Address
 from ludolog.storage.postgres.connections import IN_USE, Connection, Connections, in_batches
+from ludolog.storage.postgres.read_ahead import NEWEST, ReadAhead
 from ludolog.storage.queries import FILL_PLAYING, LOWEST_PLY, REWINDS, selection
 from ludolog.storage.rows import COLUMNS, DELETE, NAME, NO_TAIL, PLAYER, PLAYER_ID, Entry, FeedRow
 from ludolog.storage.sqlite.backend import PrivateCopy
@@ -90,11 +91,11 @@ class PostgresBackend(Backend):
     # Reading
 
     def newest(self, game: int, branch: int, after: int, upto: int) -> int | None:
-        # Comparing pairs makes the planner use the index of branches.
-        sql = """SELECT id FROM events WHERE game = $1 AND (branch, id) > ($2, $3)
-            AND (branch, id) <= ($2, $4) ORDER BY branch DESC, id DESC LIMIT 1"""
-        found = self._read(sql, (game, branch, after, upto))
-        return found[0][0] if found else None
+        found = self._read(NEWEST.format("$1", "$2", "id <= $3"), (game, branch, upto))
+        return found[0][0] if found and found[0][0] > after else None
+
+    def read_ahead(self, games: Sequence[int], *, every_branch: bool = False) -> Backend:
+        return cast(Backend, ReadAhead(self, self._read, games, every_branch))
 
     def lowest_undo(self, game: int, branch: int, after: int) -> int | None:
         sql = f"""SELECT {LOWEST_PLY} FROM events
