@@ -173,7 +173,7 @@ class ChangeStream(StreamingResponse):
         try:
             return self._read(after)
         except StorageError as error:
-            if error.code == "unavailable":
+            if error.code in ("unavailable", "busy"):
                 return None
             raise
 
