@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from ludolog import Forfeit
+from ludolog.storage import format_2
+from ludolog.storage.rows import digest
 from tests.playing import notation, play_on
 from tests.store.files import open_store
 from tests.store.follower import Follower
@@ -236,3 +238,12 @@ def test_an_idle_move_that_an_amendment_makes_illegal_is_chosen_again(store):
     game.play("add 3")
     assert game.amend(["add 1"], ply=1).scores == (1, 2, 3)
     assert store.verify().ok
+
+
+def test_migrated_winners_have_the_first_place_too():
+    def old(seat, score, won):
+        row = ("g", "main", seat, "Ann", score, won, "counting", 1, 3, "{}", 3, "agreed", 0, 1, 1)
+        return (*row, digest(row))
+
+    rows = format_2.results([old(0, 3, 1), old(1, 2, 0), old(2, 1, 1)])
+    assert [row.place for row in rows] == [1, 3, 1]
