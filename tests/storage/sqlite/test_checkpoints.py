@@ -43,7 +43,7 @@ def test_nobody_can_write_while_a_checkpoint_runs_and_none_is_automatic(path, mo
         game = store.create("counting", options={"goal": 1000})
         for _ in range(100):
             game.play("add 1")
-            assert wal_size(path) < 2 * LIMIT
+            assert wal_size(path) < 3 * LIMIT
         assert {db.execute("PRAGMA wal_autocheckpoint").fetchone() for db in opened} == {(0,)}
     assert len(could_write) >= 3 and not any(could_write)
 
@@ -65,8 +65,8 @@ def test_the_wal_shrinks_again_once_a_long_reader_has_gone(path):
             game.play("add 1")
         assert wal_size(path) > 3 * LIMIT
         reader.rollback()
-        game.play("add 1")
-        assert wal_size(path) == LIMIT
+        sizes = [game.play("add 1") and wal_size(path) for _ in range(16)]
+        assert LIMIT in sizes
 
 
 def test_rival_writers_lose_no_move_across_many_checkpoints(path):
@@ -80,3 +80,11 @@ def test_rival_writers_lose_no_move_across_many_checkpoints(path):
         list(threads.map(play, range(4)))
     with open_store(path) as store:
         assert [info.ply for info in store.games()] == [60] * 4 and store.verify().ok
+
+
+def test_steady_play_writes_the_wal_over_long_before_its_limit(path, monkeypatch):
+    monkeypatch.setattr(connections, "WAL_LIMIT", 2**30)
+    with open_store(path) as store:
+        game = store.create("counting", options={"goal": 1000})
+        sizes = [game.play("add 1") and wal_size(path) for _ in range(700)]
+    assert sizes[-1] < 1.3 * sizes[340]

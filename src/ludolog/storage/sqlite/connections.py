@@ -23,8 +23,12 @@ SMALLEST_PAGE = 512
 # A move changes three pages. Small ones put them all in one write to the disk.
 PAGE_SIZE = 1024
 _MOST_IDLE = 8
-#: A `-wal` file that has grown past this many bytes is copied into the store, and used again.
-WAL_LIMIT = 2**20
+# After a checkpoint the `-wal` file is written over, which is quicker than making it grow.
+_WRITES_A_CHECKPOINT = 320
+#: A `-wal` of more bytes than this gets a checkpoint sooner, and is then cut back.
+WAL_LIMIT = 4 * 2**20
+# Asking for its size would slow the next write to it, so that is not done every time.
+_WRITES_A_LOOK = 16
 # SQLite's own wait for a lock ignores Ctrl-C, so it is kept short and repeated.
 _LONGEST_WAIT = 0.1
 
@@ -83,6 +87,7 @@ class Connections:
         self.damage: str | None = None
         self._path = path
         self._wal = self.file and access.beside(self.file, "-wal")
+        self._writes = 0
         self._readonly = readonly
         self._synchronous = synchronous
         self._born = forks.count
@@ -254,7 +259,7 @@ class Connections:
             if self.damage:
                 raise self.damaged(self.damage)
             enter_wal(db)
-            if self._wal and access.size(self._wal) > WAL_LIMIT and not forks.is_forking:
+            if self._is_checkpoint_due():
                 self._checkpoint(db)
             # This `with` rolls back in C, where no KeyboardInterrupt can land.
             with db:
@@ -267,6 +272,13 @@ class Connections:
         since = time.monotonic()  # waiting for this process's other threads counts too
         with self._turn:
             return self.use(transaction, writing=True, since=since)
+
+    def _is_checkpoint_due(self) -> bool:
+        """The first write looks too, since a command makes no other."""
+        done, self._writes = self._writes, self._writes + 1
+        if self._wal is None or done % _WRITES_A_LOOK:
+            return False
+        return (done > 0 and done % _WRITES_A_CHECKPOINT == 0) or access.size(self._wal) > WAL_LIMIT
 
     def _checkpoint(self, db: Connection) -> None:
         """Before SQLite 3.51.3, a checkpoint that overlaps a commit can lose later commits.
@@ -283,7 +295,8 @@ class Connections:
         with db:
             db.execute("BEGIN IMMEDIATE")
             with suppress(LudologError):  # the write itself may still succeed
-                self.use(checkpoint, writing=True)
+                if not forks.is_forking:  # a fork waits for `db`, and a new connection for the fork
+                    self.use(checkpoint, writing=True)
 
     def _patiently(self, work: Work[T], db: Connection, since: float | None = None) -> T:
         while True:
