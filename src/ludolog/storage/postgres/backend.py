@@ -59,7 +59,8 @@ class PostgresBackend(Backend):
         sql = connections.own(_APPEND)
 
         def stored(db: Connection, write: Write) -> bool:
-            return db.execute(sql, (*_arguments(write), connections.patience)).fetchone() == (True,)
+            values = (*_arguments(write), connections.patience)
+            return db.appender.execute(sql, values, prepare=True).fetchone() == (True,)
 
         def work(db: Connection) -> bool:
             try:

@@ -10,7 +10,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import count, islice
 from typing import Any, TypeVar
 from zlib import crc32
@@ -27,6 +27,11 @@ from ludolog.storage.rows import COLUMNS
 class Connection(psycopg.Connection[Any]):
     #: Whether a statement that commits by itself has the isolation that our writes need.
     is_read_committed = False
+
+    @cached_property
+    def appender(self) -> psycopg.Cursor[Any]:
+        """A cursor that runs one statement again and again keeps its adapters."""
+        return self.cursor()
 
 
 T = TypeVar("T")
@@ -84,7 +89,7 @@ class Connections:
         self._timeout = timeout
         #: How long a write waits for a lock, as PostgreSQL spells it.
         self.patience = _milliseconds(timeout)
-        # Nothing is prepared, which a pooler in transaction mode would lose.
+        # A pooler in transaction mode would lose what is prepared.
         self._arguments: dict[str, Any] = {
             **address.parameters,
             "autocommit": True,
@@ -308,6 +313,7 @@ def _configure(lock: int, patience: str, db: Connection) -> None:
             f"SELECT pg_advisory_lock_shared({lock}, {IN_USE}); SET lock_timeout = {patience}; "
             "SET default_transaction_isolation = 'read committed'"
         )
+        db.prepare_threshold = 2**62  # only on request
     db.is_read_committed = is_direct or isolation == "read committed"
 
 
