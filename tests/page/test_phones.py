@@ -1,5 +1,6 @@
 """On phones and tablets the table can be read and hit, as measured on the real page."""
 
+from itertools import islice
 from random import Random
 from statistics import median
 
@@ -83,19 +84,22 @@ def tap(tab, spot):
         tab.page.touchscreen.tap(*tab.point_on(spot))
 
 
-def scenes(game, most):
-    """Play at random. Stop wherever a new kind of move is on offer, and now and then besides."""
-    random, seen, stops = Random(1), set(), 0
-    while not game.position.is_over and stops < most:
-        position = game.position
+def scenes(game):
+    """Play at random. Stop where a new kind of move is on offer, and at each quarter's end."""
+    random, position, line = Random(1), game.position, []
+    while not position.is_over:
         moves = position.legal_moves()
-        kinds = {move.kind for move in moves}
-        if kinds - seen or position.ply % 90 == 0:
-            seen, stops = seen | kinds, stops + 1
-            yield position
         busy = [move for move in moves if move.kind not in ("pass", "end")] or moves
         kind = random.choice(sorted({move.kind for move in busy}))
-        game.play(random.choice([move for move in busy if move.kind == kind]))
+        move = random.choice([move for move in busy if move.kind == kind])
+        line.append((move, {move.kind for move in moves}))
+        position = position.play(move)
+    seen, quarters = set(), {(len(line) - 1) * quarter // 4 for quarter in range(5)}
+    for ply, (move, kinds) in enumerate(line):
+        if kinds - seen or ply in quarters:
+            seen |= kinds
+            yield game.position
+        game.play(move)
 
 
 def needed(position, seat):
@@ -112,41 +116,51 @@ def needed(position, seat):
     return ["reserve-explorer", f"{view.action_points} action point"] * (view.phase == "act")
 
 
+def measure(tab, position):
+    """In pixels: the drawing's median text, the least text at hand, and the least target."""
+    (seat,), where = position.to_act, f"at move {position.ply}"
+    tab.wait_for_ply(position.ply)
+    tab.wait_for(".turn.awaited")
+    tab.page.evaluate("scrollTo(0, 0)")
+    found = tab.page.evaluate(MEASURE)
+    for wanted in needed(position, seat):
+        pieces = [one for one in found["hand"] if wanted == one["spot"] or wanted in one["words"]]
+        assert any(one["is_in_sight"] for one in pieces), (wanted, where)
+    assert too_small(tab) == [], where
+    usable = {spot for move in position.legal_moves() for spot in spots(position, move)}
+    # A card of Rune is picked by any of its rotations.
+    sizes = {one: found["targets"].get(one, found["targets"].get(f"{one}-r0", 0)) for one in usable}
+    assert {spot: size for spot, size in sizes.items() if size < 23.99} == {}, where
+    text = median(found["text"])
+    at_hand = min((one["smallest_text"] for one in found["hand"]), default=99)
+    assert text >= 10 and at_hand >= 11.99, where
+    return text, at_hand, min(sizes.values(), default=99)
+
+
+TABLES = [
+    ("arnak", 4, {}),
+    ("tikal", 4, {"mode": "auction"}),
+    ("rune", 4, {"grand_master": True}),
+    ("arnak", 2, {}),
+    ("arnak", 1, {"side": "snake"}),
+    ("tikal", 2, {}),
+    ("rune", 2, {}),
+]
+
+
 @pytest.mark.parametrize(
-    ("rules", "players", "options"),
-    [
-        ("arnak", 4, {}),
-        ("arnak", 1, {"side": "snake"}),
-        ("tikal", 4, {"mode": "auction"}),
-        ("rune", 4, {"grand_master": True}),
-    ],
+    ("rules", "players", "options", "stops"),
+    [(*table, 2) for table in TABLES[:3]]
+    + [pytest.param(*table, None, marks=pytest.mark.slow) for table in TABLES],
 )
 def test_on_a_phone_text_can_be_read_targets_can_be_hit_and_the_hand_is_in_sight(
-    visit, club, store, rules, players, options
+    visit, club, store, rules, players, options, stops
 ):
     game = store.create(rules, "table", NAMES[:players], seed=5, options=options)
     tab = visit(club.host_link(game="table", **{"as": "turn"}), **PHONE)
-    for position in scenes(game, most=14):
-        (seat,) = position.to_act
-        tab.wait_for_ply(position.ply)
-        tab.wait_for(".turn.awaited")
-        tab.page.evaluate("scrollTo(0, 0)")
-        found, where = tab.page.evaluate(MEASURE), f"at move {position.ply}"
-        assert median(found["text"]) >= 10, where
-        usable = {spot for move in position.legal_moves() for spot in spots(position, move)}
-        # A card of Rune is picked by any of its rotations.
-        sizes = {
-            spot: found["targets"].get(spot, found["targets"].get(f"{spot}-r0", 0))
-            for spot in usable
-        }
-        assert {spot: size for spot, size in sizes.items() if size < 23.99} == {}, where
-        for wanted in needed(position, seat):
-            pieces = [
-                one for one in found["hand"] if wanted == one["spot"] or wanted in one["words"]
-            ]
-            assert any(one["is_in_sight"] for one in pieces), (wanted, where)
-        assert all(one["smallest_text"] >= 11.99 for one in found["hand"]), where
-        assert too_small(tab) == [], where
+    figures = [measure(tab, position) for position in islice(scenes(game), stops)]
+    least = [f"{min(column):.1f}" for column in zip(*figures, strict=True)]
+    print(f"{rules} for {players}, least of {len(figures)} positions:", *least)
 
 
 @pytest.mark.parametrize(("rules", "verb"), [("rune", "lay"), ("tikal", "lay"), ("arnak", "play")])

@@ -70,3 +70,17 @@ def test_four_players_score_sheet_fits(visit, club, store, width, height):
     sheet = tab.page.locator(".final .scroll")
     expect(sheet.locator("thead th")).to_have_count(5)
     assert sheet.evaluate("node => node.scrollWidth - node.clientWidth") == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "headings"),
+    [("arnak", ["Annabel", "Bo", "Cyrus", "Diana"]), ("rune", ["AnnabelCyrus", "BoDiana"])],
+)
+def test_a_score_sheet_has_a_column_a_side_and_whole_names(visit, club, store, rules, headings):
+    game = store.create(rules, "table", ["Annabel", "Bo", "Cyrus", "Diana"], seed=5)
+    play_on(game, 2).end(reason="abandoned")
+    tab = visit(club.host_link(game="table"), viewport={"width": 1280, "height": 800})
+    tab.wait_for(".final .sheet")
+    assert tab.texts(".sheet .heading") == headings
+    is_whole = "nodes => nodes.every(node => node.scrollWidth <= node.clientWidth)"
+    assert tab.page.locator(".sheet .name").evaluate_all(is_whole)

@@ -4,6 +4,7 @@ The table is made of parts no wider than a phone, which the narrow page puts one
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ludolog.games.arnak import views as v
@@ -159,6 +160,12 @@ def tokens(count: int, box: Box) -> list[Box]:
     return [box.part(2 + step * number, box.height - 21, 20, 20) for number in range(count)]
 
 
+@lru_cache(1024)
+def text_width(text: str) -> float:
+    """About how wide a line is at size 1, in the widest of the usual system fonts."""
+    return sum(0.35 if one in " ',.:;Ifijlrt" else 0.97 if one in "MWmw" else 0.63 for one in text)
+
+
 class Chip(NamedTuple):
     """A small labelled thing in a seat's panel, or on offer above the hand."""
 
@@ -174,7 +181,7 @@ class Chip(NamedTuple):
     def width(self) -> float:
         if self.tone == "stock":
             return 48
-        return 8 + 7 * bool(self.label) + 6.3 * len(self.label) + 17 * len(self.symbols)
+        return 8 + 3 * bool(self.label) + 12 * text_width(self.label) + 17 * len(self.symbols)
 
 
 def flow(chips: Sequence[Chip], left: float, top: float, width: float) -> list[XY]:

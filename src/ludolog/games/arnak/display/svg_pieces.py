@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from ludolog.games.arnak.display.svg_icons import INK, icon, icons
-from ludolog.games.arnak.display.svg_layout import Box, Chip
+from ludolog.games.arnak.display.svg_layout import Box, Chip, text_width
 from ludolog.games.arnak.display.words import clipped, counted, in_prose, price, spelled
 from ludolog.games.arnak.rules.amounts import amount_of
 from ludolog.games.arnak.views import CardView
@@ -56,10 +56,10 @@ def write(
     room: float | None = None,
 ) -> None:
     """One line, centred on y. One that may outgrow its `room` is squeezed, then cut short."""
-    letter = size * (0.62 if bold else 0.55)
-    if room:
-        text = clipped(text, int(1.3 * room / letter))
-    squeezed = room if room and letter * len(text) > room else None
+    width = text_width(text) * size * (1.12 if bold else 1)
+    squeezed = room if room and width > room else None
+    if squeezed:
+        text = clipped(text, int(1.3 * len(text) * squeezed / width))
     parent.add(
         "text",
         text,
@@ -106,7 +106,7 @@ def card(parent: Svg, face: CardView, box: Box, *, priced: bool) -> None:
     size, lines = (12, lines) if len(lines) <= 5 else (10.5, wrap(face.text, 21))
     for number, line in enumerate(lines):
         y = box.y + 58 + (number - (len(lines) - 1) / 2) * (size + 1.5)
-        write(parent, line, box.cx, y, size, anchor="middle")
+        write(parent, line, box.cx, y, size, anchor="middle", room=box.width - 6)
     y = box.bottom - 13
     icons(parent, spelled(face.travel), box.x + 3, y, 19, align=0)
     if priced:
@@ -127,7 +127,9 @@ def small_card(parent: Svg, face: CardView, x: float, y: float) -> None:
     letters = max(8, len(face.name) - 2, len(text) // 3)
     while len(lines := wrap(text, letters, break_long_words=False)) > 3:
         letters += 1
-    width = max(7.5 * len(face.name) + 6 + 11 * face.free, 6.5 * max(map(len, lines)) + 30)
+    width = max(
+        13.5 * text_width(face.name) + 6 + 11 * face.free, 12 * max(map(text_width, lines)) + 26
+    )
     box = Box(x, y, width, 62)
     _heading(parent, face, box, 18, aside=11 * face.free)
     if face.free:

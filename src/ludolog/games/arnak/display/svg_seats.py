@@ -190,7 +190,7 @@ def _hands(view: v.ArnakView, names: Sequence[str]) -> list[tuple[str, str, Sequ
         if player.sifted:
             rows.append((f"{name} is looking at", "sifted", player.sifted))
         if player.hand is not None:
-            rows.append((f"{name}'s hand", "hand", player.hand))
+            rows.append((f"{name}'s hand" + " is empty" * (not player.hand), "hand", player.hand))
     return rows
 
 

@@ -68,7 +68,8 @@ def _player(panel: Svg, view: RuneView, seat: int, names: Sequence[str], y: floa
         line.add("tspan", partner, font_size=13, narrow_font_size=15, font_weight=400, fill=FAINT)
     right = _X + _PANEL_WIDTH - 10
     write(panel, f"{player.score} pt", right, y + 24, 18, anchor="end", bold=True)
-    svg_art.zone_line(panel, f"M{_X + 112} {y + 47}h26", player.side, 4)
+    svg_art.zone_line(panel, f"M{_X + 111} {y + 37}h37v20h-37z", player.side, 2.5)
+    write(panel, "zone", _X + 129.5, y + 51, 12, FAINT, anchor="middle")
     for number in range(player.masters_left):
         svg_art.master(panel, seat, _X + 7 + 22 * number, y + 31, 28)
     if player.holds_token:
@@ -92,7 +93,7 @@ def _supply(page: Svg, view: RuneView, y: float) -> None:
     for number in range(min(view.deck, 3)):
         svg_art.card_back(pile, _X + 12 + 2 * number, y + 17 - 2 * number, 16)
     write(deck, words.counted(view.deck, "card"), _X + 74, y + 28, 15, bold=True)
-    write(deck, "to draw" if view.drawing_open else "closed", _X + 74, y + 46, 12, FAINT)
+    write(deck, "to draw" if view.drawing_open else "no drawing", _X + 74, y + 46, 12, FAINT)
     if view.step == "token":
         for number, colour in enumerate(TOKEN_COLOURS):
             x = _X + width + 6 + 64 * number

@@ -112,7 +112,9 @@ def _rune(
     """One rune with the pieces on it."""
     facts = [f"{words.place(cell).capitalize()}: {COLOUR_OF[letter]} rune"]
     has_master = any(cell in player.masters for player in view.players)
-    svg_art.rune(group, letter, *grid.square(cell), aside=has_master)
+    x, y, size = grid.square(cell)
+    group.add("rect", x=x, y=y, width=size, height=size, opacity=0)  # the gaps can be hit too
+    svg_art.rune(group, letter, x, y, size, aside=has_master)
     for seat, player in enumerate(view.players):
         if cell == player.token:
             svg_art.token(

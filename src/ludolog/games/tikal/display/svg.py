@@ -58,10 +58,10 @@ def draw(view: TikalView, names: Sequence[str]) -> Svg:
     if view.seat is not None:
         svg_art.token(group(question, (28, 24), 1.15), view.seat)
     write(question, headline, (14 if view.seat is None else 48, 24), 19, anchor=None, bold=True)
-    write(top, f"TIKAL · {view.mode} game", (_WIDTH - 14, 49), 13, FAINT, anchor="end", bold=True)
+    write(top, f"{view.mode} game", (_WIDTH - 14, 49), 13, FAINT, anchor="end", bold=True)
     progress = group(page, (14, 49), narrow_transform=transform((4, 13), 0.88))
     write(progress, words.progress(view), (0, 0), 13, FAINT, anchor=None)
-    _key(group(page, (462, 49), narrow_transform=transform((20, 332))))
+    _key(group(page, (462, 49), narrow_transform=transform((2, 332))))
     svg_map.draw(svg_map.layer(page), view, names)
     for seat, name in enumerate(names):
         _expedition(page, view, seat, name)
@@ -87,7 +87,7 @@ def draw_treasure(kind: int) -> Svg:
 
 
 def _key(node: Svg) -> None:
-    """What the numbers on the map count."""
+    """What the marks on the map mean."""
     svg_art.stepping_stone(group(node, (10, 0), 0.9), 2)
     write(node, "AP to cross", (22, 0), 12, FAINT, anchor=None)
     svg_art.token(group(node, (112, 0), 0.9), 0, 3)
@@ -96,6 +96,8 @@ def _key(node: Svg) -> None:
     write(node, "leader", (214, 0), 12, FAINT, anchor=None)
     svg_art.shield(group(node, (272, 0), 0.85), 0)
     write(node, "guard", (284, 0), 12, FAINT, anchor=None)
+    svg_art.camp(group(node, (337, 0), 0.75), 0)
+    write(node, "camp", (350, 0), 12, FAINT, anchor=None)
 
 
 def _expedition(page: Svg, view: TikalView, seat: int, name: str) -> None:
@@ -111,7 +113,14 @@ def _expedition(page: Svg, view: TikalView, seat: int, name: str) -> None:
     svg_art.token(group(card, (15, 15), 0.8), seat)
     write(card, words.shortened(name, 11), (28, 15), 13, anchor=None, bold=True)
     write(card, f"{own.score} pt", (_CARD_WIDTH - 7, 15), 14, anchor="end", bold=True)
-    write(card, "would score", (7, 36), 12, FAINT, anchor=None)
+    write(
+        card,
+        "would score" if view.phase != "over" else "at the end",
+        (7, 36),
+        12,
+        FAINT,
+        anchor=None,
+    )
     svg_art.temple(group(card, (96, 42), 0.36))
     write(card, own.temple_points, (109, 36), 12, anchor=None)
     svg_art.wafer(group(card, (147, 36), 0.75))
@@ -161,3 +170,6 @@ def _tiles_to_come(page: Svg, view: TikalView, foot: float) -> None:
         narrow = 278 + 68 * (number % 2), foot + 28 + 55 * (number // 2)
         place = group(page, at, narrow_transform=transform(narrow))
         svg_tray.loose_tile(place, tile, (0, 0), 0.54)
+        if not number:
+            hidden = "none" if len(tiles) > 2 else "inline"
+            write(place, "to be laid", (0, 37), 12, FAINT, narrow_display=hidden)

@@ -14,6 +14,7 @@ APOTHEM = RADIUS * sqrt(3) / 2
 INK, FAINT, PAPER, CARD, LINE = "#2b2a24", "#6f6a58", "#f6f1e1", "#fffdf6", "#d5cdb4"
 ACCENT = "#d4491f"
 SEAT_COLOURS = ("#b0388f", "#1687a7", "#c98a00", "#3b8c3b")
+_STONE = "#cfc6ad"
 _GROUND = {
     "base": "#f1e2b8",
     "jungle": "#b5d69c",
@@ -129,15 +130,14 @@ def hexagon(
 
 
 def tile(
-    parent: Svg, terrain: Terrain, number: int, stones: Sequence[int], plate: str = INK
+    parent: Svg, terrain: Terrain, number: int, stones: Sequence[int], holder: int | None = None
 ) -> None:
-    """A whole hex. `number` is a temple's value, shown on a `plate`, or a treasure's wafers."""
+    """A whole hex. `number` is a temple's value or a treasure's wafers."""
     hexagon(parent, _GROUND[terrain], "#5d6b43")
     if terrain == "temple":
-        temple(parent)
-        sign = group(parent, (0, -12), narrow_scale=1.5)
-        sign.add("rect", x=-11, y=-10, width=22, height=20, rx=4, fill=plate)
-        write(sign, number, (0, 0), 16, "#fff", bold=True)
+        temple(parent, _STONE if holder is None else SEAT_COLOURS[holder])
+        ink = INK if holder is None else "#fff"
+        write(group(parent, (0, -12), narrow_scale=1.27), number, (0, 0), 19, ink, bold=True)
     elif terrain == "treasure":
         _dig_site(parent, number)
     elif terrain == "volcano":
@@ -157,10 +157,9 @@ def tile(
                 edge.add("rect", x=left, y=3 - APOTHEM, width=12, height=10, rx=3.5)
 
 
-def temple(parent: Svg) -> None:
+def temple(parent: Svg, fill: str = _STONE) -> None:
     steps = "M-27 1v-8h5v-8h5v-8h5v-8h4v-5h16v5h4v8h5v8h5v8h5v8z"
-    parent.add("path", d=steps, fill="#cfc6ad", stroke="#6d6551", stroke_linejoin="round")
-    parent.add("path", d="M-22-7h44M-17-15h34M-12-23h24M-8-31h16", stroke="#9c937a")
+    parent.add("path", d=steps, fill=fill, stroke="#55503f", stroke_linejoin="round")
 
 
 def _dig_site(parent: Svg, wafers: int) -> None:

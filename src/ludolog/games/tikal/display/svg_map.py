@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from ludolog.games.tikal.display import svg_art, words
 from ludolog.games.tikal.display.spots import cell_spot
-from ludolog.games.tikal.display.svg_art import FAINT, INK, SEAT_COLOURS, XY, group, write
+from ludolog.games.tikal.display.svg_art import FAINT, INK, XY, group, write
 from ludolog.games.tikal.grid import CELLS, SIDES, written
 from ludolog.games.tikal.moves import Figure
 from ludolog.games.tikal.rules.refusals import counted
 from ludolog.games.tikal.views import HexView, TikalView
 from ludolog.rules import Svg
 
-#: Where a camp, a guard and the leaders stand on a hex. Explorers stand in its lower half.
-CAMP_AT, GUARD_AT = (0, -15), (26, -20)
-_LEADERS_AT = ((-26, -19), (-17, -37), (17, -37), (34, -4))
+#: Where a camp, a guard and the leaders stand. The top is filled last: a walk's cost shows there.
+CAMP_AT, GUARD_AT = (0, -15), (39, -2)
+_LEADERS_AT = ((-39, -2), GUARD_AT, (-23, -35), (23, -35), (0, -38))
 #: On a phone, a finger picks a figure anywhere in its half of the hex.
 _HALVES = {"leader": "M-57 0L-28-49H28L57 0z", "explorer": "M-57 0L-28 49H28L57 0z"}
 
@@ -64,10 +64,10 @@ def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
     node = group(page, svg_art.centre(place.at), spot=spot, tip="; ".join(notes), data_watch="")
     # A path is drawn in place of the stones that make it.
     loose = [0 if cost else n for n, cost in zip(place.stones, place.crossings, strict=True)]
-    plate = INK if place.holder is None else SEAT_COLOURS[place.holder]
-    svg_art.tile(node, place.terrain, place.value or place.wafers, loose, plate)
+    svg_art.tile(node, place.terrain, place.value or place.wafers, loose, place.holder)
     ink = "#e8ddd6" if place.terrain == "volcano" else INK
-    write(node, written(place.at), (-41, 2), 10, ink, narrow_display="none")
+    corner = (-22, -33) if place.leaders else (-41, 2)
+    write(node, written(place.at), corner, 10, ink, narrow_display="none")
     if place.camp is not None:
         svg_art.camp(group(node, CAMP_AT, 1.5), place.camp)
     if place.guard is not None:
@@ -83,7 +83,8 @@ def figure_places(place: HexView) -> dict[tuple[int, Figure], tuple[XY, float]]:
         (seat, "explorer"): ((x + 20 * scale * (number - (len(seats) - 1) / 2), y + 20), scale)
         for number, seat in enumerate(seats)
     }
-    for seat, (east, south) in zip(place.leaders, _LEADERS_AT, strict=False):
+    free = [at for at in _LEADERS_AT if at != GUARD_AT or place.guard is None]
+    for seat, (east, south) in zip(place.leaders, free, strict=False):
         places[seat, "leader"] = (x + east, y + south), 1.35
     return places
 

@@ -9,7 +9,7 @@ export function spotBadges(badges, drawing) {
   return [...badges].map(([spot, words]) => {
     const node = drawing.querySelector(`[data-spot="${CSS.escape(spot)}"]`);
     const { x, y, width, height } = node.getBoundingClientRect();
-    const at = new DOMPoint(x + 0.5 * width, y + 0.8 * height).matrixTransform(fromScreen);
+    const at = new DOMPoint(x + 0.5 * width, y + 0.08 * height).matrixTransform(fromScreen);
     const transform = `translate(${at.x} ${at.y}) scale(${fromScreen.a})`;
     const attributes = { class: "spot-badge", "data-badge": spot, transform };
     const half = 4 * words.length + 3;

@@ -11,7 +11,7 @@ export function scoresView(screen) {
   const { playback } = screen;
   const legend = html("ul", { class: "players" });
   const openSheet = () =>
-    openDialog(`Score sheet at move ${playback.frame.ply}`, scoreSheet(playback.frame));
+    openDialog(`Score sheet at move ${playback.frame.ply}`, scoreSheet(playback));
   const sheetButton = button("Score sheet", openSheet, { class: "quiet corner" });
 
   const show = whenChanged((frame, { players, sides, steps }, bots) => {
@@ -48,16 +48,29 @@ function sheetCategories(frame) {
   return [...new Set(frame.score_sheet?.flatMap((column) => Object.keys(column.points)))];
 }
 
-/** A frame's points by category. Null if the game has only totals. */
-export function scoreSheet(frame) {
-  const [columns, categories] = [frame.score_sheet, sheetCategories(frame)];
+/** Partners who have the same points share a column. */
+function sharedColumns(sheet, sides) {
+  const columns = new Map();
+  for (const column of sheet) {
+    const side = sides.find((seats) => seats.includes(column.seat)) ?? column.name;
+    const key = JSON.stringify([side, column.points]);
+    columns.set(key, { ...column, names: [...(columns.get(key)?.names ?? []), column.name] });
+  }
+  return [...columns.values()];
+}
+
+/** The shown frame's points by category. Null if the game has only totals. */
+export function scoreSheet({ frame, timeline }) {
+  const categories = sheetCategories(frame);
   if (categories.length < 2) return null;
+  const columns = sharedColumns(frame.score_sheet, timeline.sides);
+  const heading = ({ names }) => html("span", { class: "heading" }, names.map(playerName));
   const pointsRow = (category) => [
     capitalised(category),
     ...columns.map((column) => column.points[category] ?? "–"),
   ];
   const rows = [
-    ["Points", ...columns.map((column) => playerName(column.name))],
+    ["Points", ...columns.map(heading)],
     ...categories.map(pointsRow),
     ["Total", ...columns.map((column) => column.total)],
   ];

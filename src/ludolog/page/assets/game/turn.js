@@ -44,7 +44,7 @@ export function turnView({ playback, selection, board, address, seek }, controls
   }
 
   const showHeadline = whenChanged((text) => fill(headline, text));
-  const showSheet = whenChanged((frame) => fill(sheet, frame.is_over && scoreSheet(frame)));
+  const showSheet = whenChanged((frame) => fill(sheet, frame.is_over && scoreSheet(playback)));
   function show() {
     const { frame, head, timeline, isPast } = playback;
     const isAwaited = selection.choices.length > 0;
