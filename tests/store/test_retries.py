@@ -117,3 +117,13 @@ def test_a_key_finds_the_branch_that_it_renamed_or_deleted(store, counting):
     assert [branch.name for branch in counting.branches()] == ["main"]
     with pytest.raises(ludolog.NotFound):
         store.game("count", "new", key="unused")
+
+
+def test_another_seats_key_never_leads_a_new_write_to_a_renamed_game(store, counting):
+    counting.seat(0).play("add 1", key="1")
+    store.rename("count", "archived")
+    store.create("counting", "count")
+    with pytest.raises(ludolog.Conflict, match="another command"):
+        store.game("count", key="1").end(key="1")
+    assert store.game("count", key="1").seat(0).play("add 1", key="1").game == "archived"
+    assert [info.is_over for info in store.games()] == [False, False]

@@ -63,6 +63,8 @@ class Branch(NamedTuple):
     id: int
     #: The game's and the branch's `History.birth`. Ids alone may come to mean others.
     births: tuple[bytes | None, bytes | None]
+    #: The key that led here from a former name. A new write with it was meant for another place.
+    retried_key: str | None = None
 
     @classmethod
     def of(cls, catalogue: Catalogue, latest: Latest, branch: int = ROOT) -> "Branch":
@@ -129,6 +131,8 @@ class Branch(NamedTuple):
             while True:
                 if receipt and (first := keys.first_use(backend, receipt[0])):
                     return self._repeated(first, terms, (command, variant or command))
+                if receipt and terms.key == self.retried_key:
+                    raise keys.reused(receipt[0])
                 transaction = Transaction(latest)
                 try:
                     if terms.expect is not None:

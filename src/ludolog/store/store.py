@@ -17,6 +17,7 @@ from ludolog.errors import (
 )
 from ludolog.history import caches, commands, metadata, payloads
 from ludolog.history.history import History, system_time
+from ludolog.history.latest import Latest
 from ludolog.names import MAIN, check_name, is_name
 from ludolog.projections.models import Change, GameInfo, Result, Verification
 from ludolog.projections.setup import (
@@ -169,7 +170,7 @@ class Store:
             clock=clock,
             player_ids=player_ids,
         )
-        return self._handle(game, MAIN)
+        return self._handle(game)
 
     def import_record(
         self, text: str | bytes, name: str | None = None, *, key: str | None = None
@@ -184,9 +185,9 @@ class Store:
             check_name(name, "game")
         receipt = keys.receipt(key, keys.STORE, "import", name, text)
         if made := self._catalogue.made_by(receipt):
-            return self._handle(made, MAIN)
+            return self._handle(made)
         record = checking.check_record(reader.lines_of(text), self._catalogue.rules.own)
-        return self._handle(self._catalogue.create([_imported(record, name)], [receipt])[0], MAIN)
+        return self._handle(self._catalogue.create([_imported(record, name)], [receipt])[0])
 
     def import_records(self, text: str | bytes, *, key: str | None = None) -> list[Game]:
         """As `import_record`, for a file of one or more records: all of them, or none."""
@@ -199,7 +200,7 @@ class Store:
         ids = self._catalogue.create(
             [_imported(checking.check_record(lines, own), None) for lines in parts], receipts
         )
-        return [self._handle(game, MAIN) for game in ids]
+        return [self._handle(game) for game in ids]
 
     # Renaming and deleting
 
@@ -231,28 +232,24 @@ class Store:
         Before a write that may be a retry, give its `key`. The names then find the game and the
         branch that the key was first used on, even if those have been renamed since.
         """
-        if key is None:
-            return self._handle(self._catalogue.id_of(name), branch)
-        game = self._first_addressed(name, key)
-        first, latest = self._keyed_row(game, key), self._catalogue.latest(game)
-        if first is not None and branch != MAIN and is_name(branch):
-            said = payloads.read(first) if first.kind in (BRANCH, PROMOTE) else {}
-            own = said.get("source", first.branch)
-            formers = self._catalogue.backend.find(
-                FORMER_NAME, metadata.former(branch, BRANCH_NAME), game
-            )
-            is_renamed = any(latest.log.row(int(one.key)).branch == own for one in formers)
-            if own != ROOT and (is_renamed or latest.find_branch(branch) is None):
-                return Game(Branch.of(self._catalogue, latest, own), latest)
-        return self._handle(game, branch)
+        catalogue = self._catalogue
+        renamed = None if key is None else self._formerly_named(name, key)
+        latest = catalogue.latest(renamed or catalogue.id_of(name))
+        moved = None if key is None else self._former_branch(latest, branch, key)
+        found = Branch.of(catalogue, latest, moved or latest.branch_called(branch))
+        if (renamed and latest.header.name != name) or (
+            moved and moved != latest.find_branch(branch)
+        ):
+            found = found._replace(retried_key=key)
+        return Game(found, latest)
 
     def _keyed_row(self, game: int, key: str) -> Row | None:
         seats = self._catalogue.history(game).creation.seats
         return keys.used_by(self._catalogue.backend, game, [None, *range(seats)], key)
 
-    def _first_addressed(self, name: str | int, key: str) -> int:
-        """The game that had this name when the key was used on it, or else the one that has it."""
-        catalogue, backend = self._catalogue, self._catalogue.backend
+    def _formerly_named(self, name: str | int, key: str) -> int | None:
+        """The game that had this name when the key was used on it, if it has been renamed."""
+        backend = self._catalogue.backend
         keys.receipt(key, keys.STORE)  # which checks it
         if is_name(name):
             for entry in backend.find(FORMER_NAME, metadata.former(name, NAME)):
@@ -262,11 +259,23 @@ class Store:
             if deleting.had_key(backend, name, key):
                 message = f"The game {quote(name)} that this key was used on has been deleted."
                 raise NotFound(message, code="no-such-game")
-        return catalogue.id_of(name)
+        return None
 
-    def _handle(self, game: int, branch: str) -> Game:
+    def _former_branch(self, latest: Latest, name: str, key: str) -> int | None:
+        """The branch that the key was used on, if it has lost this name or has been deleted."""
+        log = latest.log
+        first = self._keyed_row(log.game, key) if name != MAIN and is_name(name) else None
+        if first is None:
+            return None
+        said = payloads.read(first) if first.kind in (BRANCH, PROMOTE) else {}
+        own: int = said.get("source", first.branch)
+        formers = log.backend.find(FORMER_NAME, metadata.former(name, BRANCH_NAME), log.game)
+        is_renamed = any(log.row(int(one.key)).branch == own for one in formers)
+        return own if own != ROOT and (is_renamed or latest.find_branch(name) is None) else None
+
+    def _handle(self, game: int) -> Game:
         latest = self._catalogue.latest(game)
-        return Game(Branch.of(self._catalogue, latest, latest.branch_called(branch)), latest)
+        return Game(Branch.of(self._catalogue, latest), latest)
 
     def games(
         self,
