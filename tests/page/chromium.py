@@ -3,6 +3,8 @@
 import shutil
 from contextlib import contextmanager
 
+# The shell is the same engine without the browser's own windows, which cost more than the page.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -11,6 +13,8 @@ FLAGS = [
     "--no-first-run",
     "--disable-gpu",
     "--disable-lcd-text",
+    "--renderer-process-limit=1",
+    "--disable-site-isolation-trials",
 ]
 
 
@@ -20,7 +24,7 @@ class NoBrowser(Exception):
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         raise NoBrowser("there is no chromium on PATH")
     try:

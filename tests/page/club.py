@@ -20,6 +20,10 @@ class Club:
     def host_link(self, **address):
         return self.link(token=HOST_TOKEN, **address)
 
+    def watch_link(self, game, **address):
+        watch = self.as_host("GET", f"games/{game}/table")["spectator_token"]
+        return self.link(game=game, **address, watch=watch)
+
     def seat_links(self, game):
         tokens = self.as_host("POST", f"games/{game.name}/tokens")["tokens"]
         return [self.link(game=game.name, token=token) for token in tokens]

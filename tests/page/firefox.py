@@ -5,14 +5,15 @@ protocol is small: WebDriver's commands as JSON over a socket.
 """
 
 import json
+import shutil
 import socket
 import subprocess
 import time
 from contextlib import contextmanager
 
-from tests.page.tab import POINT_ON_SPOT
+from tests.page.driven import PATIENCE, Driven
+from tests.programs import require
 
-PATIENCE = 60  # seconds
 PREFERENCES = {
     "marionette.port": 0,  # any free one, which it writes into the profile
     "network.dns.disabled": True,
@@ -26,7 +27,7 @@ PREFERENCES = {
 }
 
 
-class Firefox:
+class Firefox(Driven):
     def __init__(self, stream):
         self._stream = stream
         self._receive()  # its greeting
@@ -47,30 +48,11 @@ class Firefox:
             length += byte
         return json.loads(self._stream.read(int(length)))
 
-    def wait_for(self, selector):
-        (element,) = self.send("FindElement", using="css selector", value=selector).values()
-        return element
-
-    def click(self, selector):
-        self.send("ElementClick", id=self.wait_for(selector))
-
-    def click_spot(self, spot):
-        self.wait_for(f'[data-spot="{spot}"]')
-        script = f"return ({POINT_ON_SPOT})(arguments[0])"
-        x, y = self.send("ExecuteScript", script=script, args=[spot])
-        steps = [{"type": "pointerMove", "x": x, "y": y}]
-        steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
-
-    def press(self, selector, keys):
-        self.send("ElementSendKeys", id=self.wait_for(selector), text=keys)
-
-    def text(self, selector):
-        return self.send("GetElementText", id=self.wait_for(selector))
-
 
 @contextmanager
-def firefox(program, profile):
+def firefox(profile):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    require(program is None and "there is no firefox on PATH")
     lines = [
         f"user_pref({json.dumps(name)}, {json.dumps(value)});"
         for name, value in PREFERENCES.items()

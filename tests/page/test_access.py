@@ -14,7 +14,7 @@ AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
 
 def test_the_arrow_keys_scroll_a_zoomed_table_and_else_travel(visit, club, store):
     game = play_on(store.create("tikal", "jungle", 2, seed=2), 2)
-    tab = visit(club.link(game=game.name))
+    tab = visit(club.watch_link(game=game.name))
     tab.wait_for_ply(2)
     tab.button("Zoom").focus()
     tab.press("Enter")
@@ -30,7 +30,7 @@ def test_the_arrow_keys_scroll_a_zoomed_table_and_else_travel(visit, club, store
 
 def test_every_pieces_words_can_be_reached_by_keyboard(visit, club, store):
     store.create("arnak", "island", 2, seed=5)
-    tab = visit(club.link(game="island"))
+    tab = visit(club.watch_link(game="island"))
     tab.button("More").focus()
     tab.press("Enter", "Tab", "Enter")
     assert set(tab.texts("dialog li")) == set(tab.texts("#board title")) != set()
@@ -56,6 +56,7 @@ def serious_faults(tab):
     return faults
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "settings"), [("rune", {}), ("tikal", {}), ("arnak", PHONE)])
 def test_axe_finds_no_serious_fault_at_the_table(axe, visit, club, store, rules, settings):
     game = play_on(store.create(rules, "table", 2, seed=5), 4)
@@ -65,8 +66,10 @@ def test_axe_finds_no_serious_fault_at_the_table(axe, visit, club, store, rules,
     assert serious_faults(tab) == []
 
 
+@pytest.mark.slow
 def test_axe_finds_no_serious_fault_in_the_hosts_screens_and_dialogs(axe, visit, club, store):
-    game = play_on(store.create("counting", "sums", 2), 4)
+    game = play_on(store.create("counting", "sums", 3, clock="3d/turn"), 4)
+    game.seat(2).resign()
     game.branch("idea", at=1).play("add 1")
     game.set_note("A note", at=2)
     game.seat(0).request_takeback()
@@ -85,8 +88,9 @@ def test_axe_finds_no_serious_fault_in_the_hosts_screens_and_dialogs(axe, visit,
         tab.button("Seats").click,
         tab.button("Side by side").click,
         lambda: tab.act("Correct this move"),
+        lambda: tab.act("Add time"),
     ):
         opener()
-        tab.wait_for("dialog :is(.seats, table, [type=radio])")
+        tab.wait_for("dialog :is(.seats, table, [type=radio], .pair [value='86400'])")
         assert serious_faults(tab) == []
         tab.press("Escape")

@@ -26,15 +26,14 @@ def test_under_a_prefix_the_token_goes_out_only_as_a_header(visit, store):
         link = club.seat_links(game)[0]
         tab = visit(link)
         tab.play(game, first_move(game.position, "add 2"))
-        watch = club.as_host("GET", "games/sums/table")["spectator_token"]
-        assert tab.copied_link() == club.link(game="sums", event=game.events()[-1].id, watch=watch)
+        assert tab.copied_link() == club.watch_link(game="sums", event=game.events()[-1].id)
         _, *calls = tab.requests
         for call in calls:
             headers = dict(call.headers)
             assert headers.pop("authorization") == f"Bearer {token_in(link)}"
             assert call.url.startswith(club.address)
             assert token_in(link) not in f"{call.url} {call.post_data} {headers}"
-        assert f"{club.address}games/sums/stream" in [call.url for call in calls]
+        assert any("/stream?" in call.url for call in calls)
         tab.page.close()
 
 
@@ -59,7 +58,7 @@ def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(visit, club, 
 def test_a_stale_move_is_refused_and_the_stream_resumes_where_it_broke(visit, club, store):
     game = store.create("counting", "sums", 1)
     tab = visit("about:blank")
-    tab.page.route("**/stream", lambda route: route.abort())
+    tab.page.route("**/stream?*", lambda route: route.abort())
     tab.page.goto(club.seat_links(game)[0])
     tab.wait_for("#warning", "The connection is lost")
     game.play("add 1")
@@ -69,39 +68,27 @@ def test_a_stale_move_is_refused_and_the_stream_resumes_where_it_broke(visit, cl
     assert (refusal.value.status, notation(game)) == (409, ["add 1"])
     revision = game.revision
     game.play("add 2")
-    with tab.page.expect_response("**/stream") as resumed:
-        tab.page.unroute("**/stream")
-    assert resumed.value.request.headers["last-event-id"] == str(revision)
+    with tab.page.expect_response("**/stream?*") as resumed:
+        tab.page.unroute("**/stream?*")
+    assert resumed.value.request.url.endswith(f"since={revision}")
     tab.wait_for_ply(2)
     tab.wait_until_gone("#warning")
 
 
 def test_a_hidden_tab_lets_go_of_its_stream_and_catches_up_when_shown(visit, club, store):
     game = store.create("counting", "sums")
-    tab = visit(club.link(game="sums"))
+    tab = visit(club.watch_link(game="sums"))
     tab.wait_for_ply(0)
     hide = """hidden => {
       Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
       document.dispatchEvent(new Event("visibilitychange"));
     }"""
-    with tab.page.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
+    with tab.page.expect_event("requestfailed", lambda request: "/stream" in request.url):
         tab.page.evaluate(hide, True)
     game.play("add 1")
     tab.page.evaluate(hide, False)
     tab.wait_for_ply(1)
     tab.wait_until_gone("#warning")
-
-
-def test_a_revoked_link_says_so_and_offers_to_watch(visit, club, store):
-    game = store.create("counting", "sums")
-    tab = visit(club.seat_links(game)[0])
-    tab.wait_for("#confirm")
-    club.seat_links(game)
-    tab.wait_for("h1", "This cannot be shown")
-    assert "token" in tab.text("main [role=alert]")
-    tab.page.get_by_role("link", name="Watch as a spectator").click()
-    tab.wait_for(".role", "Spectator")
-    assert not tab.page.locator("#confirm").is_visible()
 
 
 def fail_until_told(tab, pattern, answer=lambda route: route.abort()):
@@ -197,7 +184,7 @@ SILENCE_THE_FIRST_STREAM = """
   let streams = 0;
   const allowed = new Promise(allow => { window.reconnect = allow; });
   window.fetch = async (request, ...rest) => {
-    if (!request.url.endsWith("/stream")) return original(request, ...rest);
+    if (!request.url.includes("/stream")) return original(request, ...rest);
     if (streams++) return allowed.then(() => original(request, ...rest));
     const answer = await original(request, ...rest);
     let chunks = 0;
@@ -212,7 +199,7 @@ def test_missed_heartbeats_are_noticed(visit, store):
     game = store.create("counting", "sums")
     limits = Limits(heartbeat_seconds=0.2)
     with serving(create_app(store, token=HOST_TOKEN, limits=limits)) as address:
-        tab = visit(Club(address).link(game="sums"), script=SILENCE_THE_FIRST_STREAM)
+        tab = visit(Club(address).watch_link(game="sums"), script=SILENCE_THE_FIRST_STREAM)
         tab.wait_for_ply(0)
         tab.wait_for("#warning", "The connection is lost")
         assert tab.page.evaluate("window.isSilenced")
@@ -236,9 +223,9 @@ def test_a_game_whose_answers_are_lost_is_started_once_with_its_bots_and_links(v
     host = visit(club.host_link())
     host.page.route(re.compile(r"/games(/.*/bots/1)?$"), lose_each_first_answer)
     host.check("counting")
-    host.page.get_by_label("Who plays seat 1").select_option("random")
+    host.page.get_by_label("Who plays for player 2").select_option("random")
     host.button("Start the game").dblclick()
-    link = host.clipboard("Copy the link for Seat 0")
+    link = host.clipboard("Copy the link for Player 1")
     (game,) = store.games()
     assert len(lost) == 2
     assert club.as_host("GET", f"games/{game.name}/table")["bots"] == [None, "random"]

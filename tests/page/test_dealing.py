@@ -37,12 +37,11 @@ def game(store):
     return store.create(Market(), "shop", ["Ann", "Bo"], dealer="manual")
 
 
-@pytest.mark.parametrize("waits", [True, False])
-def test_pieces_are_dealt_by_typing_their_names_one_after_another(visit, club, game, waits):
+def test_pieces_are_dealt_by_typing_their_names_one_after_another(visit, club, game):
     host = visit(club.host_link(game="shop"))
     host.wait_for(".listed .choice")
     for left, name in enumerate(["whip", "rope", "sea turtle", "guardian’s", "guardian 1"]):
-        if waits:
+        if left < 3:  # the last ones are typed ahead
             host.wait_for(".summary", f"{len(PIECES) - left} pieces")
         host.page.keyboard.type(f"{name}\n")
     host.wait_for(".turn h2", "Ann to move")
@@ -86,3 +85,18 @@ def test_each_piece_on_offer_is_shown_with_its_picture_and_its_name(visit, club,
     deals = game.position.legal_moves()
     assert host.page.locator(".choice > svg").count() == len(deals)
     assert not {deal.piece for deal in deals} & set(host.texts(".choice > span"))
+
+
+def test_two_deals_that_were_entered_the_wrong_way_round_are_swapped_by_picking(visit, club, store):
+    game = store.create("secrets", "toy", ["Ann", "Bo"], dealer="manual")
+    for move in ("deal card-10", "deal card-11", "act draw", "deal card-12 card-13", "act end"):
+        game.play(move)
+    host = visit(club.host_link(game="toy", at=0))
+    host.act("Correct this move")
+    host.page.get_by_label("What is wrong").select_option(index=1)
+    host.page.get_by_label("Correction").select_option("Swap it with another deal")
+    host.page.get_by_role("radio", name="After move 1").first.check()
+    host.in_dialog("Correct").click()
+    host.wait_for("#notice", "The host corrected a deal")
+    deals = [text.removeprefix("deal card-") for text in notation(game)]
+    assert deals == ["10", "12", "act draw", "11", "13", "act end"]

@@ -15,13 +15,20 @@ def test_the_host_starts_a_game_against_a_bot_and_copies_the_seats_link(visit, c
     host.page.get_by_label("Game's name").fill("friday")
     host.page.get_by_role("combobox", name="Players").select_option("3")
     host.page.get_by_label("Mode").select_option("auction")
-    host.page.get_by_label("Name of seat 0").fill("Ann")
-    host.page.get_by_label("Who plays seat 1").select_option("random")
+    host.page.get_by_label("Name of player 1").fill("Ann")
+    host.page.get_by_label("Name of player 2").fill("ann ")
+    assert "Two players are called ann" in host.text("form .caution")
+    host.page.get_by_label("Name of player 2").fill("")
+    assert not host.page.locator("form .caution").is_visible()
+    host.page.get_by_label("Who plays for player 2").select_option("random")
     host.button("Start the game").click()
     link = host.clipboard("Copy the link for Ann")
     assert "work only on this computer" in host.text("dialog .caution")
     game = store.game("friday")
-    assert (game.players, game.position.options.mode) == (("Ann", "Seat 1", "Seat 2"), "auction")
+    assert (game.players, game.position.options.mode) == (
+        ("Ann", "Player 2", "Player 3"),
+        "auction",
+    )
 
     ann = visit(link)
     ann.choose(game.position, first_move(game.position, "bid 1"))
@@ -99,9 +106,9 @@ def test_in_random_seating_a_bot_keeps_to_its_name(visit, club, store):
     host = visit(club.host_link())
     host.page.route("**/games", seat_in_reverse)
     host.check("counting")
-    host.page.get_by_label("Name of seat 0").fill("Robot")
-    host.page.get_by_label("Name of seat 1").fill("Ann")
-    host.page.get_by_label("Who plays seat 0").select_option("random")
+    host.page.get_by_label("Name of player 1").fill("Robot")
+    host.page.get_by_label("Name of player 2").fill("Ann")
+    host.page.get_by_label("Who plays for player 1").select_option("random")
     host.page.get_by_label("Seat the players in random order").check()
     host.button("Start the game").click()
     link = host.clipboard("Copy the link for Ann")
@@ -110,23 +117,25 @@ def test_in_random_seating_a_bot_keeps_to_its_name(visit, club, store):
     visit(link).wait_for(".turn h2", "Your move, Ann")
 
 
-def test_one_link_is_replaced_alone_and_a_revoked_one_is_not_offered(visit, club, store):
-    game = store.create("counting", "sums", ["Ann", "Bo"])
-    old_ann, bo = club.seat_links(game)
-    host = visit(club.host_link(game="sums"))
+def test_a_new_link_or_player_shuts_the_old_link_out_and_no_other(visit, club, store):
+    old_ann, bo = club.seat_links(game := store.create("counting", "sums", ["Ann", "Bo"]))
+    tab, host = visit(old_ann), visit(club.host_link(game="sums"))
     host.button("Seats").click()
-    host.button("New link for Ann").click()
-    host.button("Make the link").click()
-    new_ann = host.clipboard("Copy the link for Ann")
-    tab = visit(new_ann)
-    tab.wait_for(".turn h2", "Your move, Ann")
+    for name in ("Ann", "Cy"):
+        tab.wait_for(".turn h2", "Your move, Ann")
+        host.button("New link or player for Ann").click()
+        host.page.get_by_label("Player", exact=True).fill(name)
+        host.button("Make the link").click()
+        tab.wait_for("h1", "This link was replaced")
+        tab.page.goto(host.clipboard(f"Copy the link for {name}"))
+    tab.wait_for(".turn h2", "Your move, Cy")
     tab.page.goto(old_ann)
-    tab.wait_for("h1", "This cannot be shown")
+    tab.wait_for("h1", "This link no longer works")
     tab.page.goto(bo)
     tab.wait_for(".role", "Bo")
     club.seat_links(game)
     host.wait_for("dialog", "no longer works")
-    assert not host.button("Copy the link for Ann").is_visible()
+    assert not host.button("Copy the link for Cy").is_visible()
 
 
 def test_a_bot_is_seated_only_on_apply_and_the_players_are_told(visit, club, store):
@@ -134,16 +143,16 @@ def test_a_bot_is_seated_only_on_apply_and_the_players_are_told(visit, club, sto
     host, bo = visit(club.host_link(game="sums")), visit(club.seat_links(game)[1])
     bo.wait_for_ply(0)
     host.button("Seats").click()
-    host.page.get_by_label("Who plays seat 1").focus()
+    host.page.get_by_label("Who plays for Bo").focus()
     host.press("ArrowDown")
-    bot = host.page.get_by_label("Who plays seat 1").input_value()
+    bot = host.page.get_by_label("Who plays for Bo").input_value()
     assert bot and all(request.method == "GET" for request in host.requests)
-    host.button("Apply to seat 1").click()
+    host.button("Apply to Bo").click()
     bo.wait_for(".news", f"The {bot} bot now plays your seat")
     assert bo.texts(".players small") == [f"{bot} bot"]
 
 
-def test_the_lobby_filters_its_games_and_pages_from_the_newest(visit, club, store):
+def test_the_lobby_filters_its_games_and_keeps_its_filter_and_page(visit, club, store):
     for number in range(23):
         names = ["Ann", "Bo"] if number % 2 else ["Cy", "Ann"]
         game = store.create("counting", f"g{number}", names, options={"goal": 3})
@@ -158,6 +167,16 @@ def test_the_lobby_filters_its_games_and_pages_from_the_newest(visit, club, stor
     host.button("Older").click()
     expect(names).to_have_text(["g3", "g2", "g1", "g0"])
     assert host.button("Older").is_disabled()
+    host.page.get_by_label("Name of the game").fill("G1")
+    expect(names.first).to_have_text("g19")
+    host.button("Older").click()
+    expect(names).to_have_text(["g1"])
+    names.first.click()
+    host.page.get_by_role("link", name="ludolog").click()
+    expect(names).to_have_text(["g1"])
+    host.page.reload()
+    expect(names).to_have_text(["g1"])
+    host.page.get_by_label("Name of the game").fill("")
     host.page.get_by_label("Waiting for").fill("Ann")
     expect(names).to_have_text([f"g{n}" for n in range(21, 2, -2)])
     host.page.get_by_label("Waiting for").fill("")
@@ -170,49 +189,61 @@ def test_the_lobby_filters_its_games_and_pages_from_the_newest(visit, club, stor
     expect(names).to_have_text(["g2", "g0"])
 
 
-def test_everyone_at_the_table_follows_a_rename(visit, club, store):
+def test_the_lobby_follows_the_games_with_their_deadlines_take_backs_and_winners(
+    visit, club, store
+):
+    host = visit(club.host_link())
+    host.wait_for(".lobby", "No games yet")
+    game = store.create("counting", "sums", ["Ann", "Bo"], options={"goal": 4}, clock="3d/turn")
+    host.wait_for(".games .state", "Move 0, waiting for Ann · due ")
+    game.play("add 3")
+    game.seat(0).request_takeback()
+    host.wait_for(".games .asks", "Ann asks Bo for a take-back")
+    game.play("add 1")
+    game.play("add 1")
+    host.wait_for(".games .state", "Won by Ann at move 3")
+    assert host.texts(".games .asks") == []
+    store.create("counting", "one", ["Ann", "Bo"]).seat(1).resign()
+    host.wait_for(".games .state", "Won by Ann at move 0: Bo resigned")
+    store.create("counting", "two").end(reason="abandoned")
+    host.wait_for(".games .state", "Ended at move 0: abandoned")
+
+
+def test_a_hosts_tab_keeps_to_its_game_when_another_takes_the_name(visit, club, store):
+    play_on(store.create("counting", "sums"), 2)
+    host = visit(club.host_link(game="sums"))
+    host.page.wait_for_url("**game=%7E*")
+    address = host.page.url
+    host.page.goto("about:blank")
+    store.rename("sums", "final")
+    store.create("counting", "sums")
+    host.page.goto(address)
+    host.wait_for("h1", "final")
+    host.wait_for_ply(2)
+    store.delete("final")
+    host.wait_for("h1", "This game was deleted")
+
+
+def test_everyone_at_the_table_and_every_link_follows_a_rename(visit, club, store):
     game = store.create("counting", "sums", ["Ann", "Bo"])
     link = club.seat_links(game)[0]
-    host, ann, watcher = (
-        visit(club.host_link(game="sums")),
-        visit(link),
-        visit(club.link(game="sums")),
-    )
-    for tab in (ann, watcher):
-        tab.wait_for_ply(0)
+    host, ann = visit(club.host_link(game="sums")), visit(link)
+    copied = [host.copied_link("the live link"), host.copied_link()]
+    ann.wait_for_ply(0)
     host.act("Rename the game or a player")
     host.page.get_by_label("Game's name").fill("финал")
     host.page.get_by_label("Title").fill("League final")
-    host.page.get_by_label("Player in seat 1").fill("Cy")
+    host.page.get_by_label("Name for Bo").fill("Cy")
     host.button("Save").click()
-    for tab in (host, ann, watcher):
+    for tab in (host, ann):
         tab.wait_for("h1", "League final финал")
         assert tab.texts(".players .name") == ["Ann", "Cy"]
     ann.page.goto(link)
     ann.play(game, first_move(game.position, "add 2"))
-
-
-def test_the_links_for_spectators_outlast_a_rename(visit, club, store):
-    play_on(store.create("counting", "sums"), 2)
-    tab = visit(club.host_link(game="sums"))
-    links = [tab.copied_link("the live link"), tab.copied_link()]
-    tab.button("Seats").click()
-    links.append(tab.clipboard("Copy the link for spectators"))
-    tab.page.close()
-    store.rename("sums", "final")
-    for link in links:
-        friend = visit(link)
-        friend.wait_for("h1", "final")
-        assert friend.text(".role") == "Spectator"
-
-
-def test_the_lobby_says_why_a_game_ended_early(visit, club, store):
-    store.create("counting", "one", ["Ann", "Bo"]).seat(1).resign()
-    store.create("counting", "two").end(reason="timeout")
-    host = visit(club.host_link())
-    host.wait_for(".games a")
-    states = [text.partition(" · ")[0] for text in host.texts(".games .state")]
-    assert states == ["Ended at move 0: timeout", "Bo resigned at move 0"]
+    for tab, link in zip((host, ann), copied, strict=True):
+        tab.page.goto(link)
+        tab.wait_for(".role", "Spectator")
+        assert "финал" in tab.text("h1")
 
 
 def test_a_game_is_deleted_only_once_that_is_confirmed(visit, club, store):
@@ -226,5 +257,6 @@ def test_a_game_is_deleted_only_once_that_is_confirmed(visit, club, store):
     assert len(store.games()) == 1
     host.button("Delete for good").click()
     host.wait_for(".lobby", "No games yet")
-    seat.wait_for("h1", "This cannot be shown")
+    seat.wait_for("h1", "This game was deleted")
+    assert "token" not in seat.text("main")
     assert store.games() == []

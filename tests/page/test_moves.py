@@ -1,5 +1,6 @@
 """A click plays what can be undone, asks first for what cannot, and says why it does nothing."""
 
+from ludolog import page
 from tests.page.tab import first_move, play_until
 from tests.playing import notation, play_on
 from tests.toys import Add, Counting
@@ -99,6 +100,36 @@ def test_a_hex_alone_plays_the_cheapest_walk_only_if_the_pointer_has_shown_it(vi
     tab.click_spot("hex-1-4")
     tab.wait_for_ply(3)
     assert notation(game)[-2:] == ["enter explorer 0,4", "move explorer 0,4 1,4"]
+
+
+def test_a_step_that_a_cheaper_walk_outdoes_is_offered_only_in_the_full_list(visit, club, store):
+    def outdone_step(position):
+        reader = page.Reader(game, game.seat(position.to_act[0]), reveal=False, is_host=False)
+        offered = page.frame(reader).choices
+        return next((one.text for one in offered if not one.spots and "move" in one.text), None)
+
+    game = store.create("tikal", "jungle", 2, seed=2)
+    step = play_until(game, outdone_step)
+    tab = awaited_tab(visit, club, game)
+    assert tab.texts(".listed .choice") == []
+    tab.button("List all").click()
+    assert tab.choice(step).count() == 1
+
+
+def test_a_host_who_follows_the_turn_gets_the_next_seat_though_it_moves_on_meanwhile(
+    visit, club, store
+):
+    def move_on(route):
+        game.play("add 1")
+        route.continue_()
+
+    game = store.create("counting", "sums", ["Ann", "Bo", "Cy"])
+    tab = visit(club.host_link(game="sums", **{"as": "turn"}))
+    tab.wait_for(".turn h2", "Your move, Ann")
+    tab.page.route(lambda url: "/frame" in url and "seat=1" in url, move_on, times=1)
+    game.play("add 1")
+    tab.wait_for(".turn h2", "Your move, Cy")
+    tab.play(game, first_move(game.position, "add 2"))
 
 
 def test_a_double_click_on_the_table_plays_one_move(visit, club, store):

@@ -247,7 +247,7 @@ def test_on_a_phone_a_figure_is_hit_from_anywhere_in_its_half_of_the_hex(visit, 
 )
 def test_a_tap_reads_a_piece_that_cannot_be_picked(visit, club, store, screen):
     store.create("arnak", "island", 2, seed=5)
-    tab = visit(club.link(game="island"), **screen)
+    tab = visit(club.watch_link(game="island"), **screen)
     tab.wait_for_ply(0)
     card = tab.page.locator('#board [data-spot^="card-"]').first
     card.tap()
@@ -281,7 +281,7 @@ def test_a_phone_on_its_side_has_the_hand_beside_the_table(visit, club, store):
 
 def test_turning_a_tablet_changes_the_layout(visit, club, store):
     store.create("arnak", "island", 2, seed=5)
-    tab = visit(club.link(game="island"), **touch_screen(820, 1180))
+    tab = visit(club.watch_link(game="island"), **touch_screen(820, 1180))
     tab.wait_for("#board > .narrow")
     tab.page.set_viewport_size({"width": 1180, "height": 820})
     tab.wait_for("#board > svg:not(.narrow)")
@@ -327,7 +327,7 @@ class TestADrawingWithNoNarrowLayout:
 
 def test_on_a_phone_the_slider_is_in_sight_with_the_table_that_it_moves(visit, club, store):
     play_on(store.create("arnak", "island", 2, seed=5), 8)
-    tab = visit(club.link(game="island", at=3), **SMALL_PHONE)
+    tab = visit(club.watch_link(game="island", at=3), **SMALL_PHONE)
     tab.wait_for_ply(3)
     assert tab.page.get_by_label("Timeline").evaluate(IS_UNCOVERED)
     expect(tab.page.locator('#board [data-spot="site-L9"]')).to_be_in_viewport(ratio=1)

@@ -36,6 +36,7 @@ def rune_cards_in(text):
     return {int(card) for card in re.findall(r'(?:card-|deal |lay |"card":|"piece":")(\d+)', text)}
 
 
+@pytest.mark.slow
 def test_two_seats_play_rune_to_the_end_and_neither_is_sent_the_others_hand(visit, club, store):
     game = store.create("rune", "duel", ["Ann", "Bo"], seed=5)
     tabs = seated(visit, club, game, script=OVERHEAR)
@@ -70,6 +71,7 @@ def test_a_game_with_no_drawing_is_played_from_buttons_and_keeps_its_secrets(vis
     assert state.hands[1][0] in bo.text("#board")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "options", "moves", "verbs"),
     [

@@ -1,6 +1,7 @@
 """The page as one file: what it holds, and that it works offline."""
 
 import base64
+import cProfile
 import gzip
 import json
 import re
@@ -77,7 +78,23 @@ def test_every_drawing_comes_back_whole_from_a_small_file(store):
     ]
     assert len(drawings) == 31
     assert drawings[::10] == [game.at(ply).svg(2) for ply in range(0, 31, 10)]
-    assert len(html) < 150_000
+    assert len(html) < sum(map(len, drawings)) / 10
+
+
+def test_the_work_of_writing_a_file_is_linear_in_its_undone_lines_and_their_notes(store):
+    def calls(lines):
+        game = store.create("counting", players=1)
+        for _ in range(lines):
+            game.play("add 1")
+            game.play("add 2")
+            game.set_note("Too bold")
+            game.undo()
+        with cProfile.Profile() as profile:
+            replay_html(game, Viewer(everything=True))
+        return sum(function.callcount for function in profile.getstats())
+
+    calls(1)  # the first file also joins the page's scripts
+    assert calls(360) < 3.5 * calls(120)
 
 
 def test_the_exported_file_works_offline(visit, tmp_path):

@@ -66,7 +66,7 @@ def test_research_spaces_that_can_be_reached_are_outlined(visit, club, store):
 def test_four_players_score_sheet_fits(visit, club, store, width, height):
     names = ["Annabel Lee-Whitmore", "Bartholomew", "Cyrus the Great", "Diana"]
     play_on(store.create("arnak", "island", names, seed=5), 4).end(reason="abandoned")
-    tab = visit(club.link(game="island"), viewport={"width": width, "height": height})
+    tab = visit(club.watch_link(game="island"), viewport={"width": width, "height": height})
     sheet = tab.page.locator(".final .scroll")
     expect(sheet.locator("thead th")).to_have_count(5)
     assert sheet.evaluate("node => node.scrollWidth - node.clientWidth") == 0

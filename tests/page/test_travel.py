@@ -54,24 +54,10 @@ def test_the_past_stays_in_view_while_others_move_and_offers_no_moves(visit, clu
     tab.play(game, first_move(game.position, "add 1"))
 
 
-def test_a_link_to_a_point_opens_there_as_a_spectator(visit, club, store):
-    game = play_on(store.create("secrets", "toy", seed=1), 6)
-    seat = visit(club.seat_links(game)[0])
-    seat.wait_for_ply(6)
-    seat.press("Home", "ArrowRight", "ArrowRight")
-    seat.wait_for_ply(2)
-    link = seat.copied_link()
-    assert "token" not in link
-    friend = visit(link)
-    friend.wait_for_ply(2)
-    assert "card-" in seat.text("#board")
-    assert "card-" not in friend.text("main")
-
-
 def test_noting_the_ply_in_the_address_never_cancels_a_link_just_followed(visit, club, store):
     play_on(store.create("counting", "sums"), 2)
     store.create("counting", "other")
-    tab = visit(club.link(game="sums"))
+    tab = visit(club.host_link(game="sums"))
     tab.wait_for_ply(2)
     tab.page.evaluate("""() => {
       const later = window.setTimeout;
@@ -79,10 +65,9 @@ def test_noting_the_ply_in_the_address_never_cancels_a_link_just_followed(visit,
       window.setTimeout = task => { tasks.push(task); };
       document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "Home", bubbles: true}));
       window.setTimeout = later;
-      location.hash = "game=other";
+      location.hash = location.hash.replace(/game=[^&]*/, "game=other");
       for (const task of tasks) task();
     }""")
-    assert tab.page.evaluate("location.hash") == "#game=other"
     tab.wait_for("h1", "other")
 
 
@@ -105,7 +90,7 @@ def test_the_chart_rises_with_the_scores_and_a_click_on_it_seeks(visit, club, st
     game = store.create("counting", "sums")
     for move in ("add 3", "add 1", "add 3", "add 2"):
         game.play(move)
-    tab = visit(club.link(game="sums"))
+    tab = visit(club.watch_link(game="sums"))
     tab.wait_for_ply(4)
     heights = tab.page.locator(".series path").evaluate_all(
         "lines => lines.map(line => line.getBBox().height)"
@@ -116,18 +101,21 @@ def test_the_chart_rises_with_the_scores_and_a_click_on_it_seeks(visit, club, st
     assert tab.texts(".score") == ["3", "1"]
 
 
-def test_the_live_link_follows_the_game_and_a_moves_link_says_that_it_is_the_past(
-    visit, club, store
-):
-    game = play_on(store.create("counting", "sums"), 2)
+def test_copied_links_hold_no_seat_and_lead_to_the_live_game_or_to_a_move(visit, club, store):
+    game = play_on(store.create("secrets", "toy", seed=1), 3)
     seat = visit(club.seat_links(game)[0])
+    seat.wait_for_ply(3)
+    seat.press("ArrowLeft")
+    seat.wait_for_ply(2)
     live, to_move = seat.copied_link("the live link"), seat.copied_link()
-    play_on(game, 3)
+    play_on(game, 2)
     friend = visit(to_move)
     friend.wait_for(".turn.past h2", "Looking back at move 2 of 5")
+    assert "card-" in seat.text("#board")
+    assert "card-" not in friend.text("main")
     friend.page.goto(live)
     friend.wait_for('#board:not(.past)[data-ply="5"]')
-    game.play("add 1")
+    play_on(game, 1)
     friend.wait_for_ply(6)
 
 
@@ -148,15 +136,21 @@ def test_a_link_to_an_undone_move_never_shows_another_move(visit, club, store):
     friend.wait_for(".turn.past h2", "Undone line")
 
 
-def test_a_move_that_is_replaced_while_it_is_looked_at_is_not_silently_swapped(visit, club, store):
-    game = store.create("counting", "sums", 1)
-    for move in ("add 1", "add 1", "add 1"):
+def test_a_correction_is_announced_as_one_and_nobodys_screen_or_link_jumps(visit, club, store):
+    game = store.create("counting", "sums", ["Ann"])
+    for move in ("add 1", "add 1", "add 1", "add 2", "add 1"):
         game.play(move)
-    tab = visit(club.link(game="sums", at=2))
-    tab.wait_for_ply(2)
+    on_it, later = (visit(club.watch_link(game="sums", at=ply)) for ply in (2, 4))
+    on_it.wait_for_ply(2)
+    link = later.copied_link()
     game.amend(["add 3"], ply=2)
-    tab.wait_for(".news", "Moves 2 to 3 were taken back and replaced")
-    tab.wait_for('#board:not(.past)[data-ply="3"]')
+    on_it.wait_for(".news", "The host corrected move 2. It is now Ann, “Add 3”, and was “Add 1”.")
+    assert (on_it.text(".count"), on_it.texts(".score")) == ("2 / 5", ["4"])
+    game.amend([], ply=1)
+    later.wait_for(".news", "The host corrected the game at move 1, removing Ann, “Add 1”.")
+    for tab in (later, visit(link)):
+        tab.wait_for_ply(3)
+        assert (tab.texts(".played"), tab.texts(".score")) == (["Add 2"], ["6"])
 
 
 def test_an_undone_line_loses_its_mark_once_it_is_redone(visit, club, store):

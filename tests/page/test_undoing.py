@@ -28,6 +28,7 @@ def test_a_fair_undo_is_told_to_the_rival_and_an_unfair_one_gives_its_reason(vis
     ann.wait_for_ply(0)
     ann.button("Redo").click()
     bo.wait_for_ply(1)
+    assert bo.texts(".news p") == []
     ann.play(game, first_move(game.position, "act draw"))
     ann.button("Undo").click()
     with pytest.raises(ludolog.UndoRefused) as refusal:
@@ -60,7 +61,7 @@ def test_a_take_back_is_made_once_the_rival_accepts(visit, club, store):
     ann.wait_for(".request", "Waiting for Bo")
     ann.wait_until_sent()
     bo.button("Refuse").click()
-    ann.wait_for(".news", "was refused")
+    ann.wait_for(".news", "Bo refused the take-back.")
     assert game.position.ply == 3
 
     game.play("act wait")
@@ -76,36 +77,41 @@ def test_a_take_back_is_made_once_the_rival_accepts(visit, club, store):
     assert game.position.ply == 0
 
 
-def test_the_table_of_a_resigned_game_asks_for_no_move(visit, club, store):
-    game = store.create("rune", "duel", ["Ann", "Bo"])
-    ann, _ = both_seats(visit, club, game)
-    question = ann.page.locator("#board [data-question]")
-    question.wait_for(state="visible")
-    game.seat(1).resign()
-    ann.wait_for(".turn h2", "Ann wins")
-    assert not question.is_visible()
-    game.undo()
-    question.wait_for(state="visible")
+def test_a_bot_that_answers_a_take_back_is_named(visit, club, store):
+    game = store.create("secrets", "toy", ["Ann", "Bo"], seed=1)
+    game.play("act draw")
+    club.as_host("PUT", "games/toy/bots/1", {"bot": "random"})
+    ann = visit(club.seat_links(game)[0])
+    ann.act("Ask for a take-back")
+    ann.in_dialog("Ask").click()
+    ann.wait_for(".news", "Bo (bot) refused the take-back.")
 
 
 def test_a_seat_resigns_out_of_turn_and_the_other_side_wins(visit, club, store):
-    game = store.create("counting", "sums", ["Ann", "Bo"])
+    game = store.create("rune", "duel", ["Ann", "Bo"])
     ann, bo = both_seats(visit, club, game)
+    question = ann.page.locator("#board [data-question]")
     bo.act("Resign")
     bo.in_dialog("Resign").click()
     ann.wait_for(".turn h2", "Ann wins")
     assert (ann.text(".turn .detail"), game.position.winners) == ("Bo resigned.", (0,))
     assert "Resign" not in ann.actions()
+    assert not question.is_visible()
     game.undo()
     ann.wait_for(".news", "The host took back the end of the game")
+    question.wait_for(state="visible")
 
 
-def test_with_three_sides_only_the_host_can_end_a_game(visit, club, store):
+def test_the_host_ends_a_game_though_it_moved_on_while_the_dialog_was_open(visit, club, store):
     game = store.create("counting", "sums", ["Ann", "Bo", "Cy"])
     ann, host = visit(club.seat_links(game)[0]), visit(club.host_link(game="sums"))
-    assert not {"Resign", "End the game"} & set(ann.actions())
+    assert "End the game" not in ann.actions()
     host.act("End the game")
     host.page.get_by_label(re.compile("Won by .Cy")).check()
+    game.play("add 2")
+    host.in_dialog("End the game").click()
+    host.wait_for("dialog .refusal", "Its latest move is 1: Ann, “Add 2”.")
+    assert not game.position.is_over
     host.in_dialog("End the game").click()
     ann.wait_for(".turn h2", "Cy wins")
     assert ann.text(".turn .detail") == "The host ended the game: timeout."

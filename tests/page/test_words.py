@@ -102,7 +102,7 @@ def test_teams_are_labelled_and_level_teams_draw(visit, club, store, last, resul
     game = store.create(Pairs(), "four", ["Ann", "Bo", "Cy", "Di"])
     for amount in (2, 2, 2, last):
         game.play(f"add {amount}")
-    tab = visit(club.link(game="four"))
+    tab = visit(club.watch_link(game="four"))
     tab.wait_for_ply(4)
     assert tab.text(".turn h2") == result
     assert tab.texts(".players small") == [f"with {name}" for name in ("Cy", "Di", "Ann", "Bo")]

@@ -197,6 +197,7 @@ class TableInfo(BaseModel):
     options: dict[str, Any]
     bots: list[str | None] = Field(description="For each seat, the bot that plays it, if any.")
     open: bool = Field(description="Whether the caller may see other branches, reveal and export.")
+    branches: int | None = Field(description="How many there are. Null unless it is `open`.")
     id: int = Field(description="Permanent, and never used again.")
     dealer: Literal["auto", "manual"]
     tags: dict[str, str] = Field(description="Only the host gets any but `title`.")

@@ -37,7 +37,7 @@ function fileSource({ heading, tip, tree, moments, fragments }, address) {
     const { ending, winners } = line;
     const ended = ending && { ending, winners, is_over: true, to_act: [], dealing: null };
     const timeline = { ...heading, branch, steps: steps(line) };
-    return { timeline, head: { ...frame(line.event), ...ended }, tree, bots: [] };
+    return { timeline, head: { ...frame(line.event), ...ended }, tree, commands: [], bots: [] };
   }
   return { read, frame, steps };
 }

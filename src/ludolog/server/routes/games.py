@@ -116,7 +116,7 @@ def _add_game(
 def get_table(access: AtTable) -> TableInfo:
     """Who plays, and with which options. The bots are those of `branch`."""
     game, seating, tokens = access.game, access.service.seating, access.service.tokens
-    players, branch = list(game.players), access.branch
+    players, branch, is_open = list(game.players), access.branch, access.seat.is_open
     bots = seating.bots(game.id, branch.id)
     try:
         rules, title, options = (
@@ -134,7 +134,8 @@ def get_table(access: AtTable) -> TableInfo:
         players=players,
         options=options,
         bots=[bots.get(seat) for seat in range(len(players))],
-        open=access.seat.is_open,
+        open=is_open,
+        branches=len(game.branches()) if is_open else None,
         id=game.id,
         dealer=branch.dealer,
         tags=dict(access.seat.tags),

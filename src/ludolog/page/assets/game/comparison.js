@@ -1,7 +1,7 @@
 // Comparing the line on the screen with another line of the tree.
 
 import { openDialog } from "../ui/dialogs.js";
-import { Watched, fill, html } from "../ui/dom.js";
+import { Watched, fill, html, whenChanged } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { button, dataTable, hintText, playerName, seatBadge } from "../ui/widgets.js";
 import { resultText } from "./outcome.js";
@@ -53,9 +53,11 @@ export function comparisonKey({ playback, comparison }) {
     class: "quiet",
   });
   const node = html("p", { class: "row ends" }, words, open);
+  const bringIntoSight = whenChanged((name) => name && node.scrollIntoView({ block: "center" }));
   comparison.watch(() => {
     node.hidden = !comparison.line;
     fill(words, comparison.line && `Wide, faint lines: ${lineName(comparison.line)}`);
+    bringIntoSight(comparison.line && lineName(comparison.line));
   });
   return node;
 }

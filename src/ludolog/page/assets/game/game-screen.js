@@ -15,6 +15,7 @@ import { recentMovesView } from "./recent-moves.js";
 import { scoresView } from "./scores.js";
 import { SeekBar } from "./seek-bar.js";
 import { MoveSelection } from "./selection.js";
+import { originOf } from "./steps.js";
 import { toolbarView } from "./toolbar.js";
 import { treeView } from "./tree.js";
 import { turnView } from "./turn.js";
@@ -34,7 +35,7 @@ export function screenState(playback, address, signal) {
 
 /**
  * `parts` are the viewer's `role`, and what only a live game has: `isLive`, `home`, `actions`,
- * `controls`, `news`, `shortcuts` and `typingTarget`.
+ * `controls`, `clocks`, `news`, `shortcuts` and `typingTarget`.
  */
 export function gameScreen(screen, parts) {
   const { playback, board, seekBar, selection, signal } = screen;
@@ -62,7 +63,7 @@ export function gameScreen(screen, parts) {
   const panels = html(
     "div",
     { class: "panels" },
-    turnView(screen, parts.controls),
+    turnView(screen, parts.controls, parts.clocks),
     parts.news,
     [recentMovesView, moveListView, treeView, scoresView].map((view) => view(screen)),
   );
@@ -96,9 +97,9 @@ function travelKeys({ seekBar, seek }) {
   ];
 }
 
-/** An undo can give a ply of a live branch to another move, so there a move is named by its id. */
+/** An undo can give a ply of a live branch to another move, so there a move is named by its origin. */
 function pointOf({ playback, address }, isLive, ply) {
-  return isLive && !address.event ? { event: playback.timeline.steps[ply].event } : { at: ply };
+  return isLive && !address.event ? { event: originOf(playback.timeline.steps[ply]) } : { at: ply };
 }
 
 function keepAddress(screen, isLive) {
@@ -109,15 +110,23 @@ function keepAddress(screen, isLive) {
     clearTimeout(timer);
     timer = setTimeout(() => signal.aborted || recordAddress(now), ADDRESS_MILLISECONDS);
   });
-  playback.watch(() => record(playback.at));
+  playback.watch(() => record(playback.at, playback.at !== null && originOf(playback.step)));
 }
 
 function showLinks(screen, isLive) {
-  const { game, branch, event } = screen.address;
+  const { branch, event, undone } = screen.address;
   const watch = screen.remote?.table.spectator_token;
+  const game = watch ? screen.remote.table.name : screen.address.game;
   const { ply } = screen.playback.frame;
   const live = addressUrl({ game, branch, watch });
-  const toMove = addressUrl({ game, branch, event, ...pointOf(screen, isLive, ply), watch });
+  const toMove = addressUrl({
+    game,
+    branch,
+    event,
+    undone,
+    ...pointOf(screen, isLive, ply),
+    watch,
+  });
   const entry = (title, link, name) => html("div", {}, html("b", {}, title), linkRow(link, name));
   openDialog(
     "Copy link",

@@ -3,7 +3,7 @@
 import { fill, html, whenChanged } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, card, scrollBox, seatBadge } from "../ui/widgets.js";
-import { moveOf, notesOn, playedText } from "./steps.js";
+import { happeningsOf, moveOf, notesOn, playedText } from "./steps.js";
 
 /** A longer game's list holds only the block of plies being looked at, and those beside it. */
 const BLOCK = 400;
@@ -22,11 +22,12 @@ export function moveListView({ playback, seek }) {
       hasNote &&
         html("span", { class: "noted", role: "img", "aria-label": "Has a note" }, icon("note")),
     ];
-    const title = move && `${playedText(move)} (${move.text})`;
+    const title = move && playedText(move);
     return html(
       "li",
       { "data-ply": step.ply },
       button(content, () => seek(step.ply), { tabindex: -1, title }),
+      happeningsOf(step).map(({ text }) => html("p", { class: "happening" }, text)),
     );
   }
 
@@ -37,8 +38,9 @@ export function moveListView({ playback, seek }) {
   function keepInSight() {
     const current = list.querySelector("[aria-current]");
     const top = current.offsetTop;
-    const lowest = top + 2 * current.offsetHeight - box.clientHeight;
-    box.scrollTop = Math.max(lowest, Math.min(box.scrollTop, top - current.offsetHeight));
+    const margin = current.firstChild.offsetHeight;
+    const lowest = top + current.offsetHeight + margin - box.clientHeight;
+    box.scrollTop = Math.min(top, Math.max(lowest, Math.min(box.scrollTop, top - margin)));
   }
 
   const showCurrent = whenChanged((timeline, ply) => {

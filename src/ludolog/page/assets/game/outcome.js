@@ -1,6 +1,7 @@
 // How a game stands or ended, in words.
 
 import { isolated, listed, seatNames } from "../ui/words.js";
+import { moveOf, playedText } from "./steps.js";
 
 /** Who won. `end` is a frame or a line of the tree. */
 export function resultText({ players, sides }, end) {
@@ -14,11 +15,26 @@ export function resultText({ players, sides }, end) {
   return isAhead ? `${rival.name} wins` : "Game over";
 }
 
-/** Why a game ended early, if it did. */
-export function endingText({ players }, { ending }) {
-  if (!ending) return null;
-  if (ending.seat !== null) return `${isolated(players[ending.seat])} resigned.`;
-  return `The host ended the game: ${ending.reason}.`;
+/** How a seat left the game, from a forfeit or an ending. */
+export function leavingText(players, { seat, reason }) {
+  return `${isolated(players[seat])} ${reason === "timeout" ? "ran out of time" : "resigned"}`;
+}
+
+/** Sentences on what the table does not show: who left, why it ended, and a choice that waits. */
+export function remarks({ timeline, head, source }, isAwaited) {
+  const canUndo = timeline.can_undo && !source.isInCharge;
+  const { players, steps, seat } = timeline;
+  const { ending, forfeits = [] } = head;
+  const leavers = forfeits.filter((one) => one.seat !== ending?.seat);
+  const own = steps.map(moveOf).findLast((move) => move?.seat === seat);
+  const isWaiting = own && canUndo && !isAwaited && !head.is_over && !head.dealing;
+  return [
+    ...leavers.map((one) => `${leavingText(players, one)}${head.is_over ? "" : ", and is out"}.`),
+    ending?.seat != null && `${leavingText(players, ending)}.`,
+    ending?.seat === null && `The host ended the game: ${ending.reason}.`,
+    head.reopened && "This game was reopened after its secrets had been shown.",
+    isWaiting && `You played “${playedText(own)}”, and can still undo it.`,
+  ].filter(Boolean);
 }
 
 /** Each side's score, such as "12 – 9". */

@@ -3,6 +3,7 @@
 import { retrying } from "../net/retry.js";
 import { reloadScreen } from "../ui/address.js";
 import { Watched, isSameData } from "../ui/dom.js";
+import { originOf, plyOf } from "./steps.js";
 
 /** Wrap a task so that calls made while it runs are all answered by one more run. */
 function coalesced(task) {
@@ -25,7 +26,7 @@ function coalesced(task) {
 }
 
 /**
- * A source gives `read()`: {timeline, head, tree, bots}; `frame(event)` for the past; and
+ * A source gives `read()`: {timeline, head, tree, bots, commands}; `frame(event)` for the past; and
  * `steps(line)` for another line of the tree.
  *
  * `frame` is what is on the screen, and is always a point of `timeline`. Whatever stands beside the
@@ -87,8 +88,8 @@ export class Playback extends Watched {
       if (wanted > this.head.revision) await this.#readLine();
       if (this.at !== null) await this.#readFrame();
     } catch (error) {
-      // Building the screen again gives the reason, and a way out.
-      if (error.isFinal) reloadScreen();
+      // Building the screen again gives a reason, unless the stream has given a better one by then.
+      if (error.isFinal) setTimeout(() => this.#signal.aborted || reloadScreen(), 500);
       else if (!this.#signal.aborted) throw error;
     }
   });
@@ -99,11 +100,21 @@ export class Playback extends Watched {
     for (const part of Object.keys(read)) {
       if (isSameData(read[part], this[part])) read[part] = this[part];
     }
-    const isKept = (ply) => read.timeline.steps[ply]?.event === this.timeline.steps[ply].event;
-    if (!isKept(this.ply) || this.at >= read.timeline.steps.length - 1) this.at = null;
-    if (this.at === null || !isKept(this.frame.ply)) this.frame = read.head;
+    const { steps } = read.timeline;
+    const shown = this.at === null ? null : this.#followed(this.frame.ply, read);
+    const load = () => this.source.frame(steps[shown].event);
+    const frame = shown === null ? read.head : await this.#persist(load, "This is not up to date.");
+    this.at = this.at === null ? null : this.#followed(this.at, read);
+    this.frame = this.at === null ? read.head : frame;
     Object.assign(this, read);
     this.changed();
+  }
+
+  /** Where a ply's move is in a new read, or null for the end. A corrected move keeps its ply. */
+  #followed(ply, { timeline: { steps }, commands }) {
+    const found = plyOf(steps, originOf(this.timeline.steps[ply]), "origin");
+    const now = found < 0 && commands.some(({ kind }) => kind === "amend") ? ply : found;
+    return now >= 0 && now < steps.length - 1 ? now : null;
   }
 
   async #readFrame() {

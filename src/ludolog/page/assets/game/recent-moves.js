@@ -3,7 +3,7 @@
 import { fill, html, whenChanged } from "../ui/dom.js";
 import { card, hintText, playerName, scrollBox, seatBadge } from "../ui/widgets.js";
 import { plural } from "../ui/words.js";
-import { dealsOf, moveOf, notesOn, playedText } from "./steps.js";
+import { dealsOf, happeningsOf, moveOf, notesOn, playedText } from "./steps.js";
 
 const MOST_RECENT_MOVES = 80;
 
@@ -23,7 +23,10 @@ export function recentMovesView({ playback }) {
     const changes = frame.changes.map((sentence) => html("li", {}, sentence));
     fill(
       body,
+      // Among many moves a scoring round would be missed, so what happened comes first.
+      recent.length > 0 && [causeOf(timeline, recent), ...recent].map(happeningLines),
       steps.map((one, index) => stepLines(timeline, one, steps[index - 1])),
+      !recent.length && happeningLines(step),
       changes.length > 0 && [
         steps.length > 1 && hintText("After the last move:"),
         html("ul", { class: "changes" }, changes),
@@ -41,6 +44,15 @@ function recentSteps({ steps, seat, players }) {
   const isOlder = (mover) => (seat === null ? mover !== lastMover : mover === seat);
   const start = steps.findLastIndex((step) => !step.ply || isOlder(moveOf(step).seat));
   return steps.slice(start + 1).slice(-MOST_RECENT_MOVES);
+}
+
+/** The step before the recent ones: a turn's last move often sets off what the others then do. */
+function causeOf({ steps }, recent) {
+  return steps[recent[0].ply - 1];
+}
+
+function happeningLines(step) {
+  return happeningsOf(step).map(({ text }) => html("p", { class: "happening" }, text));
 }
 
 function stepLines(timeline, step, before) {

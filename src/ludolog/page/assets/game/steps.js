@@ -16,10 +16,24 @@ export function eventsOf(steps) {
   return steps.flatMap((step) => step.events);
 }
 
-/** The ply that holds an event, or -1 if it is not on this line. */
-export function plyOf(steps, id) {
+/** The ply that holds an event, or -1 if it is not on this line. `key` is "id" or "origin". */
+export function plyOf(steps, id, key = "id") {
   if (id === OPENING_EVENT) return 0;
-  return steps.findIndex((step) => step.events.some((event) => event.id === id));
+  return steps.findIndex((step) => step.events.some((event) => event[key] === id));
+}
+
+/** What names a step for good: a correction of an earlier move changes its id, but not this. */
+export function originOf(step) {
+  return moveOf(step)?.origin ?? OPENING_EVENT;
+}
+
+/** An event as it now stands on a line, after any correction before it. */
+export function successorOf(event, steps) {
+  return eventsOf(steps).find((one) => one.origin === event.origin);
+}
+
+export function happeningsOf(step) {
+  return step.events.flatMap((event) => event.happenings ?? []);
 }
 
 /** The first ply at which two lines differ, or the shorter one's length. */

@@ -25,7 +25,8 @@ export function treeView({ playback, comparison, address }) {
 
   function row(line) {
     const { timeline } = playback;
-    const span = line.parent === null ? `move ${line.ply}` : `moves ${line.fork_ply}–${line.ply}`;
+    const isRun = line.parent !== null && line.fork_ply < line.ply;
+    const span = isRun ? `moves ${line.fork_ply}–${line.ply}` : `move ${line.ply}`;
     const result = [line.is_over && resultText(timeline, line), scoreText(timeline, line.scores)];
     const attributes = {
       href: addressUrl(addressOfLine(address, line)),

@@ -4,11 +4,10 @@ import { addressUrl } from "../ui/address.js";
 import { fill, html, whenChanged } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { handView } from "./close-ups.js";
-import { endingText, standingText } from "./outcome.js";
+import { remarks, standingText } from "./outcome.js";
 import { scoreSheet } from "./scores.js";
 
-export function turnView({ playback, selection, board, address, seek }, controls) {
-  const { game, branch, title } = playback.timeline;
+export function turnView({ playback, selection, board, address, seek }, controls, clocks) {
   const headline = html("h2", { "aria-live": "polite" });
   const detail = html("p", { class: "detail" });
   const question = html("p", { class: "question" });
@@ -22,6 +21,7 @@ export function turnView({ playback, selection, board, address, seek }, controls
     "section",
     { class: "card turn" },
     html("header", {}, headline, exit),
+    clocks,
     detail,
     question,
     sheet,
@@ -36,11 +36,11 @@ export function turnView({ playback, selection, board, address, seek }, controls
     if (address.event) {
       return [
         `Undone line, ${point}`,
-        `This line is no longer part of ${branch}. At this point: ${standing}.`,
+        `This line is no longer part of ${timeline.branch}. At this point: ${standing}.`,
       ];
     }
     if (isPast) return [`Looking back at ${point}`, `At this point: ${standing}.`];
-    return [standing, endingText(timeline, frame)];
+    return [standing, remarks(playback, isAwaited).join(" ")];
   }
 
   const showHeadline = whenChanged((text) => fill(headline, text));
@@ -57,7 +57,7 @@ export function turnView({ playback, selection, board, address, seek }, controls
     node.classList.toggle("awaited", isAwaited);
     for (const one of [node, board.pane]) one.classList.toggle("past", isPast || !!address.event);
     const isWanted = head.choices.length > 0 || head.takeback?.waiting.includes(timeline.seat);
-    document.title = `${isWanted ? "● " : ""}${game} · ${title}`;
+    document.title = `${isWanted ? "● " : ""}${timeline.game} · ${timeline.title}`;
   }
   playback.watch(show);
   selection.watch(show);

@@ -1,11 +1,29 @@
 // Renaming a game or its players, and deleting a game.
 
-import { gamePath } from "../net/api.js";
+import { byId, gamePath } from "../net/api.js";
 import { openForm } from "../ui/dialogs.js";
-import { html } from "../ui/dom.js";
-import { field, paragraph } from "../ui/widgets.js";
+import { fill, html } from "../ui/dom.js";
+import { field, hintText, paragraph } from "../ui/widgets.js";
+import { isolated } from "../ui/words.js";
 
-/** `done` is given the game's name afterwards. */
+/** A line that warns while two of the boxes that `inputs()` gives hold one name. */
+export function namesakeWarning(inputs) {
+  const node = html("p", { class: "caution", role: "status", hidden: true });
+  function check() {
+    const names = inputs().map((input) => input.value.trim());
+    const isSame = (one, other) => one.localeCompare(other, "en", { sensitivity: "accent" }) === 0;
+    const twice = names.find(
+      (name, at) => name && names.slice(0, at).some((one) => isSame(one, name)),
+    );
+    node.hidden = !twice;
+    fill(
+      node,
+      twice && `Two players are called ${isolated(twice)}, and will be hard to tell apart.`,
+    );
+  }
+  return { node, check };
+}
+
 export function askToRenameGame(api, table, done) {
   const name = html("input", { required: true, autofocus: true, value: table.name });
   const title = html("input", { value: table.tags.title });
@@ -23,9 +41,10 @@ export function askToRenameGame(api, table, done) {
         : undefined,
     };
     if (!Object.values(body).some(Boolean)) return;
-    const renamed = await api.send("PATCH", gamePath(table.name), { body });
-    done(renamed.name);
+    await api.send("PATCH", gamePath(byId(table)), { body });
+    done();
   }
+  const namesakes = namesakeWarning(() => players);
   openForm(
     `Rename ${table.name}`,
     "Save",
@@ -34,18 +53,21 @@ export function askToRenameGame(api, table, done) {
     field("Title", title, "Shown above the table, such as “League final”."),
     html(
       "div",
-      { class: "pair" },
-      players.map((input, seat) => field(`Player in seat ${seat}`, input)),
+      { class: "pair", input: namesakes.check },
+      players.map((input) => field(`Name for ${input.value}`, input)),
     ),
+    namesakes.node,
+    hintText("A player keeps their link. To give a seat to someone else, use Seats."),
   );
 }
 
+/** A damaged game's id may be unknown. */
 export function askToDeleteGame(api, game, done) {
   async function submit() {
-    await api.send("DELETE", gamePath(game));
+    await api.send("DELETE", gamePath(game.id ? byId(game) : game.name));
     done();
   }
   const effect =
     "Its moves, branches, notes and results are erased, and its links stop working. This cannot be undone.";
-  openForm(`Delete ${game}?`, "Delete for good", submit, paragraph(effect));
+  openForm(`Delete ${game.name}?`, "Delete for good", submit, paragraph(effect));
 }

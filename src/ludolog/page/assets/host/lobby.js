@@ -2,7 +2,7 @@
 
 import { addressUrl } from "../ui/address.js";
 import { html } from "../ui/dom.js";
-import { card, topBar } from "../ui/widgets.js";
+import { button, card, topBar } from "../ui/widgets.js";
 import { gameListView } from "./game-list.js";
 import { newGameForm } from "./new-game.js";
 import { seatBot, showSeats } from "./seats.js";
@@ -21,7 +21,7 @@ export async function lobbyScreen(api, address) {
       if (bot) await seatBot(api, name, seat, bot);
     }
     const href = addressUrl({ game: name, token: address.token });
-    showSeats(api, name, tokens, html("a", { class: "primary", href }, "Go to the table"));
+    showSeats(api, { name }, tokens, html("a", { class: "primary", href }, "Go to the table"));
     list.reload();
   }
 
@@ -29,8 +29,9 @@ export async function lobbyScreen(api, address) {
     card("", "New game", newGameForm(allRules, bots, start)),
     card("", "Games", list.node),
   ];
+  const toGames = button("To the games", () => cards[1].scrollIntoView(), { class: "to-games" });
   return [
-    topBar(null, html("h1", {}, "Lobby"), html("span", { class: "role" }, "Host")),
+    topBar(null, html("h1", {}, "Lobby"), html("span", { class: "role" }, "Host"), toGames),
     html("main", { class: "lobby" }, cards),
   ];
 }

@@ -2,15 +2,23 @@
 
 import { fill, html } from "../ui/dom.js";
 import { dropDown, field, form, seatBadge } from "../ui/widgets.js";
+import { namesakeWarning } from "./game-settings.js";
 import { optionFields } from "./options.js";
-import { botMenu } from "./seats.js";
+import { botMenu, publicField } from "./seats.js";
+
+const USUAL_CLOCKS = ["10m", "30m+10s", "1d/turn", "3d/turn", "7d+1d max 7d"];
+const CLOCK_HINT = "Such as 10m for the game, 10m+5s with more after each turn, or 3d/turn.";
 
 /** `start(body, bots)` is given the request's body, and the bot or "" for each of its players. */
 export function newGameForm(allRules, bots, start) {
   let rules, options;
   const seats = [];
   const count = html("select", { change: showCount });
-  const seatList = html("div", { class: "stack" });
+  const namesakes = namesakeWarning(() => seats.slice(0, count.value).map((seat) => seat.player));
+  const seatList = html("div", { class: "stack", input: namesakes.check });
+  const clock = html("input", { placeholder: "None", list: "usual-clocks", autocomplete: "off" });
+  const usualClocks = USUAL_CLOCKS.map((value) => html("option", { value }));
+  const isPublic = html("input", { type: "checkbox" });
   const optionList = html("div", { class: "pair" });
   const summary = html("p", { class: "hint" });
   const name = html("input", { placeholder: "Optional" });
@@ -29,13 +37,12 @@ export function newGameForm(allRules, bots, start) {
   );
 
   function seatRow(seat) {
-    const label = `Name of seat ${seat}`;
     const player = html("input", {
-      placeholder: `Seat ${seat}`,
-      "aria-label": label,
+      placeholder: unnamed(seat),
+      "aria-label": `Name of player ${seat + 1}`,
       maxlength: 64,
     });
-    const bot = botMenu(bots, null, seat);
+    const bot = botMenu(bots, null, `player ${seat + 1}`);
     return { player, bot, node: html("div", { class: "row" }, seatBadge(seat), player, bot) };
   }
 
@@ -45,6 +52,7 @@ export function newGameForm(allRules, bots, start) {
       seatList,
       seats.slice(0, count.value).map((seat) => seat.node),
     );
+    namesakes.check();
   }
 
   function choose(chosen) {
@@ -70,8 +78,7 @@ export function newGameForm(allRules, bots, start) {
     return html("label", {}, radio, html("b", {}, one.title || one.name));
   }
 
-  /** A name such as "Seat 0" would mislead once the seats are shuffled. */
-  const unnamed = (row) => (shuffle.checked ? `Player ${row + 1}` : `Seat ${row}`);
+  const unnamed = (row) => `Player ${row + 1}`;
 
   async function submit() {
     const seated = seats.slice(0, count.value);
@@ -83,6 +90,8 @@ export function newGameForm(allRules, bots, start) {
       options: options.values(),
       dealer: dealer.value,
       shuffle_seats: shuffle.checked,
+      clock: clock.value.trim() || undefined,
+      public: isPublic.checked,
     };
     await start(
       body,
@@ -103,8 +112,12 @@ export function newGameForm(allRules, bots, start) {
     summary,
     html("div", { class: "pair" }, field("Game's name", name), field("Players", count)),
     seatList,
+    namesakes.node,
     field("Seat the players in random order", shuffle),
     optionList,
     html("div", { class: "pair" }, field("Dealer", dealer), field("Seed", seed)),
+    field("Clock", clock, CLOCK_HINT),
+    html("datalist", { id: "usual-clocks" }, usualClocks),
+    publicField(isPublic),
   );
 }

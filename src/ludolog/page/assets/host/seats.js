@@ -1,12 +1,20 @@
 // The host's dialog of who sits where: a link or a bot for each seat.
 
-import { Api, gamePath } from "../net/api.js";
+import { Api, byId, gamePath } from "../net/api.js";
 import { addressUrl } from "../ui/address.js";
 import { openForm, openLoading } from "../ui/dialogs.js";
 import { fill, html } from "../ui/dom.js";
 import { linkRow, localLinkWarning } from "../ui/links.js";
 import { report } from "../ui/notices.js";
-import { button, dropDown, hintText, paragraph, playerName, seatBadge } from "../ui/widgets.js";
+import {
+  button,
+  dropDown,
+  field,
+  hintText,
+  paragraph,
+  playerName,
+  seatBadge,
+} from "../ui/widgets.js";
 import { isolated } from "../ui/words.js";
 
 const RECHECK_MILLISECONDS = 3000;
@@ -14,21 +22,28 @@ const RECHECK_MILLISECONDS = 3000;
 /** By game id. The server keeps only hashes, so only the page that asked for a token knows it. */
 const issuedTokens = new Map();
 
-export function botMenu(bots, chosen, seat, attributes) {
+export function botMenu(bots, chosen, whom, attributes) {
   const pairs = [["", "a person"], ...bots.map((bot) => [bot, `${bot} bot`])];
-  return dropDown(pairs, chosen ?? "", { "aria-label": `Who plays seat ${seat}`, ...attributes });
+  return dropDown(pairs, chosen ?? "", { "aria-label": `Who plays for ${whom}`, ...attributes });
 }
 
-export function seatBot(api, game, seat, bot) {
-  const path = `${gamePath(game)}/bots/${seat}`;
-  return bot ? api.send("PUT", path, { body: { bot } }) : api.send("DELETE", path);
+/** With a `branch`, the bot plays only there. */
+export function seatBot(api, game, seat, bot, branch) {
+  const [path, query] = [`${gamePath(game)}/bots/${seat}`, { branch }];
+  return bot
+    ? api.send("PUT", path, { query, body: { bot } })
+    : api.send("DELETE", path, { query });
+}
+
+export function publicField(box) {
+  return field("Public", box, "Anyone who knows the game's name may watch, without a link.");
 }
 
 /** `newTokens` are those of a game that has just been started. */
 export function showSeats(api, game, newTokens, footer) {
-  const dialog = openLoading(`Seats at ${game}`, "Loading…", async () => {
+  const dialog = openLoading(`Seats at ${game.name}`, "Loading…", async () => {
     const [table, bots] = await Promise.all([
-      api.read(`${gamePath(game)}/table`),
+      api.read(`${gamePath(game.id ? byId(game) : game.name)}/table`),
       api.read("bots"),
     ]);
     const tokens = newTokens ?? issuedTokens.get(table.id) ?? [];
@@ -49,27 +64,50 @@ export function showSeats(api, game, newTokens, footer) {
         "div",
         { class: "seats" },
         rows.map((row) => row.node),
-        html(
-          "div",
-          {},
-          html("b", {}, "Spectators"),
-          linkRow(addressUrl({ game, watch: table.spectator_token }), "the link for spectators"),
-        ),
+        spectatorsView(api, table),
       ),
       footer,
     ];
   });
 }
 
+function spectatorsView(api, table) {
+  const path = gamePath(byId(table));
+  const link = html("div");
+  const isPublic = html("input", { type: "checkbox", checked: table.public, change: setPublic });
+
+  async function setPublic() {
+    const body = { public: isPublic.checked };
+    await api.send("PATCH", path, { body }).then((now) => Object.assign(table, now), report);
+    isPublic.checked = table.public;
+  }
+
+  function askToReplace() {
+    const submit = async () =>
+      showLink((await api.send("POST", `${path}/tokens/spectators`)).token);
+    const effect =
+      "Every earlier link for spectators stops working, also those that players copied.";
+    openForm("New link for spectators?", "Make the link", submit, paragraph(effect));
+  }
+
+  function showLink(watch) {
+    const replace = button("New link", askToReplace, { "aria-label": "New link for spectators" });
+    fill(
+      link,
+      linkRow(addressUrl({ game: table.name, watch }), "the link for spectators", replace),
+    );
+  }
+  showLink(table.spectator_token);
+  return html("div", {}, html("b", {}, "Spectators"), link, publicField(isPublic));
+}
+
 function seatView(api, table, bots, tokens, seat) {
-  const { name: game } = table;
-  const name = table.players[seat];
+  const game = byId(table);
+  let name = table.players[seat];
   let absence = "A link is shown only by the page that made it.";
-  const player = botMenu(bots, table.bots[seat], seat, { change: showBot });
-  const apply = button("Apply", changeBot, {
-    class: "primary",
-    "aria-label": `Apply to seat ${seat}`,
-  });
+  const player = botMenu(bots, table.bots[seat], name, { change: showBot });
+  const apply = button("Apply", changeBot, { class: "primary" });
+  const heading = html("div", { class: "row" });
   const link = html("div");
 
   function showBot() {
@@ -85,20 +123,33 @@ function seatView(api, table, bots, tokens, seat) {
   }
 
   function askToReplace() {
+    const holder = html("input", { required: true, value: name, maxlength: 64 });
     async function submit() {
-      tokens[seat] = (await api.send("POST", `${gamePath(game)}/tokens/${seat}`)).token;
+      const typed = holder.value.trim();
+      const body = typed === name ? null : { player: typed };
+      tokens[seat] = (await api.send("POST", `${gamePath(game)}/tokens/${seat}`, { body })).token;
+      name = typed;
       showLink();
     }
-    const effect =
-      "Any earlier link for this seat stops working. The other players' links go on working.";
-    openForm(`New link for ${isolated(name)}?`, "Make the link", submit, paragraph(effect));
+    openForm(
+      `New link for the seat of ${isolated(name)}?`,
+      "Make the link",
+      submit,
+      field("Player", holder, "To give the seat to someone else, write their name."),
+      paragraph("The seat's earlier link stops working. The other players' links go on working."),
+    );
   }
 
   function showLink() {
-    const replace = button("New link", askToReplace, { "aria-label": `New link for ${name}` });
+    player.ariaLabel = `Who plays for ${name}`;
+    apply.ariaLabel = `Apply to ${name}`;
+    fill(heading, seatBadge(seat, name), playerName(name), player, apply);
+    const replace = button("New link or player", askToReplace, {
+      "aria-label": `New link or player for ${name}`,
+    });
     if (!tokens[seat])
       return fill(link, html("div", { class: "row ends" }, hintText(absence), replace));
-    const href = addressUrl({ game, token: tokens[seat] });
+    const href = addressUrl({ game: table.name, token: tokens[seat] });
     const open = html(
       "a",
       { class: "quiet", href, target: "_blank", "aria-label": `Open the link for ${name}` },
@@ -120,13 +171,5 @@ function seatView(api, table, bots, tokens, seat) {
 
   showBot();
   showLink();
-  const heading = html(
-    "div",
-    { class: "row" },
-    seatBadge(seat, name),
-    playerName(name),
-    player,
-    apply,
-  );
   return { node: html("div", {}, heading, link), dropIfRevoked };
 }

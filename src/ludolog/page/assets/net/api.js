@@ -3,6 +3,8 @@
 import { retrying } from "./retry.js";
 
 const FIRST_TIMEOUT_MILLISECONDS = 10_000;
+/** The server, or its database, is away for a moment. */
+export const PASSING_CODES = ["busy", "shutting-down", "unavailable", "commit-unknown"];
 
 /** A request that failed. Its `status` is 0 if no answer came. */
 export class RequestError extends Error {
@@ -10,15 +12,20 @@ export class RequestError extends Error {
     super(message);
     Object.assign(this, { status, code });
     /** The service has not decided: an error with no code comes from a proxy on the way. */
-    this.isUnanswered =
-      !status || (status >= 500 && [undefined, "busy", "shutting-down"].includes(code));
+    this.isUnanswered = !status || (status >= 500 && (!code || PASSING_CODES.includes(code)));
     /** The service has shut this person out, so trying again is of no use. */
     this.isFinal = Boolean(code) && [401, 403, 404].includes(status);
   }
 }
 
+/** `game` is a name, or what `byId` gives. */
 export function gamePath(game) {
   return `games/${encodeURIComponent(game)}`;
+}
+
+/** How an address names a game or a branch for good, whatever it is called later. */
+export function byId({ id }) {
+  return `~${id}`;
 }
 
 export class Api {

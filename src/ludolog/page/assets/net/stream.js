@@ -1,6 +1,7 @@
 // Following a stream of server-sent events, through lost connections.
 
 import { newWarning } from "../ui/notices.js";
+import { PASSING_CODES } from "./api.js";
 import { waitToRetry } from "./retry.js";
 
 const RECONNECT_MILLISECONDS = 1000;
@@ -9,10 +10,10 @@ const HIDDEN_TAB = { connected: 500, away: 5000 };
 const USUAL_HEARTBEAT_SECONDS = 15;
 
 /**
- * Call `onChange` with each change after the revision `since()`, until the screen ends.
- * Throws if the service will not let this person follow the stream from there.
+ * Call `onChange` with each change, until the screen ends. `query()` says where to start, on every
+ * connection. Throws if the service ends the stream, or will not let this person follow it.
  */
-export async function followStream(api, path, query, since, onChange) {
+export async function followStream(api, path, query, onChange, onConnect = () => {}) {
   const warn = newWarning();
   api.signal.addEventListener("abort", () => warn(null));
   while (!api.signal.aborted) {
@@ -24,15 +25,18 @@ export async function followStream(api, path, query, since, onChange) {
     addEventListener("offline", () => connection.abort(), { signal });
     try {
       expectHeartbeat(USUAL_HEARTBEAT_SECONDS);
-      const answer = await api.open(path, query, { signal, headers: { "Last-Event-ID": since() } });
+      const answer = await api.open(path, query(), { signal });
+      onConnect();
       const seconds = Number(answer.headers.get("Heartbeat-Seconds")) || USUAL_HEARTBEAT_SECONDS;
       document.addEventListener("visibilitychange", leaveIfHidden, { signal });
       if (document.hidden) leaveIfHidden();
       for await (const message of messagesIn(answer.body)) {
         warn(null);
         expectHeartbeat(seconds);
-        const data = /^id:/m.test(message) && /^data: ?(.*)$/m.exec(message);
-        if (data) onChange(JSON.parse(data[1]));
+        const data = JSON.parse(/^data: ?(.*)$/m.exec(message)?.[1] ?? null);
+        const isEnd = /^event: ?end$/m.test(message);
+        if (isEnd && !PASSING_CODES.includes(data.code)) throw { ...data, isFinal: true, isEnd };
+        if (data && !isEnd) onChange(data);
       }
     } catch (error) {
       if (error.isFinal || error.code === "unknown-revision") throw error;

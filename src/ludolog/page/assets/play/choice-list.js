@@ -28,6 +28,11 @@ function pinnedChoices(choices) {
   return plain.length <= MOST_PINNED ? plain : [];
 }
 
+/** A move on the table that has no spots has lost them to a better move, such as a cheaper walk. */
+function isOutdone(choice) {
+  return choice.preview !== null && !choice.spots.length;
+}
+
 /** `search` is the input that filters the list. */
 export function choiceListView(selection, search, confirm) {
   let isUnfolded = false;
@@ -80,7 +85,11 @@ export function choiceListView(selection, search, confirm) {
     selection.listed = searchChoices(selection.candidates, typed).found;
     // A move that clicks have singled out already stands beside Confirm.
     const isSingledOut = picked.length > 0 && candidates.length === 1;
-    const offered = isSingledOut ? [] : isFolded ? complete : selection.listed;
+    const offered = isSingledOut
+      ? []
+      : isFolded
+        ? complete.filter((one) => !isOutdone(one))
+        : selection.listed;
     const shown = offered.filter((one) => !always.includes(one) && !counted.has(one));
     buttons.clear();
     fill(pinned, always.map(choiceButton));

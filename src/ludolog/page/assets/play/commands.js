@@ -1,7 +1,16 @@
 // Writes to a live game. One is sent at a time, and it is done once its result is on the screen.
 
+import { askYesOrNo } from "../ui/dialogs.js";
 import { Watched } from "../ui/dom.js";
-import { inWords } from "./refusals.js";
+import { paragraph } from "../ui/widgets.js";
+import { inWords, movedOnText } from "./refusals.js";
+
+function askToReopen() {
+  const effect =
+    "Since the game ended, a player or a spectator has seen its secrets. If it goes on, everyone " +
+    "is told that it was reopened, and the pieces that are still to be drawn are shuffled again.";
+  return askYesOrNo("Put the game back in play?", "Reopen the game", paragraph(effect));
+}
 
 export class Commands extends Watched {
   /** The route of the write that is on its way, or null. */
@@ -21,10 +30,29 @@ export class Commands extends Watched {
 
   /**
    * Write to the line of play. It is refused if the game has moved on from `head`, the frame that
-   * the person had in front of them. A dialog keeps the one that it was opened on.
+   * the person had in front of them. The host is asked before it reopens a game.
    */
-  write(route, body, { head = this.#playback.head, seat } = {}) {
-    return this.send("POST", route, { ...body, expect: head.revision }, { seat });
+  async write(route, body, { head = this.#playback.head, seat } = {}) {
+    const post = (more) =>
+      this.send("POST", route, { ...body, ...more, expect: head.revision }, { seat });
+    try {
+      return await post();
+    } catch (error) {
+      if (error.code !== "was-open") throw error;
+      if (!(await askToReopen())) throw new Error("The game stays finished.", { cause: error });
+      return post({ reopen: true });
+    }
+  }
+
+  /** A `write` for a dialog. If the game moves on under it, it says so, and then works again. */
+  dialogWriter() {
+    let { head } = this.#playback;
+    return (route, body, options) =>
+      this.write(route, body, { ...options, head }).catch((error) => {
+        head = this.#playback.head;
+        if (error.code === "stale-revision") error.message = movedOnText(this.#playback.timeline);
+        throw error;
+      });
   }
 
   /** `seat` is the one to act for. */
@@ -44,8 +72,8 @@ export class Commands extends Watched {
   }
 
   #request(method, route, body, seat) {
-    const { api, path, address, me } = this.#remote;
-    const query = { branch: address.branch, seat: seat === me.seat ? null : seat };
+    const { api, path, branch, me } = this.#remote;
+    const query = { branch, seat: seat === me.seat ? null : seat };
     return api.send(method, `${path}/${route}`, { body, query });
   }
 

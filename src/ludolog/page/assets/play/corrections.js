@@ -1,6 +1,6 @@
 // The host corrects a move or a deal that was entered wrongly, and keeps what followed it.
 
-import { OPENING_EVENT, eventsOf, playedText } from "../game/steps.js";
+import { OPENING_EVENT, eventsOf, playedText, successorOf } from "../game/steps.js";
 import { openForm } from "../ui/dialogs.js";
 import { fill, html } from "../ui/dom.js";
 import { dropDown, field, hintText } from "../ui/widgets.js";
@@ -12,6 +12,7 @@ const CORRECTIONS = [
   ["insert", "Insert something before it"],
   ["remove", "Remove it"],
 ];
+const SWAP = ["swap", "Swap it with another deal"];
 
 export function correctionAction(screen) {
   const { playback, remote, address } = screen;
@@ -20,41 +21,66 @@ export function correctionAction(screen) {
 }
 
 function correct({ playback, commands, remote }) {
-  const { step, head, timeline } = playback;
+  const { step, timeline } = playback;
+  const write = commands.dialogWriter();
   const all = eventsOf(timeline.steps);
   const pairs = step.events.map((event, index) => [index, playedText(event)]);
   const target = dropDown(pairs, 0, { change: load });
-  const kind = dropDown(CORRECTIONS, "replace", { change: showKind });
-  const alternatives = alternativesView();
+  const maySwap = remote.table.dealer === "manual" && step.events.some((event) => event.pile);
+  const kind = dropDown([...CORRECTIONS, ...(maySwap ? [SWAP] : [])], "replace", {
+    change: showKind,
+  });
+  const [alternatives, otherDeals] = ["What was really played", "The other deal"].map(
+    alternativesView,
+  );
   const typed = html("textarea", { rows: 3, spellcheck: "false" });
   const count = html("input", { type: "number", min: 1, value: 1, required: true });
   const redeal = html("input", { type: "checkbox" });
   const typedField = field("Moves in notation", typed, "One a line. They follow any chosen above.");
   const countField = field("Steps to take out", count, "Counted from this one.");
+  const more = html(
+    "details",
+    {},
+    html("summary", {}, "More than one step"),
+    html("div", { class: "stack" }, typedField, countField),
+  );
+  const wrong = () => step.events[target.value];
+  const openLine = () => remote.get("events", { seat: null, reveal: true, labels: true });
 
   function load() {
-    const event = step.events[target.value];
+    const event = wrong();
     const before = all[all.indexOf(event) - 1]?.id ?? OPENING_EVENT;
     const seat = event.seat === "dealer" ? null : event.seat;
     alternatives.load(remote.get("moves", { event: before, seat, reveal: null, labels: true }));
+    showKind();
   }
 
   function showKind() {
-    alternatives.node.hidden = typedField.hidden = kind.value === "remove";
+    const isSwap = kind.value === "swap";
+    alternatives.node.hidden = typedField.hidden = isSwap || kind.value === "remove";
     countField.hidden = kind.value === "insert";
+    otherDeals.node.hidden = !isSwap;
+    more.hidden = isSwap;
+    if (isSwap) otherDeals.load(openLine().then((line) => dealsBeside(wrong(), line)));
   }
 
-  function submit() {
+  function replacement() {
     const lines = [alternatives.chosen(), ...typed.value.split("\n")];
     const moves = kind.value === "remove" ? [] : lines.filter((line) => line?.trim());
     if (kind.value !== "remove" && !moves.length) throw new Error("Choose what was really played.");
-    const body = {
+    return {
       moves,
-      event: step.events[target.value].id,
+      event: stillThere(wrong(), playback.timeline.steps).id,
       count: kind.value === "insert" ? 0 : count.valueAsNumber,
       redeal: redeal.checked,
     };
-    return commands.write("amend", body, { head });
+  }
+
+  async function submit() {
+    if (kind.value !== "swap") return write("amend", replacement());
+    if (!otherDeals.chosen()) throw new Error("Choose the deal that it was mixed up with.");
+    const deals = [wrong(), { origin: Number(otherDeals.chosen()) }];
+    return write("amend", swapping(deals, await openLine()));
   }
 
   openForm(
@@ -64,31 +90,49 @@ function correct({ playback, commands, remote }) {
     hintText("The later moves are played again. If one no longer fits, nothing changes."),
     html("div", { class: "pair" }, field("What is wrong", target), field("Correction", kind)),
     alternatives.node,
-    html(
-      "details",
-      {},
-      html("summary", {}, "More than one step"),
-      html("div", { class: "stack" }, typedField, countField),
-    ),
+    otherDeals.node,
+    more,
     remote.table.dealer === "auto" && field("Deal again where a later deal no longer fits", redeal),
   );
   load();
 }
 
-/** The moves that were legal, to search and to choose one of. */
-function alternativesView() {
+function stillThere(event, steps) {
+  const found = successorOf(event, steps);
+  if (!found) throw new Error("That is no longer part of the game.");
+  return found;
+}
+
+/** The other deals from a deal's pile, as choices whose text is their origin. */
+function dealsBeside(deal, line) {
+  const isOther = (event) => deal.pile && event.pile === deal.pile && event.origin !== deal.origin;
+  const when = ({ ply }) => (ply ? `After move ${ply}` : "At the start");
+  const choice = (event) => ({ text: `${event.origin}`, label: `${when(event)}. ${event.label}` });
+  return line.filter(isOther).map(choice);
+}
+
+/** The amendment that swaps two deals. Dealt by hand, every event between them is a step. */
+function swapping(deals, line) {
+  const places = deals.map((deal) => line.indexOf(stillThere(deal, [{ events: line }])));
+  const span = line.slice(Math.min(...places), Math.max(...places) + 1);
+  const moves = [span.at(-1), ...span.slice(1, -1), span[0]].map((event) => event.text);
+  return { moves, event: span[0].id, count: span.length };
+}
+
+/** Moves or deals, to search and to choose one of. */
+function alternativesView(name) {
   let moves = null;
   let latest;
   const search = html("input", {
     type: "search",
-    placeholder: "Find a move",
-    "aria-label": "Find a move",
+    placeholder: "Search",
+    "aria-label": `Search: ${name}`,
     input: show,
   });
   const list = html("div", {
     class: "scroll options",
     role: "radiogroup",
-    "aria-label": "What was really played",
+    "aria-label": name,
   });
 
   function show() {
@@ -97,7 +141,7 @@ function alternativesView() {
     const option = (move) => {
       const radio = html("input", {
         type: "radio",
-        name: "move",
+        name,
         value: move.text,
         checked: move === best,
       });

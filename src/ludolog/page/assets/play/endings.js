@@ -5,29 +5,44 @@ import { html } from "../ui/dom.js";
 import { field, hintText, paragraph } from "../ui/widgets.js";
 import { isolated, seatNames } from "../ui/words.js";
 
+export function isOut({ timeline, head }, seat) {
+  const side = timeline.sides.find((one) => one.includes(seat));
+  return head.forfeits.some((forfeit) => side.includes(forfeit.seat));
+}
+
+/** Whether this person acts for a seat that is still in a game that goes on. */
+export function isPlaying(playback, remote) {
+  return remote.isSeated && !playback.head.is_over && !isOut(playback, remote.seat);
+}
+
 export function endingActions({ playback, commands, remote, address }) {
   const isGoingOn = () => !playback.head.is_over && !address.event;
 
   function resign() {
     const { players, sides } = playback.timeline;
     const { seat } = remote;
-    const winners = sides.find((side) => !side.includes(seat));
-    const outcome = winners ? `, and ${seatNames(players, winners)} will have won` : "";
+    const others = sides.filter((side) => !side.includes(seat) && !isOut(playback, side[0]));
+    const winners = others.length ? `, and ${seatNames(players, others[0])} will have won` : "";
+    const outcome =
+      others.length > 1
+        ? "You are out, and the others play on. Your moves are made for you, and you may watch"
+        : `The game ends now${winners}`;
     openForm(
       `Resign as ${isolated(players[seat])}?`,
       "Resign",
       () => commands.send("POST", "resign", {}, { seat }),
-      paragraph(`The game ends now${outcome}. Only the host can undo this.`),
+      paragraph(`${outcome}. Only the host can undo this.`),
     );
   }
 
   function end() {
-    const { head, timeline } = playback;
+    const { timeline } = playback;
+    const write = commands.dialogWriter();
     const boxes = timeline.sides.map(() => html("input", { type: "checkbox" }));
     const reason = html("input", { value: "timeout", required: true });
     function submit() {
       const winners = timeline.sides.filter((_, side) => boxes[side].checked).flat();
-      return commands.write("end", { winners, reason: reason.value.trim() }, { head });
+      return write("end", { winners, reason: reason.value.trim() });
     }
     openForm(
       "End the game now?",
@@ -45,7 +60,7 @@ export function endingActions({ playback, commands, remote, address }) {
     {
       icon: "flag",
       label: "Resign",
-      isOffered: () => isGoingOn() && remote.isSeated && playback.timeline.sides.length <= 2,
+      isOffered: () => isGoingOn() && isPlaying(playback, remote),
       run: resign,
     },
     {

@@ -2,26 +2,47 @@
 
 import { waitToRetry } from "../net/retry.js";
 import { followStream } from "../net/stream.js";
-import { redirectTo, reloadScreen } from "../ui/address.js";
+import { reloadScreen } from "../ui/address.js";
 import { isSameData } from "../ui/dom.js";
+import { BRANCH_DELETED } from "./remote-game.js";
 
 /** Spectators may be many, and have nothing to answer. */
 const POLL_MILLISECONDS = { host: 3000, seat: 3000, spectator: 15_000 };
 
-export function keepCurrent(playback) {
-  const { api, path, address } = playback.source;
-  const rebuild = () => api.signal.aborted || reloadScreen();
+export const GAME_DELETED = {
+  heading: "This game was deleted",
+  message: "The host has erased it, with all its moves.",
+};
+const STREAM_ENDINGS = {
+  "no-such-game": GAME_DELETED,
+  "no-such-branch": BRANCH_DELETED,
+  "bad-token": {
+    heading: "This link was replaced",
+    message: "The host has made a new link in its place. Ask them for it.",
+  },
+};
 
-  function onChange({ game, branch, kind, revision }) {
-    const isRenamed = (now, known) => now && now.normalize() !== known.normalize();
-    if (isRenamed(game, address.game)) redirectTo({ ...address, game });
-    else if (isRenamed(branch, address.branch ?? "main")) redirectTo({ ...address, branch });
-    else if (address.event && kind === "redo")
-      rebuild(); // the undone line may be back in play
+export function keepCurrent(playback) {
+  const remote = playback.source;
+  const { api, path, address } = remote;
+
+  async function rebuild(error) {
+    await remote.deletion?.catch(() => {});
+    if (api.signal.aborted) return;
+    // A stream with no token also ends as "no such game" when the game is made private.
+    const isCertain = error?.isEnd && (address.token ?? address.watch);
+    reloadScreen(isCertain ? STREAM_ENDINGS[error.code] : null);
+  }
+
+  function onChange({ kind, revision, branch }) {
+    if (kind === "delete") return; // the stream's end follows, and says what was deleted
+    if (branch) remote.branch = branch;
+    // After a redo, the undone line that is being shown may be back in play.
+    if (address.event && kind === "redo") rebuild();
     else playback.refresh(revision);
   }
-  const since = () => playback.head.revision;
-  followStream(api, `${path}/stream`, { branch: address.branch }, since, onChange).catch(rebuild);
+  const query = () => ({ branch: remote.branch, since: playback.head.revision });
+  followStream(api, `${path}/stream`, query, onChange).catch(rebuild);
   pollForTheRest(playback).catch(rebuild);
 }
 
@@ -36,13 +57,13 @@ async function pollForTheRest(playback) {
     if (document.hidden) continue;
     try {
       const table = await remote.readTable();
-      const branches = table.open ? await api.get(`${path}/branches`) : null;
-      const others = branches?.filter((one) => one.name !== playback.timeline.branch) ?? null;
+      const branches = table.open && remote.showsLines ? await api.get(`${path}/branches`) : null;
+      const others = branches?.filter((one) => one.name !== remote.branch) ?? null;
       if (!isSameData([table, others], [remote.table, knownBranches])) await playback.refresh();
       knownBranches = others;
     } catch (error) {
-      // The stream warns of a lost connection, and it alone can tell a rename from a deletion.
-      if (error.isFinal !== false && error.status !== 404) throw error;
+      // The stream warns of a lost connection, and it alone knows why a game is out of reach.
+      if (error.isFinal !== false && error.status !== 404 && error.status !== 401) throw error;
     }
   }
 }

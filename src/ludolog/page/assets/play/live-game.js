@@ -3,12 +3,14 @@
 import { gameScreen, screenState } from "../game/game-screen.js";
 import { Playback } from "../game/playback.js";
 import { askToDeleteGame, askToRenameGame } from "../host/game-settings.js";
+import { lobbyUrl } from "../host/game-list.js";
 import { showSeats } from "../host/seats.js";
-import { addressUrl, redirectTo } from "../ui/address.js";
+import { redirectTo } from "../ui/address.js";
 import { holdControls, releaseControls } from "../ui/clicks.js";
 import { html, whenChanged } from "../ui/dom.js";
 import { adviceActions } from "./advice.js";
 import { branchActions } from "./branches.js";
+import { addTimeAction, clocksView } from "./clocks.js";
 import { Commands } from "./commands.js";
 import { correctionAction } from "./corrections.js";
 import { endingActions } from "./endings.js";
@@ -36,16 +38,17 @@ export async function liveGameScreen(api, address, me) {
   const [seats, ...gameSettings] = hostActions(screen);
   return gameScreen(screen, {
     isLive: true,
-    home: remote.isHost ? addressUrl({ token: address.token }) : null,
+    home: remote.isHost ? lobbyUrl(address.token) : null,
     role: roleView(screen),
     actions: [
       ...[viewerAction(screen), seats, undo, redo, takeback, resign],
       ...adviceActions(screen),
       ...[noteAction(screen), correctionAction(screen)],
       ...branchActions(screen),
-      ...[end, ...gameSettings],
+      ...[addTimeAction(screen), end, ...gameSettings],
     ],
     controls: turnControls(screen, panel),
+    clocks: clocksView(screen),
     news: newsView(screen),
     shortcuts: me.role === "spectator" ? [] : playerKeys(screen, panel, undo, redo),
     typingTarget: panel.typingTarget,
@@ -60,7 +63,7 @@ function turnControls(screen, panel) {
     { class: "controls" },
     takebackView(screen),
     panel.node,
-    remote.isHost && seatOffersView(screen),
+    remote.isInCharge && seatOffersView(screen),
   );
   const isChosen = () => selection.isTouched && !playback.head.takeback;
   const hold = whenChanged(() => isChosen() || holdControls(node));
@@ -75,20 +78,16 @@ function turnControls(screen, panel) {
 function hostActions({ remote, address, playback }) {
   const { api, isHost } = remote;
   const isOffered = () => isHost;
-  function afterRename(game) {
-    if (game === address.game) playback.refresh();
-    else redirectTo({ ...address, game });
-  }
-  const rename = () => askToRenameGame(api, remote.table, afterRename);
+  const rename = () => askToRenameGame(api, remote.table, () => playback.refresh());
   const remove = () =>
-    askToDeleteGame(api, address.game, () => redirectTo({ token: address.token }));
+    askToDeleteGame(api, remote.table, () => redirectTo({ token: address.token }));
   return [
     {
       icon: "seats",
       label: "Seats",
       bar: "wide",
       isOffered,
-      run: () => showSeats(api, address.game),
+      run: () => showSeats(api, remote.table),
     },
     { icon: "edit", label: "Rename the game or a player", isOffered, run: rename },
     { icon: "bin", label: "Delete the game", isOffered, run: remove },

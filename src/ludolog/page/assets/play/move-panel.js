@@ -74,7 +74,8 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
 
   /** Play a move, and then each step that has one answer and can be undone. */
   async function play(choice) {
-    const seat = playback.head.pile === null ? remote.seat : null;
+    // The seat that was offered the move. While the turn is followed, the next may be loading.
+    const seat = playback.head.pile === null ? playback.timeline.seat : null;
     search.value = "";
     if (document.activeElement !== search) board.pane.focus({ preventScroll: true });
     try {
@@ -84,7 +85,7 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
         const after = await commands.play(choice.moves, seat);
         runs.add(choice, before, after, isForced);
         const [only, other] = playback.head.revision === after.revision ? selection.choices : [];
-        choice = only && !other && !only.is_final && remote.seat === seat ? only : null;
+        choice = only && !other && !only.is_final && playback.timeline.seat === seat ? only : null;
       }
     } catch (error) {
       typedAhead = [];

@@ -1,12 +1,23 @@
 // The service's refusals are written for programs too. Here they are put in the players' words.
 
-import { eventsOf, playedText } from "../game/steps.js";
-import { isolated } from "../ui/words.js";
+import { eventsOf, moveOf, playedText } from "../game/steps.js";
+import { capitalised, isolated, seatNames } from "../ui/words.js";
 
 export function withNames(message, { players }) {
   return message.replace(/\bseat (\d+)\b/gi, (words, seat) =>
     players[seat] ? isolated(players[seat]) : words,
   );
+}
+
+/** A move with its player, such as: Ann, “Dig at camp B1”. */
+export function whoPlayed(players, event) {
+  return `${capitalised(seatNames(players, [event.seat]))}, “${playedText(event)}”`;
+}
+
+export function movedOnText({ steps, players }) {
+  const move = moveOf(steps.at(-1));
+  const latest = move ? `Its latest move is ${move.ply}: ${whoPlayed(players, move)}. ` : "";
+  return `The game has changed since you opened this. ${latest}Press again if you still want to.`;
 }
 
 /** The same error, with names for seats' numbers and labels for events' notation. */

@@ -1,11 +1,28 @@
 // One line of a game on the server, as a Playback's source.
 
 import { plyOf } from "../game/steps.js";
-import { gamePath } from "../net/api.js";
+import { byId, gamePath } from "../net/api.js";
 
 const REMEMBERED_FRAMES = 100;
+/** The ids of the finished games whose other lines this tab shows. */
+const lookedInto = new Set();
+
+export const BRANCH_DELETED = {
+  heading: "That branch was deleted",
+  message: "Its moves are still in the game's tree, as an abandoned line.",
+};
 
 export class RemoteGame {
+  /** The branch's name now. The main branch's may be left out. */
+  branch = null;
+  /** What to add to this device's time to get the server's, in milliseconds. */
+  clockSkew = 0;
+  /** This tab's request to delete the branch. The stream may tell of it before it is answered. */
+  deletion = null;
+  /** What the service says of a side branch: its id and its owner. */
+  #side = null;
+  /** The revision of the last read. */
+  #revision = null;
   /** What has been read through each viewer's eyes: {steps, frames}. */
   #known = new Map();
   /** The seat that a host views as while following the turn. */
@@ -13,7 +30,7 @@ export class RemoteGame {
 
   constructor(api, address, me) {
     Object.assign(this, { api, address, me });
-    this.path = gamePath(address.game);
+    this.path = gamePath(me.game ?? address.game);
     this.isHost = me.role === "host";
   }
 
@@ -24,21 +41,37 @@ export class RemoteGame {
     return /^\d+$/.test(as) ? Number(as) : this.me.seat;
   }
 
+  /** Whether this person runs the branch: the host, or the player who made it. */
+  get isInCharge() {
+    return this.isHost || (this.me.seat !== null && this.#side?.owner === this.me.seat);
+  }
+
   /** Whether this person may act for the seat that is viewed as. */
   get isSeated() {
-    return this.seat !== null && (this.isHost || this.seat === this.me.seat);
+    return this.seat !== null && (this.isInCharge || this.seat === this.me.seat);
+  }
+
+  /**
+   * A player who reads the other lines has looked into the game, which can then only be reopened.
+   * So a tab that is merely open at the end does not read them, unless there is a branch to show.
+   */
+  get showsLines() {
+    return this.table.open && (this.isHost || lookedInto.has(this.table.id));
+  }
+
+  lookInto() {
+    lookedInto.add(this.table.id);
   }
 
   /** The query that says which branch is read, and as whom. */
   get #viewer() {
-    const { branch, as } = this.address;
     const seat = this.seat === this.me.seat ? null : this.seat;
-    return { branch, seat, reveal: as === "all" || null };
+    return { branch: this.branch, seat, reveal: this.address.as === "all" || null };
   }
 
   /** Labels and drawings hold the players' names, so a rename makes all of them stale. */
   get #cache() {
-    const key = JSON.stringify([this.#viewer, this.table.players]);
+    const key = JSON.stringify([this.seat, this.table.players]);
     if (!this.#known.has(key)) this.#known.set(key, { steps: [], frames: new Map() });
     return this.#known.get(key);
   }
@@ -52,40 +85,75 @@ export class RemoteGame {
    * `at` is the event's ply. Otherwise the undone line that ends in it is read.
    */
   async open() {
-    const { address } = this;
-    this.address = { ...address, event: null };
+    const address = await this.#pinned(this.address);
+    this.address = { ...address, event: null, undone: null };
     const live = await this.read();
     if (!address.event) return { read: live, at: address.at };
-    const ply = plyOf(live.timeline.steps, Number(address.event));
+    const ply = plyOf(live.timeline.steps, Number(address.event), address.undone ? "id" : "origin");
     if (ply >= 0) return { read: live, at: address.at ?? ply };
     if (!this.table.open) {
       const error = new Error(
         "It is no longer part of the game, and is hidden until the game is over.",
       );
-      throw Object.assign(error, { heading: "That move was taken back" });
+      throw Object.assign(error, { heading: "That move was taken back or corrected" });
     }
-    this.address = address;
+    this.address = { ...address, undone: 1 };
     return { read: await this.read(), at: address.at };
   }
 
+  /** Names can change and pass to others, so from here on the game and the branch go by id. */
+  async #pinned(address) {
+    const table = await this.readTable();
+    this.path = gamePath(byId(table));
+    if (address.branch && address.branch !== "main") await this.#findSide(address.branch);
+    // A seat's or a spectator's token names its game, so the name in that link is only for people.
+    const game = this.me.game ?? byId(table);
+    return { ...address, game, branch: this.#side && byId(this.#side) };
+  }
+
+  async #findSide(wanted) {
+    const branches = await this.api.get(`${this.path}/branches`);
+    const isNamed = ({ name }) =>
+      name.normalize().toLowerCase() === wanted.normalize().toLowerCase();
+    this.#side = branches.find((one) => byId(one) === wanted || isNamed(one));
+    if (!this.#side) {
+      const unknown = { message: `This game has no branch called ${wanted}.` };
+      const words = wanted.startsWith("~") ? BRANCH_DELETED : unknown;
+      throw Object.assign(new Error(), words, { isFinal: true });
+    }
+    this.branch = this.#side.name;
+  }
+
+  /** `commands` are the branch's changes since the read before, which say how it came about. */
   async read() {
-    const { event, as } = this.address;
-    let head;
-    [this.table, head] = await Promise.all([this.readTable(), this.get("frame", { event })]);
-    if (as === "turn" && this.#followTurn(head.to_act)) head = await this.get("frame", { event });
-    const [timeline, tree] = await Promise.all([
+    const { event, as, branch } = this.address;
+    if (branch) await this.#findSide(branch);
+    let frame;
+    [this.table, frame] = await Promise.all([this.readTable(), this.get("frame", { event })]);
+    while (as === "turn" && this.#followTurn(frame.to_act))
+      frame = await this.get("frame", { event });
+    if (!this.table.open) lookedInto.delete(this.table.id);
+    else if (this.table.branches > 1 || as || event) this.lookInto();
+    const { now, ...head } = frame;
+    this.clockSkew = Date.parse(now) - Date.now();
+    const since = this.#revision ?? head.revision;
+    const [timeline, tree, changes] = await Promise.all([
       this.#timeline(),
-      this.table.open ? this.get("lines") : [],
+      this.showsLines ? this.get("lines") : [],
+      since < head.revision ? this.get("changes", { since }) : [],
     ]);
     // The timeline was read second. It may have gone on from the frame, but must not have left it.
-    if (timeline.steps[head.ply]?.event !== head.event) return this.read();
+    const hasLeft = timeline.steps[head.ply]?.event !== head.event;
+    if (hasLeft && timeline.revision !== head.revision) return this.read();
     if (timeline.steps.length > head.ply + 1)
       timeline.steps = timeline.steps.slice(0, head.ply + 1);
-    return { timeline, head, tree, bots: this.table.bots };
+    this.#revision = head.revision;
+    const commands = changes.filter((change) => change.revision <= head.revision);
+    return { timeline, head, tree, commands, bots: this.table.bots };
   }
 
   readTable() {
-    return this.api.get(`${this.path}/table`);
+    return this.api.get(`${this.path}/table`, { branch: this.branch });
   }
 
   /** Only the steps that may be new are sent. The last known one may have gained deals. */

@@ -6,18 +6,21 @@ import { fill, html, whenChanged } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { button, hintText, paragraph } from "../ui/widgets.js";
 import { isolated, moveRange, seatNames } from "../ui/words.js";
+import { isPlaying } from "./endings.js";
+import { whoPlayed, withNames } from "./refusals.js";
 
 const REVEALS = "Pieces or secrets have been shown since then, and cannot be unseen.";
 
 /** The actions {undo, redo, takeback}. */
 export function undoActions({ playback, commands, remote, address, seek, runs }) {
   const mayWrite = () => remote.me.role !== "spectator" && !address.event;
-  const mayAsk = () => mayWrite() && remote.isSeated && !playback.head.is_over && playback.last > 0;
+  const mayAsk = () => mayWrite() && isPlaying(playback, remote) && playback.last > 0;
 
   function travel(route, body, head) {
     if (commands.isSending) return;
     seek(Infinity);
-    commands.write(route, body, { head }).catch(report);
+    const seat = remote.isHost ? null : remote.seat;
+    commands.write(route, body, { head, seat }).catch(report);
   }
 
   function askForTakeback() {
@@ -61,7 +64,12 @@ export function undoActions({ playback, commands, remote, address, seek, runs })
     const { can_undo: isAllowed, undo_refusal: reason } = playback.timeline;
     if (playback.at !== null) undoFromThePast();
     else if (isAllowed) travel("undo", { steps: runs.stepsBefore(playback.head) });
-    else openMenu("You cannot undo", takeback.isOffered() ? [takeback] : [], paragraph(reason));
+    else
+      openMenu(
+        "You cannot undo",
+        takeback.isOffered() ? [takeback] : [],
+        paragraph(withNames(reason, playback.timeline)),
+      );
   }
 
   function redo() {
@@ -79,7 +87,7 @@ export function undoActions({ playback, commands, remote, address, seek, runs })
       bar: "always",
       isOffered: mayWrite,
       isRefused: () => !playback.timeline.can_undo,
-      subject: () => playback.timeline.can_undo && latestStep(playback),
+      subject: () => playback.timeline.can_undo && latestStep(playback, remote),
       run: undo,
     },
     redo: {
@@ -94,18 +102,21 @@ export function undoActions({ playback, commands, remote, address, seek, runs })
   };
 }
 
-function latestStep({ timeline, head, last }) {
-  const step = timeline.steps[last];
+/** What Undo takes back. In a simultaneous turn, a seat's own move may not be the last. */
+function latestStep({ timeline, head }, { isInCharge, seat }) {
+  const step = timeline.steps.findLast(
+    (one) => isInCharge || !one.ply || moveOf(one).seat === seat,
+  );
   const event = moveOf(step) ?? step.events.at(-1);
-  return head.ending ? "the end of the game" : event && `move ${last}: ${playedText(event)}`;
+  return head.ending ? "the end of the game" : event && `move ${step.ply}: ${playedText(event)}`;
 }
 
 /** The moves after a ply, as the end of a sentence. */
-function lostMoves({ steps, players }, to) {
+export function lostMoves({ steps, players }, to) {
   const first = moveOf(steps[to + 1]);
   const range = moveRange(to + 1, steps.length - 1);
   const joint = steps.length > to + 2 ? ". The first:" : ":";
-  return `${range}${joint} ${isolated(players[first.seat])}, “${playedText(first)}”.`;
+  return `${range}${joint} ${whoPlayed(players, first)}.`;
 }
 
 /** An open request for a take-back, with the buttons that answer it. */

@@ -5,6 +5,7 @@ import { openMenu } from "../ui/dialogs.js";
 import { fill, html, whenChanged } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { isolated } from "../ui/words.js";
+import { askForBots } from "./branches.js";
 
 export function roleView({ playback, remote }) {
   const { me, isHost } = remote;
@@ -23,13 +24,13 @@ export function roleView({ playback, remote }) {
 }
 
 export function viewerAction({ playback, remote, address }) {
-  const { me, isHost } = remote;
+  const { me } = remote;
   function choose() {
     const { players } = playback.timeline;
     const viewers = [
       [null, me.role === "seat" ? players[me.seat] : "A spectator"],
       ...players.map((name, seat) => [String(seat), name]).filter((_, seat) => seat !== me.seat),
-      ...(isHost ? [["turn", "Whoever is to move"]] : []),
+      ...(remote.isInCharge ? [["turn", "Whoever is to move"]] : []),
       ["all", "All secrets shown"],
     ];
     const item = ([as, label]) => ({
@@ -48,7 +49,7 @@ export function viewerAction({ playback, remote, address }) {
   };
 }
 
-/** The host has no seat, but may play for any seat that is to move. */
+/** Whoever runs a branch may play for any seat that is to move, or hand a side branch to bots. */
 export function seatOffersView({ playback, remote, address }) {
   const offers = html("div", { class: "choices" });
   const offer = (label, as) => button(label, () => goTo({ ...address, as, at: null }));
@@ -59,6 +60,7 @@ export function seatOffersView({ playback, remote, address }) {
       offers,
       people.map((seat) => offer(`Play as ${playback.timeline.players[seat]}`, seat)),
       people.length > 0 && offer("Play every seat", "turn"),
+      people.length > 0 && address.branch && button("Hand it to a bot", () => askForBots(playback)),
     );
   });
   playback.watch(() => show(playback.head, playback.at, playback.bots));

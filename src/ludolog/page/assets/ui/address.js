@@ -1,6 +1,7 @@
 // What the page shows is kept in the URL's fragment, which a browser never sends to a server.
 //
-// game, branch; event: one move or deal; at: a ply; as: the viewer; and the lobby's filters.
+// game, branch: a name, or ~ and an id; event: a move's origin, or with `undone` the end of an
+// undone line; at: a ply; as: the viewer; and the lobby's filters and page.
 // token is the host's or a seat's. watch is the spectators' token, which is safe to share.
 
 import { guardClicks } from "./clicks.js";
@@ -24,8 +25,9 @@ export function redirectTo(address) {
   location.replace(addressUrl(address));
 }
 
-export function reloadScreen() {
-  dispatchEvent(new HashChangeEvent("hashchange"));
+/** Build the screen again, or given a `failure` {heading, message}, show that in its place. */
+export function reloadScreen(failure) {
+  dispatchEvent(new CustomEvent("hashchange", { detail: failure }));
 }
 
 /** Change the address bar, without building the screen again or adding to the history. */
@@ -38,7 +40,8 @@ export function recordAddress(address) {
 /** The address of a line of the tree, as the same person. */
 export function addressOfLine(address, line) {
   const { branch } = line;
-  return { ...address, branch, event: line.kind === "branch" ? null : line.event, at: null };
+  const undone = line.kind === "branch" ? null : 1;
+  return { ...address, branch, event: undone && line.event, undone, at: null };
 }
 
 /**
@@ -56,7 +59,7 @@ export function followAddress(buildScreen, alternatives) {
     return [topBar(null), body];
   }
 
-  async function show() {
+  async function show({ detail: failure } = {}) {
     screen?.abort();
     const { signal } = (screen = new AbortController());
     const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -65,9 +68,9 @@ export function followAddress(buildScreen, alternatives) {
     document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
     if (!app.inert) focused = document.activeElement.id;
     app.inert = true; // the old screen stays in sight, but its controls no longer work
-    const nodes = await buildScreen(address, signal).catch((error) =>
-      failureScreen(error, address),
-    );
+    const nodes = failure
+      ? failureScreen(failure, address)
+      : await buildScreen(address, signal).catch((error) => failureScreen(error, address));
     if (signal.aborted) return;
     fill(app, nodes).inert = false;
     if (isNewPlace) scrollTo(0, 0);

@@ -30,6 +30,14 @@ export function openForm(title, label, submit, ...children) {
   return dialog;
 }
 
+/** Whether the person presses the button, and does not close the dialog. */
+export function askYesOrNo(title, label, ...children) {
+  return new Promise((answer) => {
+    const dialog = openForm(title, label, () => answer(true), children);
+    dialog.addEventListener("close", () => answer(false));
+  });
+}
+
 /** A dialog that says `waiting` until `load(close)` gives its contents. */
 export function openLoading(title, waiting, load) {
   const body = html("div", { class: "stack", "aria-live": "polite" }, hintText(waiting));
