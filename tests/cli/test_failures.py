@@ -90,7 +90,6 @@ def test_an_ascii_terminal_gets_look_alikes_but_exact_records(toys):
     assert run("show g --json").stdout.isascii()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="pipes fail in another way there")
 def test_a_closed_pipe_ends_quietly_and_keeps_the_move():
     reading, writing = os.pipe()
     os.close(reading)

@@ -42,7 +42,7 @@ def test_bots_alone_play_to_the_end(store):
     shown = printed(f"{COUNT} --players greedy,greedy")
     assert "  19  greedy 0: add 3" in shown
     assert "Game over: greedy 0 wins, 30-27." in shown
-    assert "To resume" not in shown and "play on: ludolog undo " in shown
+    assert "To resume" not in shown and "back: ludolog undo " in shown
 
 
 def test_a_bot_with_no_seat_named_takes_the_only_one(store):
@@ -200,7 +200,7 @@ def test_a_stored_game_is_never_started_again_or_changed_in_the_past(store):
 def test_a_person_resigns_and_is_told_how_to_play_on(store):
     shown = printed(f"{COUNT} --players Ann,greedy", "3", "resign", "3")
     assert "Game over, Ann resigned: greedy wins, 3-3." in shown
-    assert "To take the ending back and play on: ludolog undo g" in shown
+    assert "To take the ending back: ludolog undo g" in shown
     assert store.game("g").position.ply == 2
 
 

@@ -202,10 +202,13 @@ def test_a_record_cannot_name_code(folder):
 def test_list_shows_each_game_and_how_far_it_is(toys):
     toys.game("sums").play("add 3")
     rows = [line.split() for line in run("list").stdout.splitlines()[1:]]
-    assert [row[:5] for row in rows] == [
-        ["sums", "counting@1", "5", "over", "1"],
-        ["cards", "secrets@1", "0", "playing", "1"],
+    assert [row[:4] for row in rows] == [
+        ["sums", "counting@1", "5", "over"],
+        ["cards", "secrets@1", "0", "Ann"],
     ]
+    toys.game("sums").branch("side")
+    header, sums, cards = (line.split()[3] for line in run("list").stdout.splitlines())
+    assert (header, sums, cards) == ("Branches", "2", "1")
 
 
 def test_a_suggested_command_finds_the_same_database_and_rules():

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import ludolog
-from tests.cli.terminal import data, error, printed, run
+from tests.cli.terminal import data, error, on_a_terminal, printed, run, screen
 from tests.toys import Counting
 
 pytestmark = pytest.mark.usefixtures("toys")
@@ -29,6 +29,24 @@ def test_one_of_three_resigns_and_the_others_play_on():
     assert "is out" not in run("undo g").stdout
 
 
+def test_a_partner_is_not_said_to_have_resigned():
+    run("new rune --name g --players Ann,Bo,Cy,Di")
+    shown = run("resign g --seat 2").stdout
+    assert "Cy resigned: Bo and Di win" in shown and "Ann resigned" not in shown
+
+
+def test_a_stored_game_whose_rules_are_not_installed_says_how_to_name_them():
+    assert "--rules MODULE:OBJECT" in error("show sums", env={"LUDOLOG_RULES": ""})["message"]
+
+
+@on_a_terminal
+@pytest.mark.parametrize("command", ["list", "log g", "log g --changes"])
+def test_a_table_fits_a_terminal_of_80_columns(command):
+    run("new arnak --name g --players Annabel,Bartholomew,Cynthia,Dimitri --clock 3d/turn")
+    lines = screen(*command.split()).read().splitlines()
+    assert len(lines) > 3 and max(len(line) for line in lines if "Clocks" not in line) <= 80
+
+
 @pytest.mark.parametrize(("time", "seconds"), [("90", 90), ("5m", 300), ("'1h 30M'", 5400)])
 def test_time_is_added_to_one_clock(time, seconds):
     run("new counting --name g --players Ann,Bo --clock 10m+5s")
@@ -39,6 +57,7 @@ def test_time_is_added_to_one_clock(time, seconds):
 def test_bad_clocks_and_times_are_refused():
     assert error("new counting --clock soon")["code"] == "bad-clock"
     assert error("add-time sums 5m")["code"] == "no-clock"
+    assert error("add-time sums:side 5m", exits=2)["code"] == "bad-point"
     for time in "soon", "1h30", "9" * 400:
         assert error(f"add-time sums {time}", exits=2)["code"] == "usage"
 
@@ -46,7 +65,10 @@ def test_bad_clocks_and_times_are_refused():
 def test_timeouts_forfeits_those_who_are_late_once():
     started_an_hour_ago("late", ["Ann", "Bo"], "10m")
     started_an_hour_ago("early", ["Ann", "Bo"], "3d/turn")
-    assert error("move late add 1")["code"] == "out-of-time"
+    refused = error("move late add 1")
+    assert refused["code"] == "out-of-time" and "legal move" not in refused["message"]
+    assert "Clocks:  Ann out of time  Bo 10:00\n" in run("show late").stdout
+    assert re.search("to move, out of time .*\n.*to move, 2d 2[23]h left ", run("list").stdout)
     assert run("timeouts").stdout == "late: Ann ran out of time. The game is over.\n"
     assert (run("timeouts").stdout, data("timeouts")) == ("", [])
     assert run("show late").stdout.endswith("Game over, Ann ran out of time: Bo wins, 0-0.\n")
@@ -66,6 +88,8 @@ def test_ids_tell_players_of_one_name_apart():
     assert [game["name"] for game in data("list --player id-2")] == ["b"]
     assert [report["games"] for report in data("stats --player id-1")] == [1]
     assert data("player a 0 Cy --player-id id-3")["player_ids"] == ["id-3", "id-0"]
+    assert "\nAnn (id-2) " in run("stats").stdout
+    assert "--player-id" in error("new counting --players 2 --player-id x", exits=2)["message"]
 
 
 def test_happenings_are_told_after_a_move_in_the_log_and_at_the_prompt():

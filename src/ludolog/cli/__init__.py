@@ -24,7 +24,7 @@ def main() -> None:
     try:
         signal.signal(signal.SIGINT, usual)
         app(prog_name="ludolog")
-    except KeyboardInterrupt:  # outside the part that reports it
+    except KeyboardInterrupt:  # too early or too late for `failures` to report it
         raise SystemExit(130) from None
     finally:
         signal.signal(signal.SIGINT, at_once)

@@ -1,5 +1,6 @@
 """How a command ends: an exit status, and a message on standard error but never a traceback."""
 
+import errno
 import json
 import os
 import sys
@@ -16,6 +17,12 @@ from ludolog.errors import IllegalMove, LudologError
 DONE, REFUSED, WRONG_USAGE = 0, 1, 2
 # What a shell reports for a program that SIGINT or SIGPIPE has ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+
+#: By an error's code, what to do about it on the command line.
+_ADVICE = {
+    "was-open": " Add --reopen.",
+    "out-of-time": " The host can run 'ludolog timeouts' or 'ludolog add-time'.",
+}
 
 
 class WrongUsage(LudologError):
@@ -41,9 +48,6 @@ def exit_status(run: Callable[[], None], words: Sequence[str]) -> int:
         _run_and_flush(run)
     except typer.Exit as stop:
         return stop.exit_code
-    except BrokenPipeError:
-        _discard_output()
-        return PIPE_CLOSED
     except (KeyboardInterrupt, typer.Abort):
         status, code, message = INTERRUPTED, "interrupted", "Interrupted."
     except typer.TyperException as error:
@@ -53,9 +57,12 @@ def exit_status(run: Callable[[], None], words: Sequence[str]) -> int:
     except LudologError as error:
         status = WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED
         code, message = error.code, error.message
-        message += " Add --reopen." if code == "was-open" else ""
+        message += _ADVICE.get(code, "")
         hint = f" [{code}]" if isinstance(error, IllegalMove) else ""
     except Exception as error:
+        if _is_closed_pipe(error):
+            _discard_output()
+            return PIPE_CLOSED
         if os.environ.get("LUDOLOG_DEBUG"):
             raise
         status, (code, message) = REFUSED, _unexpected(error)
@@ -83,8 +90,18 @@ def _run_and_flush(run: Callable[[], None]) -> None:
         output.flush()
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and getattr(error, "errno", None) == errno.EINVAL:
+        return _is_from_output(error)  # Windows has no better word for it
+    return isinstance(error, BrokenPipeError)
+
+
+def _is_from_output(error: Exception) -> bool:
+    return _origin(error).filename == output.__file__
+
+
 def _unexpected(error: Exception) -> tuple[str, str]:
-    if isinstance(error, OSError) and _origin(error).filename == output.__file__:
+    if isinstance(error, OSError) and _is_from_output(error):
         _discard_output()
         return "cannot-write", f"Cannot write the output: {error.strerror}."
     advice = "This is a bug in that code. Set LUDOLOG_DEBUG=1 to see how it got there."

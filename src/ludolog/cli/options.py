@@ -19,7 +19,7 @@ from ludolog.cli.output import for_shell
 from ludolog.cli.plugins import own_rules
 from ludolog.cli.points import GamePoint
 from ludolog.cli.urls import is_url, shown
-from ludolog.errors import BadOptions, NotFound, quote, suggest
+from ludolog.errors import BadOptions, NotFound, UnknownRules, quote, suggest
 from ludolog.events.text import decode, tidy
 from ludolog.projections.setup import typed_option
 from ludolog.rules import Rules
@@ -136,7 +136,6 @@ class Database:
         return for_shell(*typed)
 
     def open(self, *, create: bool = False, **settings: Any) -> Store:
-        """A command that may `create` the file checks all else first."""
         try:
             return ludolog.open(self.location, rules=own_rules(self.own), create=create, **settings)
         except NotFound as error:
@@ -145,9 +144,13 @@ class Database:
 
     @contextmanager
     def game(self, point: GamePoint, key: str | None = None) -> Iterator[Game]:
-        """With a `key` that has been used, it is the game that the key was used on."""
+        """The game at a point. A retry with a `key` gets the game that the first try got."""
         with self.open() as store:
-            yield store.game(point.game, point.branch, key=key)
+            try:
+                yield store.game(point.game, point.branch, key=key)
+            except UnknownRules as error:
+                hint = "Name any other rules with --rules MODULE:OBJECT."
+                raise UnknownRules(f"{error.message} {hint}", code=error.code) from None
 
     @contextmanager
     def new_games(

@@ -19,7 +19,7 @@ from typing import Any, TextIO
 import typer
 from pydantic_core import to_jsonable_python
 
-from ludolog.rules import Sheet, Span
+from ludolog.rules import Span
 
 Part = str | Span
 #: One printed line.
@@ -30,6 +30,7 @@ _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 _COLOURS = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _EFFECTS = ("bold", "dim", "italic", "underline", "reverse")
 _VIRTUAL_TERMINAL_PROCESSING = 4
+_NARROWEST_COLUMN = 16
 
 
 def safe(text: str) -> str:
@@ -83,6 +84,10 @@ def styled(*parts: Part, colour: bool = True) -> str:
     )
 
 
+def unstyled(parts: Parts) -> str:
+    return styled(*parts, colour=False)
+
+
 def say(*parts: Part, err: bool = False) -> None:
     """Print a line: `say("Turn: ", (name, "bold"))`."""
     stream = sys.stderr if err else sys.stdout
@@ -93,8 +98,8 @@ def flush() -> None:
     sys.stdout.flush()
 
 
-def print_sheet(sheet: Sheet) -> None:
-    for line in sheet.spans():
+def print_lines(lines: Iterable[Parts]) -> None:
+    for line in lines:
         say(*line)
 
 
@@ -121,23 +126,42 @@ def columns(text: str) -> int:
 def table_lines(
     header: Sequence[str], rows: Iterable[Sequence[Part]], right: str | range = ""
 ) -> Iterator[list[Part]]:
-    """Aligned columns, never cut. `right` has the titles or numbers of those to align right."""
+    """Aligned columns, never cut. `right` has the titles or numbers of those to align right.
+
+    A column whose title is empty is left out.
+    """
     table = [_spans((title, "dim") for title in header), *map(_spans, rows)]
     widths = [max(columns(text) for text, _ in column) for column in zip(*table, strict=True)]
     numbers = right if isinstance(right, range) else [header.index(one) for one in right.split()]
+    *before, last = (number for number, title in enumerate(header) if title)
     for row in table:
         line: list[Part] = []
-        for number, (widest, cell) in enumerate(zip(widths, row, strict=True)):
-            gap = " " * (widest - columns(cell[0]))
-            line += [gap, cell, "  "] if number in numbers else [cell, gap, "  "]
-        yield line
+        for number in before:
+            gap = " " * (widths[number] - columns(row[number][0]))
+            line += [gap, row[number], "  "] if number in numbers else [row[number], gap, "  "]
+        text, style = row[last]
+        if last in numbers:
+            yield [*line, " " * (widths[last] - columns(text)), (text, style)]
+        else:
+            yield [*line, (_folded(text, sum(widths[one] + 2 for one in before)), style)]
+
+
+def _folded(cell: str, start: int) -> str:
+    """A table's last cell, wrapped if it would run past a terminal's edge."""
+    edge = typer.get_terminal_size().columns if is_terminal(sys.stdout) else sys.maxsize
+    if not cell or start + columns(cell) <= edge:
+        return cell
+    import textwrap
+
+    indent = start if edge - start >= _NARROWEST_COLUMN else 4
+    lines = textwrap.wrap(cell, max(edge - indent, 1), break_on_hyphens=False)
+    return f"\n{' ' * indent}".join(lines if indent == start else ["", *lines])
 
 
 def print_table(
     header: Sequence[str], rows: Iterable[Sequence[Part]], right: str | range = ""
 ) -> None:
-    for line in table_lines(header, rows, right):
-        say(*line)
+    print_lines(table_lines(header, rows, right))
 
 
 def width() -> int:

@@ -77,6 +77,13 @@ def parse_name(text: str) -> tuple[str, str | None]:
     return point.game, point.branch if ":" in text else None
 
 
+def parse_game(text: str) -> str:
+    game, branch = parse_name(text)
+    if branch is not None:
+        raise WrongUsage(f"This belongs to the whole game: write {game}.", code="bad-point")
+    return game
+
+
 def move_at(game: Game, ply: int | None) -> int:
     """The event that a note on a ply is on: its move, and not the deals that follow it."""
     moves = [event.id for event in game.events(ply) if event.pile is None]

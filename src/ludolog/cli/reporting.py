@@ -6,7 +6,7 @@ from functools import partial
 
 from ludolog import Change, Event, Game, Status
 from ludolog.cli.options import Looking, Playing
-from ludolog.cli.output import Parts, print_json, print_sheet, say
+from ludolog.cli.output import Parts, print_json, print_lines, say
 from ludolog.cli.points import OPENING, GamePoint
 from ludolog.cli.wording import print_score_sheet, reminders, standing
 
@@ -22,16 +22,14 @@ def print_status(
         return
     # An ending belongs to a branch's head, and the position at an event never has one.
     position = game.position if status.ending else game.at(event=status.event)
-    print_sheet(position.sheet(given.seat, reveal=given.reveal))
+    print_lines(position.sheet(given.seat, reveal=given.reveal).spans())
     say()
     if status.is_over or status.score_sheet:
         print_score_sheet(position.score_sheet(given.seat, reveal=given.reveal))
-    for line in news:
-        say(*line)
+    print_lines(news)
     if dealing := position.dealing(given.seat, reveal=given.reveal):
         say("To deal: ", (dealing, "bold"))
-    for line in reminders(status):
-        say(*line)
+    print_lines(reminders(status, position.sides))
     place = GamePoint(status.game, status.branch, status.ply, event)
     say((str(place), "bold"), (f" (revision {status.revision})  ", "dim"), *standing(position))
 

@@ -33,7 +33,7 @@ def print_summary(
     tables = [(who, by_name), ("Seat", by_seat)]
     if len(by_seat) == 1:
         del tables[1]
-    elif len(by_name) == 1:  # who has beaten only itself
+    elif len(by_name) == 1:  # one bot in every seat
         del tables[0]
     for heading, standings in tables:
         say()

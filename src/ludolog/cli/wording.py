@@ -1,6 +1,6 @@
 """Positions, events and players in words, as every command prints them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from math import ceil
 
@@ -76,16 +76,15 @@ def note_lines(text: str, indent: int = 0) -> list[Parts]:
     return [[" " * indent, (f"# {part}".rstrip(), "yellow")] for part in parts]
 
 
-def print_note(text: str, indent: int = 0) -> None:
-    for line in note_lines(text, indent):
-        say(*line)
+def with_id(name: str, player_id: str | None) -> str:
+    return name if player_id in (None, name) else f"{name} ({player_id})"
 
 
-def told(events: Sequence[Event], names: Sequence[str]) -> list[Part]:
-    """A few moves and deals on one line: `Ann: draw; deal ?`."""
+def told(events: Sequence[Event], names: Sequence[str] = ()) -> list[Part]:
+    """A few moves and deals on one line: `Ann: draw; deal ?`, or with no names `draw; deal ?`."""
     parts: list[Part] = []
     for event in events[:_EVENTS_TOLD]:
-        mover: list[Part] = [who(event.seat, names), ": "] if isinstance(event.seat, int) else []
+        mover: list[Part] = [who(event.seat, names), ": "] if names and event.seat != DEALER else []
         parts += ["; " if parts else "", *mover, event.text]
     if len(events) > _EVENTS_TOLD:
         parts.append(f"; and {len(events) - _EVENTS_TOLD:,} more")
@@ -105,26 +104,31 @@ def listed(actors: Sequence[Actor], names: Sequence[str]) -> list[Part]:
     return parts
 
 
-def reminders(status: Status) -> Iterator[Parts]:
+def reminders(status: Status, sides: Iterable[Sequence[int]]) -> Iterator[Parts]:
     """What the table does not show: who is out, the clocks, and a request that waits."""
     names = status.players
     if status.reopened:
         yield [("This game was reopened after its secrets had been seen.", "yellow")]
-    for forfeit in status.forfeits:
-        if not (status.ending and status.ending.seat == forfeit.seat):
-            yield [who(forfeit.seat, names), f"{left(forfeit.reason)}, and is out."]
+    for side in sides:
+        # A side's first forfeit is of the seat that left, and the rest are of its partners.
+        out = [one for one in status.forfeits if one.seat in side]
+        if out and not (status.ending and status.ending.seat in side):
+            first, *partners = out
+            others = [" with ", *listed([one.seat for one in partners], names)] if partners else []
+            yield [who(first.seat, names), f"{left(first.reason)}, and is out", *others, "."]
     if status.clocks and not status.is_over:
         line: list[Part] = ["Clocks:"]
         for seat, clock in enumerate(status.clocks):
-            due = clock.deadline
-            seconds = clock.left if due is None else (due - datetime.now(UTC)).total_seconds()
-            shown = (
-                (f" {_time_left(seconds)} running", "bold") if due else f" {_time_left(seconds)}"
-            )
-            line += ["  ", who(seat, names), shown]
+            running = clock.deadline and (time_until(clock.deadline, "running"), "bold")
+            line += ["  ", who(seat, names), " ", running or _time_left(clock.left)]
         yield line
     if status.takeback is not None:
         yield _requested(status.takeback, names)
+
+
+def time_until(deadline: datetime, word: str) -> str:
+    seconds = (deadline - datetime.now(UTC)).total_seconds()
+    return f"{_time_left(seconds)} {word}" if seconds > 0 else "out of time"
 
 
 def _time_left(seconds: float) -> str:

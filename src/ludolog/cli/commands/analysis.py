@@ -7,11 +7,7 @@ import typer
 
 from ludolog import Game
 from ludolog.cli.bots import ESTIMATES, print_ranking, ranking
-from ludolog.cli.options import (
-    Printing,
-    Scheduler,
-    Workers,
-)
+from ludolog.cli.options import Printing, Scheduler, Workers
 from ludolog.cli.output import count, print_json, print_wrapped, progress, say
 from ludolog.cli.points import GamePoint, HeadText, PointText, parse_name, parse_point
 from ludolog.cli.wording import who

@@ -9,7 +9,7 @@ import typer
 from ludolog import Game, Line, Store
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import Looking, Playing, Reopen
-from ludolog.cli.output import Part, print_json, print_table, say
+from ludolog.cli.output import Part, print_json, print_table, say, unstyled
 from ludolog.cli.points import GamePoint, GameText, PointText, parse_name, parse_point
 from ludolog.cli.reporting import Write, print_status
 from ludolog.cli.wording import standing
@@ -67,10 +67,7 @@ def promote(
         write.report(status, [news])
 
 
-def tree(
-    given: Looking,
-    name: GameText,
-) -> None:
+def tree(given: Looking, name: GameText) -> None:
     """Draw a game's branches and abandoned lines.
 
     A line with no name ends at an event id, such as @e57: show, replay or branch from GAME@e57.
@@ -92,7 +89,7 @@ def print_tree(store: Store, game: Game, lines: Sequence[Line]) -> None:
             "" if line.parent is None else _fork(line, lines[line.parent]),
             "" if line.parent is None else line.first or "",
             str(line.ply),
-            ("".join(p if isinstance(p, str) else p[0] for p in end), "" if named else "dim"),
+            (unstyled(end), "" if named else "dim"),
         ]
 
     header = "Line", "From", "First", "Ply", "Now"

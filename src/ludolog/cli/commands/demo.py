@@ -13,7 +13,7 @@ from ludolog.cli.commands.reading import print_sentences
 from ludolog.cli.commands.rules import installed
 from ludolog.cli.failures import describe_crash
 from ludolog.cli.options import Printing
-from ludolog.cli.output import Part, flush, for_shell, print_json, print_sheet, say
+from ludolog.cli.output import Part, flush, for_shell, print_json, print_lines, say
 from ludolog.cli.urls import shown
 from ludolog.cli.wording import standing, who
 from ludolog.names import is_name
@@ -25,9 +25,7 @@ _MAX_SENTENCES = 6
 _BRIEF_PLIES, _BRIEF_SENTENCES = 3, 4
 
 
-def demo(
-    given: Printing,
-) -> None:
+def demo(given: Printing) -> None:
     """Take a tour of a few seconds.
 
     Bots play every installed game into the database, under new names that begin with demo-, and
@@ -141,7 +139,7 @@ class _Tour:
 
         self._heading("The table is projected from the log")
         self._command(f"show {name}")
-        print_sheet(end.sheet())
+        print_lines(end.sheet().spans())
 
         self._heading("Any point can branch to another ending")
         self._command(f"branch {name}@{plan.fork} {_BRANCH}", *_what_if(plan))

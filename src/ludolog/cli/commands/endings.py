@@ -8,7 +8,7 @@ import typer
 from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import Playing, Printing, parse_duration
 from ludolog.cli.output import print_json, say
-from ludolog.cli.points import GameText, HeadText, parse_head
+from ludolog.cli.points import GamePoint, GameText, HeadText, parse_game, parse_head
 from ludolog.cli.reporting import writing
 from ludolog.cli.wording import in_words, who
 from ludolog.errors import quote
@@ -70,7 +70,7 @@ def add_time(
     """Add time to every seat's clock, or to one."""
     if (added := parse_duration(time, bare="s")) is None:
         raise WrongUsage(f"Write the time like 90, 5m, 12h or 2d, not {quote(time)}.")
-    with writing(given, parse_head(name)) as write:
+    with writing(given, GamePoint(parse_game(name))) as write:
         write.report(write.seat.add_time(added.total_seconds(), seat, **given.terms))
 
 

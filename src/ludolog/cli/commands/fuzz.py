@@ -13,7 +13,15 @@ import typer
 from ludolog.cli import output
 from ludolog.cli.failures import REFUSED
 from ludolog.cli.files import STANDARD, save
-from ludolog.cli.options import GameOptions, Json, OwnRules, RulesName, parse_options
+from ludolog.cli.options import (
+    GameOptions,
+    Json,
+    OwnRules,
+    RulesName,
+    Scheduler,
+    Workers,
+    parse_options,
+)
 from ludolog.cli.output import count, for_shell, say
 from ludolog.cli.plugins import load_object, load_rules
 
@@ -67,10 +75,8 @@ def fuzz(
         str | None,
         typer.Option(metavar="FILE", help="For a failure's record. By default, RULES-failure.txt."),
     ] = None,
-    workers: Annotated[int, typer.Option(metavar="N", help="Processes to play in.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")
-    ] = None,
+    workers: Workers = 1,
+    scheduler: Scheduler = None,
     as_json: Json = False,
     own: OwnRules = None,
 ) -> None:

@@ -8,14 +8,9 @@ import typer
 
 from ludolog import GameInfo
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    Printing,
-    Tags,
-    parse_duration,
-    parse_tags,
-)
-from ludolog.cli.output import Part, print_json, print_table, say
-from ludolog.cli.wording import left, who
+from ludolog.cli.options import Printing, Tags, parse_duration, parse_tags
+from ludolog.cli.output import Part, print_json, print_table, say, unstyled
+from ludolog.cli.wording import ended, listed, time_until
 from ludolog.errors import quote
 
 
@@ -91,10 +86,10 @@ def list_games(
     if given.as_json:
         print_json(games)
     elif games:
-        due = "To move, by" if any(game.deadline for game in games) else "To move"
-        header = "Game", "Rules", "Ply", "State", "Branches", due, "Last played", "Players"
+        branches = "Branches" if any(game.branches > 1 for game in games) else ""
         tagged = "Tags" if any(game.tags for game in games) else ""
-        print_table((*header, tagged), map(_row, games), right="Ply Branches")
+        header = "Game", "Rules", "Ply", branches, "State", "Last played", "Players", tagged
+        print_table(header, map(_row, games), right=range(2, 4))
         if len(games) == limit:
             say((f"For the next page, add --after {games[-1].id}", "dim"))
     elif any(one is not None for one in filters):
@@ -115,25 +110,17 @@ def _parse_time(text: str | None) -> datetime | None:
     )
 
 
-def _local(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M}"
-
-
 def _row(game: GameInfo) -> list[Part]:
-    awaited = [who(actor, game.players)[0] for actor in game.to_act or ()]
+    tags = [f"{name}={' '.join(value.split())}" for name, value in game.tags.items()]
     return [
         (game.name, "bold"),
         f"{game.rules}@{game.version}" if game.rules else "?",
         "?" if game.ply is None else str(game.ply),
-        _state(game),
         str(game.branches),
-        ", ".join([*awaited, _local(game.deadline)] if game.deadline else awaited),
-        _local(game.updated) if game.updated else "?",
+        _state(game),
+        f"{game.updated.astimezone():%Y-%m-%d %H:%M}" if game.updated else "?",
         ", ".join(game.players),
-        (
-            ", ".join(f"{name}={' '.join(value.split())}" for name, value in game.tags.items()),
-            "dim",
-        ),
+        (", ".join(tags), "dim"),
     ]
 
 
@@ -141,10 +128,11 @@ def _state(game: GameInfo) -> Part:
     if game.damaged:
         return "damaged", "bold red"
     if (ending := game.ending) is not None:
-        why = (
-            ending.reason
-            if ending.seat is None
-            else game.players[ending.seat] + left(ending.reason)
-        )
+        why = ending.reason if ending.seat is None else unstyled(ended(ending, game.players))
         return f"over: {why}", "dim"
-    return ("over", "dim") if game.is_over else ("playing", "green")
+    if game.is_over:
+        return "over", "dim"
+    if not game.to_act:
+        return "playing", "green"
+    clock = f", {time_until(game.deadline, 'left')}" if game.deadline else ""
+    return f"{unstyled(listed(game.to_act, game.players))} to move{clock}", "green"

@@ -8,22 +8,19 @@ import typer
 from ludolog import Game, LudologError, Note, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    Writing,
-    parse_tags,
-    refuse_options_among,
-)
-from ludolog.cli.output import print_json, print_table, safe, say
+from ludolog.cli.options import Writing, parse_tags, refuse_options_among
+from ludolog.cli.output import print_json, print_lines, print_table, safe, say
 from ludolog.cli.points import (
     GamePoint,
     GameText,
     HeadText,
     PointText,
     move_at,
+    parse_game,
     parse_name,
     parse_point,
 )
-from ludolog.cli.wording import print_note, told
+from ludolog.cli.wording import note_lines, told, with_id
 from ludolog.events.text import decode
 from ludolog.names import MAIN
 
@@ -63,12 +60,12 @@ def note(
         if given.as_json:
             print_json(notes)
         elif notes:
-            _print_notes(game, where, notes)
+            _note_liness(game, where, notes)
         else:
             say("Erased." if remove else "Noted." if text else f"There is no note on {where}.")
 
 
-def _print_notes(game: Game, where: GamePoint, notes: list[Note]) -> None:
+def _note_liness(game: Game, where: GamePoint, notes: list[Note]) -> None:
     events = {event.id: event for event in game.view_as().events(event=where.event)}
     for one in notes:
         event = events.get(one.event)
@@ -77,7 +74,7 @@ def _print_notes(game: Game, where: GamePoint, notes: list[Note]) -> None:
         say(
             (str(point), "bold"), "  ", *(told([event], game.players) if event else ["The opening"])
         )
-        print_note(one.text, indent=2)
+        print_lines(note_lines(one.text, indent=2))
 
 
 def tag(
@@ -98,7 +95,7 @@ def tag(
     """
     changes = _tag_changes(words or [], remove=remove)
     with given.open() as store:
-        game = store.game(_game_only(name), key=given.key)
+        game = store.game(parse_game(name), key=given.key)
         if changes:
             game.update(tags=changes, **given.terms)
         tags = dict(game.tags)
@@ -122,13 +119,6 @@ def _tag_changes(words: list[str], *, remove: bool) -> dict[str, str | None]:
     return {**parse_tags(words)}
 
 
-def _game_only(text: str) -> str:
-    game, branch = parse_name(text)
-    if branch is not None:
-        raise WrongUsage(f"This belongs to the whole game: write {game}.", code="bad-point")
-    return game
-
-
 def player(
     given: Writing,
     name: GameText,
@@ -144,12 +134,13 @@ def player(
     With --json it prints {game, players, player_ids}.
     """
     with given.open() as store:
-        game = store.game(_game_only(name), key=given.key)
+        game = store.game(parse_game(name), key=given.key)
         game.set_player(seat, player_name, player_id, **given.terms)
         if given.as_json:
             print_json({"game": game.name, "players": game.players, "player_ids": game.player_ids})
         else:
-            say(f"The players of {game.name} are now: {', '.join(game.players)}.")
+            players = ", ".join(map(with_id, game.players, game.player_ids))
+            say(f"The players of {game.name} are now: {players}.")
 
 
 def rename(

@@ -8,11 +8,7 @@ import typer
 
 from ludolog import DEALER, BadNotation, IllegalMove, LegalMove, LudologError, Position
 from ludolog.cli.matching import beginning_with, labelled_with, nearest_hint
-from ludolog.cli.options import (
-    Playing,
-    Printing,
-    refuse_options_among,
-)
+from ludolog.cli.options import Playing, Printing, refuse_options_among
 from ludolog.cli.output import columns, count, print_json, print_wrapped, say
 from ludolog.cli.points import HeadText, PointText, parse_head, parse_point
 from ludolog.cli.reporting import writing
@@ -126,6 +122,8 @@ def move(
         try:
             status = write.seat.play(_as_move(text), **given.terms)
         except (BadNotation, IllegalMove) as error:
+            if error.code == "out-of-time":  # no other move would do better
+                raise
             listing = given.command("moves", where, *(() if seat is None else ("--seat", seat)))
             hint = _advice(text, write.game.position, listing, seat, reveal=given.reveal)
             raise type(error)(error.message + hint, code=error.code) from None

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 import ludolog
+from ludolog.cli.failures import WrongUsage
 from ludolog.cli.options import (
     Clock,
     GameName,
@@ -24,6 +25,7 @@ from ludolog.cli.output import say
 from ludolog.cli.plugins import load_rules
 from ludolog.cli.reporting import print_status
 from ludolog.cli.wording import listed
+from ludolog.projections.setup import read_players
 
 
 def new(
@@ -53,6 +55,8 @@ def new(
     rules = load_rules(rules_name, given.own)
     seats, options = parse_players(players, player), parse_options(rules, option)
     tags = parse_tags(tag)
+    if player_id and len(player_id) != len(names := read_players(rules, seats)):
+        raise WrongUsage(f"Give one --player-id for each of the {len(names)} seats.")
 
     def create(store: ludolog.Store) -> list[ludolog.Game]:
         game = store.create(

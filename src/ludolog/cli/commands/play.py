@@ -80,9 +80,8 @@ def play(
     else:
         rules = _rules(target, given)
         if name is not None and _is_stored(name, given):
-            message = (
-                f"There is already a game called {quote(name)}. Resume it: ludolog play {name}"
-            )
+            resume = given.command("play", name)
+            message = f"There is already a game called {quote(name)}. Resume it: {resume}"
             raise ludolog.Conflict(message, code="name-taken")
         names = _names(rules, parse_players(players, player), flags)
         options = parse_options(rules, option)
@@ -123,7 +122,8 @@ def play(
                 last = "ending" if session.game.position.ending else "last move"
                 analyse = given.command("analyse", here)
                 say(("To see where it was won and lost: ", "dim"), analyse)
-                say((f"To take the {last} back and play on: ", "dim"), f"{undo} && {again}")
+                say((f"To take the {last} back: ", "dim"), undo)
+                say(("And then to play on: ", "dim"), again)
             else:
                 say("Every move is saved. To resume: ", (again, "bold"))
 

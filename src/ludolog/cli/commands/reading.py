@@ -9,11 +9,17 @@ import ludolog
 from ludolog import Change, Event
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    Labelled,
-    Looking,
+from ludolog.cli.options import Labelled, Looking
+from ludolog.cli.output import (
+    Part,
+    print_json,
+    print_lines,
+    print_table,
+    print_wrapped,
+    say,
+    table_lines,
+    unstyled,
 )
-from ludolog.cli.output import Part, print_json, print_table, print_wrapped, say, table_lines
 from ludolog.cli.points import OPENING, PointText, parse_point
 from ludolog.cli.reporting import print_status
 from ludolog.cli.wording import (
@@ -21,9 +27,10 @@ from ludolog.cli.wording import (
     happened,
     label_of,
     labelled,
+    note_lines,
     notes_for,
-    print_note,
     reminders,
+    told,
     who,
 )
 
@@ -90,11 +97,10 @@ def log(
             game, events[-1].id if events else OPENING, given.seat, reveal=given.reveal
         )
         if last is None:
-            print_note(notes.get(OPENING, ""))
+            print_lines(note_lines(notes.get(OPENING, "")))
         _print_events(events, game.players, notes)
         status = reader.status(where.ply, event=where.event)
-    for line in reminders(status):
-        say(*line)
+        print_lines(reminders(status, where.position(game).sides))
     if status.ending is not None:
         say("The game is over: ", *ended(status.ending, status.players), ".")
 
@@ -118,9 +124,8 @@ def _print_events(events: Sequence[Event], names: Sequence[str], notes: Mapping[
     say(*titles)
     for event, line in zip(events, lines, strict=True):
         say(*line)
-        for told in happened(event, indent=12):
-            say(*told)
-        print_note(notes.get(event.id, ""), indent=12)
+        print_lines(happened(event, indent=12))
+        print_lines(note_lines(notes.get(event.id, ""), indent=12))
 
 
 def _print_changes(changes: Sequence[Change], names: Sequence[str]) -> None:
@@ -131,7 +136,7 @@ def _print_changes(changes: Sequence[Change], names: Sequence[str]) -> None:
             change.kind,
             str(change.ply),
             "" if change.seat is None else who(change.seat, names),
-            "; ".join(map(str, change.events)),
+            unstyled(told(change.events)),
         ]
 
     header = "Revision", "Time", "Command", "Ply", "Who", "Events"

@@ -8,12 +8,7 @@ import typer
 from ludolog import CorruptLog, Game, Store
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    GameName,
-    Key,
-    Looking,
-    Printing,
-)
+from ludolog.cli.options import GameName, Key, Looking, Printing
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.points import GamePoint, parse_point
 from ludolog.cli.reporting import print_status
@@ -50,7 +45,7 @@ def export(
         try:
             record = game.export(seeds=seeds, branches=is_whole, at=where.ply)
         except CorruptLog as error:
-            message = error.message + _up_to_damage(game, where)
+            message = error.message + _up_to_damage(given, game, where)
             raise CorruptLog(message, code=error.code, event=error.event) from None
     if out is not None or not given.as_json:
         files.save(files.STANDARD if out is None else out, record, as_json=given.as_json)
@@ -58,13 +53,13 @@ def export(
         print_json({"game": where.game, "record": record})
 
 
-def _up_to_damage(game: Game, where: GamePoint) -> str:
+def _up_to_damage(given: Printing, game: Game, where: GamePoint) -> str:
     """How to export what comes before the damage, if anything does."""
     advice = ""
     with suppress(CorruptLog):
         for position in game.replay():
-            sound = where._replace(ply=position.ply)
-            advice = f" To export this line up to the damage: ludolog export {sound}"
+            export = given.command("export", where._replace(ply=position.ply))
+            advice = f" To export this line up to the damage: {export}"
     return advice
 
 

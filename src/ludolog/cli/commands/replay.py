@@ -11,11 +11,8 @@ import typer
 from ludolog import Game, NotFound
 from ludolog.cli import files
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    Labelled,
-    Looking,
-)
-from ludolog.cli.output import Parts, flush, is_terminal, print_json, say
+from ludolog.cli.options import Labelled, Looking
+from ludolog.cli.output import Parts, flush, is_terminal, print_json, print_lines, say
 from ludolog.cli.points import OPENING, GamePoint, PointText, parse_point
 from ludolog.cli.wording import in_words, note_lines, notes_for, standing, told
 from ludolog.page import Ply, Reader, replay_html
@@ -128,8 +125,7 @@ class _Replay:
 
     def _print(self, ply: Ply) -> None:
         for lines in self._draw(ply):
-            for line in lines:
-                say(*line)
+            print_lines(lines)
 
     def _draw(self, ply: Ply) -> tuple[list[Parts], list[Parts]]:
         """The caption, with what was played and its notes, and the table."""

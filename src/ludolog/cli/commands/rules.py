@@ -8,12 +8,7 @@ import typer
 
 from ludolog import UnknownRules
 from ludolog.cli.failures import WrongUsage
-from ludolog.cli.options import (
-    GameOptions,
-    Json,
-    OwnRules,
-    parse_options,
-)
+from ludolog.cli.options import GameOptions, Json, OwnRules, parse_options
 from ludolog.cli.output import columns, print_json, print_wrapped, say
 from ludolog.cli.plugins import load_rules, own_rules
 from ludolog.events.moves import form_of

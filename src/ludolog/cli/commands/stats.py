@@ -14,6 +14,7 @@ from ludolog.cli.options import Printing
 from ludolog.cli.output import count, print_json, say
 from ludolog.cli.plugins import load_rules
 from ludolog.cli.standings import print_summary
+from ludolog.cli.wording import with_id
 
 if TYPE_CHECKING:
     from ludolog.bots.tally import Summary
@@ -25,7 +26,10 @@ def stats(
         str | None, typer.Argument(metavar="RULES", help="Only games of these rules.")
     ] = None,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only games in which this player sat.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Only the games of the player with this id, or else name."
+        ),
     ] = None,
     branches: Annotated[
         bool, typer.Option("--branches", help="Count every finished branch, not only main.")
@@ -58,10 +62,12 @@ def stats(
             if player is None
             else f"{player} has finished no such game."
         )
+    names = {_who(row): with_id(row.player, row.player_id) for row in rows}
     for number, (set_up, summary, reasons) in enumerate(reports):
         if number:
             say()
-        print_summary(set_up | summary.model_dump(), "Player", summary.by_player, summary.by_seat)
+        players = [one.model_copy(update={"name": names[one.name]}) for one in summary.by_player]
+        print_summary(set_up | summary.model_dump(), "Player", players, summary.by_seat)
         if early := [f"{games:,} {why}" for why, games in reasons.items() if why != "finished"]:
             say()
             say(f"Ended early, with the scores as they stood: {', '.join(early)}.")

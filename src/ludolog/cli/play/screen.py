@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ludolog import DEALER, Event, Game, Position, Seat
-from ludolog.cli.output import Part, columns, print_sheet, print_wrapped, say
+from ludolog.cli.output import Part, columns, print_lines, print_wrapped, say
 from ludolog.cli.play.keyboard import Keyboard
 from ludolog.cli.play.menu import Menu
 from ludolog.cli.points import GamePoint
@@ -11,7 +11,7 @@ from ludolog.cli.wording import (
     happened,
     label_of,
     labelled,
-    print_note,
+    note_lines,
     print_score_sheet,
     reminders,
     standing,
@@ -50,13 +50,12 @@ class Screen:
         """The table, the news and the question, in that order since a table may fill the screen."""
         self._holds_secrets |= _has_secrets(position, self.viewer)
         say()
-        print_sheet(position.sheet(self.viewer))
+        print_lines(position.sheet(self.viewer).spans())
         say()
         self._news(game)
         if position.is_over:
             print_score_sheet(position.score_sheet(self.viewer))
-        for line in reminders(self.reader(game).status()):
-            say(*line)
+        print_lines(reminders(self.reader(game).status(), position.sides))
         say(
             (f"{GamePoint(game.name, game.branch_name, position.ply)}  ", "dim"),
             *standing(position),
@@ -73,8 +72,7 @@ class Screen:
         own = self._people if self.viewer is None else [self.viewer]
         last = max((at for at, event in enumerate(events) if event.seat in own), default=-1)
         recent = labelled(reader, [one for one in events[max(last, 0) :] if one.ply and own])
-        for line in happened(recent.pop(0)) if last >= 0 else ():
-            say(*line)
+        print_lines(happened(recent.pop(0)) if last >= 0 else ())
         if recent:
             mover = "your" if self.viewer is not None else "the"
             say((f"Since {mover} last move:" if last >= 0 else "So far:", "dim"))
@@ -108,6 +106,5 @@ def print_runs(
         for line in lines if any(map(label_of, run)) else ["; ".join(lines)]:
             print_wrapped(line, *lead)
             lead = [" " * (columns(mover[0]) + 8)]
-        for told in happened(run[-1], indent=6):
-            say(*told)
-        print_note(notes.get(run[-1].id, ""), indent=6)
+        print_lines(happened(run[-1], indent=6))
+        print_lines(note_lines(notes.get(run[-1].id, ""), indent=6))

@@ -34,6 +34,7 @@ COMMANDS = {
     "quit": ("", "Leave, as Ctrl-D does. Every move is saved."),
 }
 _HINTS = 3
+_HOW_TO_MOVE = "Type a move or its number, or 'help'.", "dim"
 _ALIASES = {"?": "help", "exit": "quit"}
 
 
@@ -76,7 +77,7 @@ class Session:
         names = self.game.players
         say("Playing ", (self.game.name, "bold"), " with ", *listed(range(len(names)), names), ".")
         if self._people:
-            say(("Type a move or its number, or 'help'.", "dim"))
+            say(_HOW_TO_MOVE)
         try:
             while (actor := self._actor) is not None:
                 if isinstance(actor, int) and actor in self._bots:
@@ -165,7 +166,7 @@ class Session:
                 raise _usage(name) from None
             command(*rest)
         elif not text:
-            say(("Type a move or its number, or 'help'.", "dim"))
+            say(_HOW_TO_MOVE)
         elif self._actor == DEALER:
             self._deal(tidy(" ".join(rest)) if first.lower() == "deal" else text)
         elif items := self._menu.numbered(text):
