@@ -19,7 +19,7 @@ from tests.server.serving import serving
 
 SEED = 3
 WINDOW = {"width": 1360, "height": 820}
-PHONE = {"viewport": {"width": 375, "height": 760}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 GAP = 24
 #: The rules, the players, how many moves to make at least, and the kind of move to show.
 SCENES = [
@@ -40,9 +40,11 @@ def play_until(game, moves, verb):
 
 def photograph(context, link, position, move):
     tab = Tab(context, link)
-    tab.choose(position, move)
-    tab.page.mouse.move(0, 0)
-    tab.page.evaluate("scrollTo(0, 0)")
+    tab.wait_for_ply(position.ply)
+    tab.wait_for_controls()
+    while tab.selected() != str(move):
+        tab.press("ArrowDown")  # a click would play the move
+    tab.page.wait_for_timeout(1000)  # for the marks, and for a phone to scroll to the move
     picture = Image.open(BytesIO(tab.page.screenshot())).convert("RGB")
     context.close()
     return picture
