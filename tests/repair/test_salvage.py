@@ -214,7 +214,7 @@ def test_a_sqlite_that_ignores_writable_schema_still_salvages_and_restores(
     if harm == "cut short":
         path.write_bytes(path.read_bytes()[:-PAGE])
     else:
-        flip(path, b"CREATE TABLE branch_heads")
+        flip(path, b"TABLE branch_heads", bit=0 if "-wal" in harm else 7)
     lost = {loss.game for loss in ludolog.salvage(path, out).lost}
     with pytest.raises(CorruptLog, match="ludolog salvage"):
         open_store(path)

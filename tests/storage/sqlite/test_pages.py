@@ -1,7 +1,9 @@
 """Damage to a file's pages: its indexes, its caches, its schema and its end."""
 
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing, suppress
 
 import pytest
 
@@ -32,6 +34,18 @@ def original(tmp_path_factory):
 def club(original, path):
     shutil.copy(original[0], path)
     return original[1]
+
+
+def ignores_writable_schema():
+    with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
+        db.executescript("PRAGMA writable_schema = ON; DELETE FROM sqlite_master")
+        return False
+    return True
+
+
+opens_such_files = pytest.mark.skipif(
+    ignores_writable_schema(), reason="this SQLite refuses such a file, which salvage still reads"
+)
 
 
 def codes(verification):
@@ -149,6 +163,7 @@ def test_an_undo_on_a_lost_page_does_not_bring_back_the_line_that_it_left(path):
             store.game("g").at(6)
 
 
+@opens_such_files
 def test_a_file_that_is_cut_short_is_read_and_verified_but_not_written(club, path):
     path.write_bytes(path.read_bytes()[:-PAGE])
     with open_store(path) as store:
@@ -159,6 +174,7 @@ def test_a_file_that_is_cut_short_is_read_and_verified_but_not_written(club, pat
                 refused()
 
 
+@opens_such_files
 @pytest.mark.parametrize("bit", [0, 7])
 @pytest.mark.parametrize(
     "text",
@@ -181,6 +197,7 @@ def test_a_flipped_schema_is_reported_and_salvaged(club, path, tmp_path, text, b
         assert contents(saved) == club
 
 
+@opens_such_files
 @pytest.mark.parametrize("is_old", [False, True])
 def test_a_file_that_has_lost_a_page_of_its_schema_can_be_verified(club, path, is_old):
     data = (old_store(path) if is_old else path).read_bytes()

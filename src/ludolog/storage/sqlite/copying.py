@@ -80,9 +80,9 @@ def open_draft(draft: Path | str) -> closing[sqlite3.Connection]:
     """A connection to a file that nobody else knows of, and that is thrown away after a crash."""
     db = sqlite3.connect(draft, isolation_level=None)
     db.text_factory = lenient_text
-    db.execute("PRAGMA writable_schema = ON")
+    db.execute("PRAGMA writable_schema = ON")  # some builds then read round a damaged schema
     db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
-    with suppress(sqlite3.DatabaseError):  # it may be a copy of a damaged file
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError):  # it may copy a damaged file
         db.execute("PRAGMA synchronous = OFF")
     db.execute("PRAGMA secure_delete = ON")
     return closing(db)
