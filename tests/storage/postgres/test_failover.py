@@ -42,7 +42,8 @@ class Crowd:
 
     def sit_down(self, name, *, against_bot):
         """With no bot the host plays both seats, so a move that came twice would be legal."""
-        made = self.call("POST", "/games", HOST, {"rules": "counting", "name": name, "players": 2})
+        game = {"rules": "counting", "name": name, "players": 2, "public": True}
+        made = self.call("POST", "/games", HOST, game)
         if against_bot:
             self.call("PUT", f"/games/{name}/bots/1", HOST, {"bot": "random"})
         self.played[name] = []
@@ -106,6 +107,7 @@ def site(own_cluster, tmp_path):
     client.close()
 
 
+@pytest.mark.slow
 def test_no_acknowledged_move_is_lost_or_repeated_and_no_stream_has_a_gap(own_cluster, site):
     url, (first, second), crowd = site
     assert "<html" in crowd.client.get("/").raise_for_status().text

@@ -36,6 +36,7 @@ def store(stages, request):
     return stages[request.param]
 
 
+@pytest.mark.slow
 def test_the_frozen_games_look_as_they_did(store):
     frozen.test_the_database_is_whole(store)
     for name in frozen.GAMES:
