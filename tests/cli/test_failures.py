@@ -105,7 +105,7 @@ def test_a_closed_standard_input_reads_as_empty():
     assert (done.returncode, json.loads(done.stderr)["code"]) == (1, "bad-record")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_output_to_a_full_disk_is_an_error():
     with open("/dev/full", "w") as full:
         done = process("export", "sums", stdout=full, env={"PYTHONUNBUFFERED": ""})

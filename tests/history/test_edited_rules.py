@@ -1,14 +1,13 @@
 """The built-in games, edited by machine, over stored unfinished games."""
 
-import os
 import re
 
 import pytest
 
+pytest.importorskip("resource", reason="each edit is tried in a fork, with limits")
+
 from benchmarks import edited_rules
 from benchmarks.mutants import GAMES, Mutant, in_a_fork
-
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="each edit is tried in a fork")
 
 
 def test_an_edit_that_changes_a_stored_game_is_always_noticed(tmp_path):

@@ -11,7 +11,7 @@ import ludolog
 from ludolog import BadOptions, Conflict, CorruptLog, NotFound, StorageError
 from ludolog.store.seating import Seating, entries
 from tests.playing import play_on
-from tests.store.files import open_store, sql, tamper
+from tests.store.files import needs_modes, open_store, sql, tamper
 from tests.store.harm import PAGE, contents, fill_club, old_store, processes, root_page, zero
 
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -193,6 +193,7 @@ def test_a_backup_of_the_first_release_is_restored_and_stays_as_it_is(tmp_path, 
         assert store.game("rune-duel", "what-if").position.ply and store.changes(limit=1)
 
 
+@needs_modes
 def test_a_restored_store_keeps_its_permissions_and_its_link(backup, path, tmp_path):
     backup.chmod(0o400)
     ludolog.restore(backup, path)

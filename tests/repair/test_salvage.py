@@ -1,6 +1,5 @@
 import shutil
 import sqlite3
-import stat
 from contextlib import closing
 
 import pytest
@@ -138,7 +137,7 @@ def test_a_damaged_file_of_the_first_release_is_salvaged(path, out):
 def test_salvage_keeps_the_permissions_and_replaces_no_file(club, path, out, tmp_path):
     path.chmod(0o600)
     ludolog.salvage(path, out)
-    assert stat.S_IMODE(out.stat().st_mode) == 0o600
+    assert out.stat().st_mode == path.stat().st_mode
     for taken in (out, path):
         with pytest.raises(Conflict, match="already exists"):
             ludolog.salvage(path, taken)

@@ -1,12 +1,17 @@
 """Opening a store of toy games, and getting at its file behind its back."""
 
 import sqlite3
+import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+
+import pytest
 
 import ludolog
 from ludolog.store.store import catalogue_of
 from tests.toys import Counting, Sealed, Secrets
+
+needs_modes = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 
 
 def open_store(path, **settings):

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from ludolog import LegalMove
 from ludolog.cli.wording import label_of
+from ludolog.errors import quote
 from ludolog.events.notation import MAX_MOVE_LENGTH
 from ludolog.events.text import spaced
 
@@ -55,5 +56,5 @@ def nearest_hint(typed: str, legal: Sequence[str]) -> str:
         if likeness >= _ALIKE or len(legal) <= _OFFERED:
             same_words = sum(map(str.__eq__, wanted.split(), text.lower().split()))
             ranked.append((-same_words, -likeness, text))
-    near = [repr(text) for *_, text in sorted(ranked)[:_OFFERED]]
+    near = [quote(text, MAX_MOVE_LENGTH) for *_, text in sorted(ranked)[:_OFFERED]]
     return f" Nearest legal move{'s' * (len(near) > 1)}: {', '.join(near)}." if near else ""

@@ -1,6 +1,7 @@
 import os
 import sqlite3
 import stat
+from contextlib import suppress
 
 import pytest
 
@@ -9,7 +10,7 @@ from ludolog import StorageError
 from ludolog.files import replace_file
 from ludolog.storage.backend import FORMAT
 from tests.playing import play_on
-from tests.store.files import connections, open_store, sql
+from tests.store.files import connections, needs_modes, open_store, sql
 
 
 def refused_untouched(path):
@@ -53,9 +54,10 @@ def test_a_folder_or_a_missing_folder_is_named_as_the_cause(tmp_path):
 
 
 def test_a_path_is_only_a_path(tmp_path):
-    with ludolog.open(tmp_path / "é 100%?mode=ro#.db") as store:
+    name = "é 100%41#.db" if os.name == "nt" else "é 100%41?mode=ro#.db"  # Windows allows no ?
+    with ludolog.open(tmp_path / name) as store:
         store.create("rune")
-    assert [file.name for file in tmp_path.iterdir()] == ["é 100%?mode=ro#.db"]
+    assert [file.name for file in tmp_path.iterdir()] == [name]
 
 
 def test_the_defaults_are_wal_and_full(path):
@@ -131,6 +133,7 @@ def test_a_backup_never_replaces_a_file(tmp_path, path, store, game):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o640])
+@needs_modes
 def test_a_backup_has_the_permissions_of_its_store(tmp_path, path, store, mode):
     path.chmod(mode)
     store.backup(tmp_path / "copy.db")
@@ -145,12 +148,16 @@ def test_a_backup_is_not_put_beside_another_stores_wal(tmp_path, store):
 
 def test_a_read_only_store_sees_the_latest_commit_through_a_symbolic_link(tmp_path, path, game):
     (link := tmp_path / "elsewhere" / "link.db").parent.mkdir()
-    link.symlink_to(path)
+    with suppress(OSError):
+        link.symlink_to(path)
+    if not link.is_symlink():
+        pytest.skip("Windows makes symbolic links only by privilege, and Wine makes none")
     game.play("act wait")
     with open_store(link, readonly=True) as store:
         assert store.game("friday").position.ply == 1
 
 
+@needs_modes
 def test_a_replaced_file_keeps_its_permissions_and_its_link(tmp_path):
     (file := tmp_path / "record.txt").write_text("old")
     file.chmod(0o640)

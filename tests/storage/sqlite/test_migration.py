@@ -144,7 +144,7 @@ def test_a_zeroed_cache_or_index_holds_up_no_game(path, page, readonly):
     with ludolog.open(path, readonly=readonly, synchronous="normal") as store:
         assert_frozen(store, RUNE[:1])
         assert sorted(info.name for info in store.games() if not info.damaged) == GAMES
-        assert len(store.results()) == results
+        assert len(store.results(branches=True)) == results
         assert readonly or store.game("rune-duel").undo()
 
 

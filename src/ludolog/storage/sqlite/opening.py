@@ -110,8 +110,8 @@ def _migrate_damaged(file: Connections) -> None:
     import logging
 
     if kept := damaged.rewrite(file, lambda _: file.read("PRAGMA user_version") != [(FORMAT,)]):
-        message = "%s had damaged pages when it was upgraded. The old file is kept as %r."
-        logging.getLogger("ludolog").warning(message, file.location, str(kept))
+        message = "%s had damaged pages when it was upgraded. The old file is kept as '%s'."
+        logging.getLogger("ludolog").warning(message, file.location, kept)
     file.damage = None
 
 
