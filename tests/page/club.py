@@ -45,7 +45,8 @@ class RestartableClub(Club):
         self._store, self._port = store, 0
         self.start()
 
-    def start(self):
+    def start(self, store=None):
+        self._store = store or self._store
         listener = running.listen("127.0.0.1", self._port)
         self._port = listener.getsockname()[1]
         super().__init__(running.address_of(listener))

@@ -68,8 +68,9 @@ def test_axe_finds_no_serious_fault_at_the_table(axe, visit, club, store, rules,
 
 @pytest.mark.slow
 def test_axe_finds_no_serious_fault_in_the_hosts_screens_and_dialogs(axe, visit, club, store):
-    game = play_on(store.create("counting", "sums", 3, clock="3d/turn"), 4)
+    game = store.create("counting", "sums", 3, clock="3d/turn")
     game.seat(2).resign()
+    play_on(game, 4)
     game.branch("idea", at=1).play("add 1")
     game.set_note("A note", at=2)
     game.seat(0).request_takeback()

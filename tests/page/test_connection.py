@@ -6,11 +6,13 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from fastapi import FastAPI
 
+import ludolog
 from ludolog.server import Limits, create_app
 from tests.page.club import HOST_TOKEN, Club
-from tests.page.tab import first_move
+from tests.page.tab import expect, first_move
 from tests.playing import notation, play_on
 from tests.server.serving import serving
+from tests.toys import Counting
 
 
 def token_in(link):
@@ -175,6 +177,22 @@ def test_a_link_followed_while_the_server_is_down_opens_once_it_is_back(
     tab.wait_for("#warning", "The server cannot be reached")
     restartable_club.start()
     tab.wait_for_ply(0)
+
+
+def test_a_tab_that_was_away_during_a_restore_shows_what_the_store_now_holds(
+    visit, restartable_club, store
+):
+    with ludolog.open(":memory:", rules=[Counting]) as restored:
+        for one, move in ((store, "add 1"), (restored, "add 3")):
+            game = one.create("counting", "sums")
+            for _ in range(3):
+                game.play(move)
+        tab = visit(restartable_club.host_link(game="sums"))
+        tab.wait_for_ply(3)
+        restartable_club.stop()
+        tab.wait_for("#warning", "Trying again")
+        restartable_club.start(restored)
+        expect(tab.page.locator(".moves .label")).to_have_text(["Start", *["Add 3"] * 3])
 
 
 # The first stream passes on its opening heartbeat and then nothing, as a dead connection does.

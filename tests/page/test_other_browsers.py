@@ -59,7 +59,7 @@ def test_a_clock_a_correction_and_a_deletion_are_told(tab, club, store):
     game = store.create("counting", "sums", ["Ann", "Bo"], clock="3d/turn")
     game.play("add 1")
     tab.send("Navigate", url=club.seat_links(game)[0])
-    assert "Bo" in tab.text(".clocks .running")
+    tab.wait_for('.clocks .running [title="Bo"]')
     game.amend(["add 2"], ply=1)
     assert "The host corrected move 1" in tab.text(".news p")
     store.delete("sums")

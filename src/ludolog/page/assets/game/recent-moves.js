@@ -6,6 +6,8 @@ import { plural } from "../ui/words.js";
 import { dealsOf, happeningsOf, moveOf, notesOn, playedText } from "./steps.js";
 
 const MOST_RECENT_MOVES = 80;
+/** More deals than this, as in a set-up, are folded away. */
+const MOST_OPEN_DEALS = 8;
 
 export function recentMovesView({ playback }) {
   const title = html("span");
@@ -63,13 +65,16 @@ function stepLines(timeline, step, before) {
   const seen = deals.filter((deal) => deal.move !== null);
   const hidden = deals.length - seen.length;
   const dealLine = (text) => html("p", { class: "dealt" }, text);
+  const seenLines = seen.map((deal) => dealLine(deal.label));
   return [
     isNewMover && html("p", { class: "row" }, seatBadge(move.seat, name), playerName(name)),
     move
       ? html("p", { class: "played" }, playedText(move))
       : hintText("No move has been made yet."),
     notesOn(timeline, step).map((note) => html("p", { class: "note", dir: "auto" }, note.text)),
-    seen.map((deal) => dealLine(deal.label)),
+    seen.length > MOST_OPEN_DEALS
+      ? html("details", {}, html("summary", {}, `${seen.length} pieces dealt`), seenLines)
+      : seenLines,
     hidden > 0 && dealLine(`${plural(hidden, "piece")} dealt face down`),
   ];
 }

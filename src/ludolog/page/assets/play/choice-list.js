@@ -99,7 +99,7 @@ export function choiceListView(selection, search, confirm) {
     search.hidden = !isInUse && !isDeal(choices[0]) && (isFolded || !isLong);
     fill(
       summary,
-      choices.length > 0 && html("span", {}, summaryText(selection, canClick && !typed)),
+      choices.length > 0 && html("span", {}, summaryText(selection)),
       isFolded && button("List all", unfold, { class: "quiet" }),
     );
   });
@@ -124,8 +124,8 @@ export function choiceListView(selection, search, confirm) {
   return [amountView(selection, confirm), pinned, summary, search, list];
 }
 
-function summaryText({ choices, listed: shown }, canClick) {
+function summaryText({ choices, listed: shown }) {
   const part = shown.length < choices.length ? `${shown.length} of ` : "";
   const all = plural(choices.length, isDeal(choices[0]) ? "piece" : "move");
-  return `${part}${all}.${canClick ? " Pick something with an orange outline." : ""}`;
+  return `${part}${all}`;
 }

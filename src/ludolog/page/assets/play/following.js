@@ -41,8 +41,14 @@ export function keepCurrent(playback) {
     if (address.event && kind === "redo") rebuild();
     else playback.refresh(revision);
   }
+  let connections = 0;
+  async function onConnect() {
+    if (!connections++ || document.hidden || address.event) return;
+    const isLost = await remote.forgetIfLost(playback.timeline.steps).catch(() => false);
+    if (isLost) playback.refresh();
+  }
   const query = () => ({ branch: remote.branch, since: playback.head.revision });
-  followStream(api, `${path}/stream`, query, onChange).catch(rebuild);
+  followStream(api, `${path}/stream`, query, onChange, onConnect).catch(rebuild);
   pollForTheRest(playback).catch(rebuild);
 }
 

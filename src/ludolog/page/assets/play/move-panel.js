@@ -146,6 +146,7 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
     const current = route === "moves" ? sent : selected;
     forgetWhy(choices, picked, selected);
     showChosen(current, isSending, isDeal(choices[0]));
+    chosen.classList.toggle("invites", !isSending && selection.next.size > 0);
     showLabel(isSending ? current : (hovered ?? current));
     showDone(choices.length > 0 ? runs.forcedAt(playback.head) : null);
     clearButton.disabled = isSending || (!picked.length && !(selected && isTouched));

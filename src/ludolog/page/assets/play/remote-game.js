@@ -1,6 +1,6 @@
 // One line of a game on the server, as a Playback's source.
 
-import { plyOf } from "../game/steps.js";
+import { eventsOf, plyOf } from "../game/steps.js";
 import { byId, gamePath } from "../net/api.js";
 
 const REMEMBERED_FRAMES = 100;
@@ -164,6 +164,19 @@ export class RemoteGame {
     const kept = timeline.steps[0]?.ply ?? cache.steps.length - 1;
     cache.steps = [...cache.steps.slice(0, kept), ...timeline.steps];
     return { ...timeline, steps: cache.steps };
+  }
+
+  /**
+   * Forget what was read if the last of these steps is gone, and say whether it is. After a restore
+   * from a backup, its id and its revision may belong to another move, but its time cannot.
+   */
+  async forgetIfLost(steps) {
+    const [last] = steps.at(-1).events;
+    if (!last) return false;
+    const now = await this.get("timeline", { after: steps.at(-2)?.event });
+    const isLost = !eventsOf(now.steps).some(({ id, time }) => id === last.id && time === last.time);
+    if (isLost) this.#known.clear();
+    return isLost;
   }
 
   /** What a viewer saw after an event never changes, so it is asked for once. */
