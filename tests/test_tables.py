@@ -160,12 +160,19 @@ def test_with_writers_and_the_reader_killed_at_random_nothing_is_missed_or_doubl
         os.kill(process.pid, signal.SIGKILL)
         process.join()
 
-    running, kills = [start(role) for role in range(3)], 0
+    def written():
+        return sql(path, "SELECT coalesce(max(number), 0) FROM feed")[0][0]
+
+    running = [start(role) for role in range(3)]
     try:
-        while kills < 20 or not seen.exists() or sql(path, "SELECT count(*) < 300 FROM feed")[0][0]:
-            time.sleep(random.random() / 6)
+        for _ in range(20):
+            # Waiting for progress keeps a busy machine from killing each process as it starts.
+            goal = written() + 15
+            while written() < goal or not seen.exists():
+                assert all(process.is_alive() for process in running)
+                time.sleep(random.random() / 10)
             kill(running[role := random.randrange(3)])
-            running[role], kills = start(role), kills + 1
+            running[role] = start(role)
     finally:
         for process in running:
             process.kill()
