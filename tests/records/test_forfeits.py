@@ -7,6 +7,7 @@ import pytest
 import ludolog
 from tests.playing import notation, play_on
 from tests.records.test_records import everything
+from tests.toys import Counting
 
 THREE = "rules: counting\nplayers: Ann, Bo, Cy\n"
 
@@ -53,7 +54,8 @@ def test_a_note_made_just_after_a_forfeit_survives(store):
 @pytest.mark.parametrize(
     ("move", "advice"), [("add 2", "Write whose move this is"), ("2: add 2", "give a 'seed:' line")]
 )
-def test_a_move_for_a_seat_that_has_left_is_never_guessed(store, move, advice):
+def test_a_move_for_a_seat_that_has_left_is_never_guessed(store, monkeypatch, move, advice):
+    monkeypatch.delattr(Counting, "idle_move")  # so the seed would choose
     with pytest.raises(ludolog.BadRecord, match=f"line 5: Seat 1 has left.*{advice}"):
         store.import_record(f"{THREE}add 1\n! resigned 1\n{move}")
 

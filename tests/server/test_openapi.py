@@ -64,6 +64,7 @@ def steer(case, table, body, wild):
         case.body["rules"] = "rune"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "path"), ROUTES)
 def test_no_request_gets_a_server_error_or_an_undocumented_answer(site, schema, method, path):
     operation, table, statuses = schema[path][method], set_table(site, is_over=False), set()
