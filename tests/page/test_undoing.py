@@ -114,4 +114,4 @@ def test_the_host_ends_a_game_though_it_moved_on_while_the_dialog_was_open(visit
     assert not game.position.is_over
     host.in_dialog("End the game").click()
     ann.wait_for(".turn h2", "Cy wins")
-    assert ann.text(".turn .detail") == "The host ended the game: timeout."
+    assert ann.text(".turn .detail") == "The host ended the game: abandoned."

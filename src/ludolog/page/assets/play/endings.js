@@ -39,7 +39,7 @@ export function endingActions({ playback, commands, remote, address }) {
     const { timeline } = playback;
     const write = commands.dialogWriter();
     const boxes = timeline.sides.map(() => html("input", { type: "checkbox" }));
-    const reason = html("input", { value: "timeout", required: true });
+    const reason = html("input", { value: "abandoned", required: true });
     function submit() {
       const winners = timeline.sides.filter((_, side) => boxes[side].checked).flat();
       return write("end", { winners, reason: reason.value.trim() });
@@ -52,7 +52,7 @@ export function endingActions({ playback, commands, remote, address }) {
       timeline.sides.map((side, index) =>
         field(`Won by ${seatNames(timeline.players, side)}`, boxes[index]),
       ),
-      field("Reason", reason, "One word, such as timeout or abandoned."),
+      field("Reason", reason, "One word, such as abandoned or agreed."),
     );
   }
 
