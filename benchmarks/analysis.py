@@ -1,36 +1,38 @@
 """Does `analyse` find a planted mistake? `python -m benchmarks.analysis [GAME ...]`.
 
-Two `greedy` bots play, but one move, picked at random, is replaced by a random one. The plant
-stands if it throws away 8 points or more. That is measured without the analyser and without its
-estimates: the game is played to its end from both moves, under the same deals, and the final
-scores are compared. A few such pairs screen a plant, and further pairs alone give its loss.
+Two `greedy` bots play, but one move of the second half, picked at random, is replaced by a random
+one. The plant stands if it throws away 8 points or more. Another bot than the analyser's judges
+that: release 2's `greedy` plays the game to its end from both moves, under the same deals, and the
+final scores are compared. A few such pairs screen a plant, and further pairs alone give its loss.
 
 `analyse` then judges both seats' decisions. It has found the plant if the decision that holds it
 is among the three costliest; a tie counts against it. The bots' own mistakes stay in the game.
 """
 
 import argparse
+import gc
 import sys
 import time
 from random import Random
 from statistics import fmean
 
 import ludolog
+from benchmarks import release_2
+from benchmarks.bots import SEED, share_of
 from ludolog import bots
 
-#: For each game: how many to play, and the last share of its moves in which to plant. The games
-#: of Arnak and Tikal are long, and from an early move their final scores are too noisy to measure.
-PLAN = {"rune": (20, 1.0), "arnak": (18, 0.35), "tikal": (12, 0.2)}
+GAMES = {"rune": 20, "arnak": 15, "tikal": 6}
 LEAST_LOSS, SCREENING_PAIRS, MEASURING_PAIRS = 8, 4, 12
 TRIES_IN_A_GAME = 60
 TOP, LEAST_SHARE_FOUND = 3, 0.8
 
 
-def play_on(position, random):
-    """Each position and the move that `greedy` makes there, and then the final position."""
+def play_on(greedy, position, random):
+    """Each position and the move that the bot makes there, and then the final position."""
     line = []
     while not position.is_over:
-        move = bots.greedy(position, position.to_act[0], random)
+        moves = position.legal_moves()
+        move = greedy(position, position.to_act[0], random) if len(moves) > 1 else moves[0]
         line.append((position, move))
         position = position.play(move)
     return line, position
@@ -39,8 +41,8 @@ def play_on(position, random):
 def final_loss(position, good, bad, random):
     """How much smaller the mover's final lead is after the bad move, in one pair of games."""
     seat, seed = position.to_act[0], random.getrandbits(64)
-    world = position.resample(seat, seed)
-    ends = [play_on(world.play(move), Random(seed))[1].scores for move in (good, bad)]
+    world, judge = position.resample(seat, seed), release_2.module("bots").greedy
+    ends = [play_on(judge, world.play(str(move)), Random(seed))[1].scores for move in (good, bad)]
     leads = [scores[seat] - scores[1 - seat] for scores in ends]
     return leads[0] - leads[1]
 
@@ -56,20 +58,23 @@ def measured_loss(position, good, bad, random):
 
 
 def plant(store, rules, name, random):
-    """Store a game with one planted move. Gives that move's number and its loss."""
+    """Store a game with one planted move. Gives its number, its loss and how late it is."""
     while True:
         seed = random.getrandbits(64)
-        line, _ = play_on(ludolog.start(rules, 2, seed=seed), random)
-        late = line[-round(len(line) * PLAN[rules][1]) :]
+        line, _ = play_on(bots.greedy, ludolog.start(rules, 2, seed=seed), random)
+        judges = [release_2.start(rules, 2, seed)]
+        for _, move in line:
+            judges.append(judges[-1].play(str(move)))
+        late = line[len(line) // 2 :]
         choices = [(position, move) for position, move in late if len(position.legal_moves()) > 1]
         for position, good in random.choices(choices, k=TRIES_IN_A_GAME):
             bad = random.choice([move for move in position.legal_moves() if move != good])
-            if (loss := measured_loss(position, good, bad, random)) >= LEAST_LOSS:
-                rest, _ = play_on(position.play(bad), random)
+            if (loss := measured_loss(judges[position.ply], good, bad, random)) >= LEAST_LOSS:
+                rest, _ = play_on(bots.greedy, position.play(bad), random)
                 game = store.create(rules, name, players=2, seed=seed)
                 for _, move in [*line[: position.ply], (position, bad), *rest]:
                     game.play(move)
-                return position.ply + 1, loss
+                return position.ply + 1, loss, position.ply / len(line)
 
 
 def place_of(decisions, ply):
@@ -84,15 +89,16 @@ def measure(rules, games, seed, iterations):
     with ludolog.open(":memory:") as store:
         for number in range(games):
             name = f"game-{number}"
-            ply, loss = plant(store, rules, name, Random(f"{seed} {rules} {number}"))
+            ply, loss, late = plant(store, rules, name, Random(f"{seed} {rules} {number}"))
             began = time.process_time()
             decisions = bots.analyse(store.game(name), iterations=iterations)
             seconds = time.process_time() - began
-            rows.append((*place_of(decisions, ply), loss, len(decisions), seconds))
-    places, estimates, losses, lengths, seconds = zip(*rows, strict=True)
+            rows.append((*place_of(decisions, ply), loss, late, len(decisions), seconds))
+    places, estimates, losses, lates, lengths, seconds = zip(*rows, strict=True)
     found = sum(place <= TOP for place in places)
     print(
-        f"| {rules} | {games} | {found} | {places.count(1)} "
+        f"| {rules} | {games} | {found}: {share_of([place <= TOP for place in places])} "
+        f"| {places.count(1)} | {min(lates):.0%} to {max(lates):.0%} "
         f"| {sum(min(1, TOP / length) for length in lengths):.1f} | {fmean(lengths):.0f} "
         f"| {fmean(losses):.1f} | {fmean(estimates):.1f} | {fmean(seconds):.1f} |",
         flush=True,
@@ -102,18 +108,19 @@ def measure(rules, games, seed, iterations):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rules", nargs="*", help=f"any of {', '.join(PLAN)}; all by default")
+    parser.add_argument("rules", nargs="*", help=f"any of {', '.join(GAMES)}; all by default")
     parser.add_argument("--iterations", type=int, help="the budget for each decision")
     parser.add_argument("--games", type=int, help="how many of each")
-    parser.add_argument("--seed", type=int, default=2024)
+    parser.add_argument("--seed", type=int, default=SEED)
     asked = parser.parse_args()
-    if unknown := set(asked.rules) - set(PLAN):
+    if unknown := set(asked.rules) - set(GAMES):
         parser.error(f"no such game: {', '.join(sorted(unknown))}")
     print(
-        "| Game | Games | In the top three | First | Top three by chance | Decisions a game "
-        "| Mean loss | Mean estimate | CPU s a game |\n" + "|---" * 9 + "|"
+        "| Game | Games | In the top three | First | Planted at | Top three by chance "
+        "| Decisions a game | Mean loss | Mean estimate | CPU s a game |\n" + "|---" * 10 + "|"
     )
-    games = {rules: asked.games or PLAN[rules][0] for rules in asked.rules or PLAN}
+    gc.set_threshold(100_000)
+    games = {rules: asked.games or GAMES[rules] for rules in asked.rules or GAMES}
     found = sum(measure(rules, n, asked.seed, asked.iterations) for rules, n in games.items())
     met = found >= LEAST_SHARE_FOUND * sum(games.values())
     print(

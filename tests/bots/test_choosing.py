@@ -42,6 +42,24 @@ def test_search_gives_up_points_for_more_later_in_its_turn(seats):
     assert choices("search", position) == {"go invest"}
 
 
+def test_search_finds_a_turn_in_which_greedy_would_go_wrong_after_the_first_move():
+    def turn(points, **ways):
+        return ((points, 0), 0, ways)
+
+    invest = turn(-1, cash=(2, 0), wait=turn(-2, cash=(9, 0), waste=(0, 0)))
+    position = maze(turn(0, grab=(3, 0), invest=invest))
+    assert choices("search", position) == {"go invest"}
+    assert [points for _, points in bots.rank(position)] == [9, 3]
+
+
+def test_search_does_not_plan_on_the_luck_of_one_world():
+    def guess(right):
+        return ((0,), 0, {way: (10 * (way == right),) for way in "ab"})
+
+    gamble = ((0,), "luck", {"a": guess("a"), "b": guess("b")})
+    assert choices("search", maze(((0,), 0, {"keep": (8,), "look": gamble}))) == {"go look"}
+
+
 def test_search_leaves_bait_that_the_rival_would_punish():
     bait = ((5, 0), 1, {"miss": (5, 0), "punish": (5, 9)})
     position = maze((EVEN, 0, {"bait": bait, "safe": ((2, 0), 1, {"a": (2, 1), "b": (2, 0)})}))
@@ -109,7 +127,14 @@ def test_search_uses_its_seconds_and_no_more(monkeypatch, seconds):
 def test_iterations_end_a_search_that_still_has_time():
     rules = Slow()
     bots.choose(bots.Search(iterations=10, seconds=3600), ludolog.start(rules))
-    assert rules.now <= 10 * (3 + 1)
+    assert rules.now <= 10 * 3 * 2  # a position is evaluated when tried, and may be when compared
+
+
+def test_a_position_with_many_moves_costs_several_iterations():
+    rules = Slow()
+    rules.legal_moves = lambda state, seat: [Add(amount) for amount in range(1, 101)]
+    bots.choose(bots.Search(iterations=10), ludolog.start(rules))
+    assert 10 * 20 <= rules.now < 10 * 100 / 2
 
 
 def test_search_does_not_think_about_an_only_move():

@@ -1,6 +1,6 @@
 import pytest
 
-from ludolog.bots.tally import Outcome, Tally, wilson
+from ludolog.bots.tally import FinalScores, Tally, wilson
 
 
 @pytest.mark.parametrize(
@@ -13,8 +13,8 @@ def test_intervals_are_wilsons(wins, games, interval):
 
 def test_winners_split_a_win_and_a_team_has_played_one_game():
     tally = Tally()
-    tally.add(Outcome("abab", (9, 1, 9, 1), (0, 2), 10))
-    tally.add(Outcome("baba", (5, 5, 5, 5), (0, 1, 2, 3), 20))
+    tally.add(FinalScores("abab", (9, 1, 9, 1), (0, 2), 10))
+    tally.add(FinalScores("baba", (5, 5, 5, 5), (0, 1, 2, 3), 20))
     summary = tally.summary()
     assert [(one.name, one.games, one.wins) for one in summary.by_player] == [
         ("a", 2, 1.5),

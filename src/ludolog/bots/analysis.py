@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from itertools import islice
 from random import Random
 from statistics import fmean, stdev
 from typing import NamedTuple, Protocol, TypeVar
@@ -14,7 +13,7 @@ from pydantic import Field
 
 from ludolog.bots.jobs import Progress, in_order
 from ludolog.bots.lookahead import points
-from ludolog.bots.playouts import Budget, World, ends_decision
+from ludolog.bots.playouts import Budget, Moves, World, ends_decision
 from ludolog.bots.searching import check_iterations
 from ludolog.errors import BadOptions, quote
 from ludolog.events.moves import Move, Played
@@ -24,12 +23,13 @@ from ludolog.projections.position import Position, admit, setup_of
 from ludolog.projections.setup import read_seed
 
 T = TypeVar("T")
-Moves = tuple[Move, ...]
 
 _DEFAULT_ITERATIONS = 240
 #: The shares of a decision's budget by which its alternatives are listed, and one is chosen.
-_LISTED_BY, _CHOSEN_BY = 0.1, 0.3
+_LISTED_BY, _CHOSEN_BY = 0.15, 0.4
 _FEWEST_FIRST_MOVES = 3
+#: The width of the beam that looks for the best plans, and how many of those are listed.
+_PLANS = 3
 _MOST_ALTERNATIVES = 6
 #: A playout costs about this share of the square root of the budget.
 _DEPTH = 0.7
@@ -184,8 +184,8 @@ class _Review:
     def _alternatives(self, played: Moves) -> dict[Moves, float]:
         """Other decisions, each with its points at the end of the turn.
 
-        They leave the played moves after each in turn, or begin with a promising first move. Of
-        those that lead to one position, such as the same moves in another order, one is kept.
+        They are the best plans, or leave the played moves after each in turn, or begin with a
+        promising move. Of those that lead to one position, as in another order, one is kept.
         """
         world = self._new_world()
         seen = {world.complete(played)[1]}
@@ -195,11 +195,13 @@ class _Review:
             moves, position = world.complete(beginning)
             if position not in seen:
                 seen.add(position)
-                found[moves] = points(world.after(moves, 1), self._seat)
+                found[moves] = world.value(moves, 1, points)
 
+        first_moves = sorted(world.try_moves(), key=lambda tried: -tried.worth)
+        for plan in world.plans(_PLANS)[:_PLANS]:
+            add(plan.moves)
         for kept in reversed(range(len(played))):
             add(played[:kept])
-        first_moves = sorted(world.try_moves(), key=lambda tried: -tried.worth)
         for count, tried in enumerate(first_moves, 1):
             add((tried.move,))
             if count >= _FEWEST_FIRST_MOVES and self._has_used(_LISTED_BY):
@@ -231,9 +233,4 @@ class _Review:
         """The points of each in one new world."""
         self._work.begin_iteration()  # forced moves alone would never use up the budget
         world = self._new_world()
-        return [self._value(list(islice(world.playout(moves), turns))) for moves in candidates]
-
-    def _value(self, playout: list[Position]) -> float:
-        """The final points, or else the mean over the turns, which is steadier than the last."""
-        counted = playout[-1:] if playout[-1].is_over else playout
-        return fmean(points(position, self._seat) for position in counted)
+        return [world.value(moves, turns, points) for moves in candidates]

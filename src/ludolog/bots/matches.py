@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ludolog.bots.choosing import NAMES, Bot, choose, named
 from ludolog.bots.jobs import MOST_IN_FLIGHT, Progress, in_order
-from ludolog.bots.tally import Outcome, Spread, Standing, Tally
+from ludolog.bots.tally import FinalScores, Spread, Standing, Tally
 from ludolog.errors import BadOptions, LudologError, quote
 from ludolog.events.moves import Dealt, Played
 from ludolog.events.values import replace
@@ -78,8 +78,8 @@ def simulate(
     report = progress or (lambda done, total: None)
     report(0, games)
     with closing(match.run(executor)) as finished:
-        for done, (outcome, record) in enumerate(finished, 1):
-            tally.add(outcome)
+        for done, (final, record) in enumerate(finished, 1):
+            tally.add(final)
             if store is not None and record is not None:
                 stored.append(store.import_record(record).name)
             report(done, games)
@@ -136,7 +136,7 @@ def _name_for(bot: Bot, others: list[Entrant]) -> str:
 
 
 class Finished(NamedTuple):
-    outcome: Outcome
+    final: FinalScores
     record: str | None
 
 
@@ -187,8 +187,8 @@ class Match:
             assert isinstance(seat, int)
             events.append(Played(seat, choose(seated[seat].bot, position, seat, seed=bot_seed)))
             position = _dealt(advance(position, events[-1]), events)
-        outcome = Outcome(setup.players, position.scores, position.winners, position.ply)
-        return Finished(outcome, _record(setup, events) if self.keep_records else None)
+        final = FinalScores(setup.players, position.scores, position.winners, position.ply)
+        return Finished(final, _record(setup, events) if self.keep_records else None)
 
 
 def _dealt(position: Position, events: list[Played | Dealt]) -> Position:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
 
-class Outcome(NamedTuple):
+class FinalScores(NamedTuple):
     """How one game ended."""
 
     players: Sequence[str]
@@ -74,11 +74,11 @@ class _Totals:
         self._games, self._wins = 0, 0.0
         self._scores: Counter[int] = Counter()
 
-    def add(self, outcome: Outcome, seats: list[int]) -> None:
+    def add(self, final: FinalScores, seats: list[int]) -> None:
         # A player in several seats has still played one game: its seats' luck is not independent.
         self._games += 1
-        self._wins += sum(seat in outcome.winners for seat in seats) / (len(outcome.winners) or 1)
-        self._scores.update(outcome.scores[seat] for seat in seats)
+        self._wins += sum(seat in final.winners for seat in seats) / (len(final.winners) or 1)
+        self._scores.update(final.scores[seat] for seat in seats)
 
     def standing(self, name: str) -> Standing:
         games, wins = self._games, round(self._wins, 6)
@@ -98,14 +98,14 @@ class Tally:
         self._players: defaultdict[str, _Totals] = defaultdict(_Totals)
         self._seats: defaultdict[int, _Totals] = defaultdict(_Totals)
 
-    def add(self, outcome: Outcome) -> None:
-        self._plies[outcome.plies] += 1
+    def add(self, final: FinalScores) -> None:
+        self._plies[final.plies] += 1
         held: defaultdict[str, list[int]] = defaultdict(list)
-        for seat, name in enumerate(outcome.players):
-            self._seats[seat].add(outcome, [seat])
+        for seat, name in enumerate(final.players):
+            self._seats[seat].add(final, [seat])
             held[name].append(seat)
         for name, seats in held.items():
-            self._players[name].add(outcome, seats)
+            self._players[name].add(final, seats)
 
     def summary(self) -> Summary:
         """Of at least one game. The players come best first."""

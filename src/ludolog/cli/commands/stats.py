@@ -89,7 +89,7 @@ def _of_rules(rows: list[Result], text: str, own: list[str] | None) -> list[Resu
 
 def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", Counter[str]]]:
     """Games are comparable only under the same rules, number of players and options."""
-    from ludolog.bots.tally import Outcome, Tally
+    from ludolog.bots.tally import FinalScores, Tally
 
     tallies: defaultdict[tuple[str, int, int, str], Tally] = defaultdict(Tally)
     reasons: defaultdict[object, Counter[str]] = defaultdict(Counter)
@@ -99,7 +99,7 @@ def _by_set_up(rows: Iterable[Result]) -> list[tuple[dict[str, Any], "Summary", 
         names, scores = list(map(_who, seats)), [row.score for row in seats]
         key = first.rules, first.version, first.players, json.dumps(first.options)
         tallies[key].add(
-            Outcome(names, scores, [row.seat for row in seats if row.won], first.plies)
+            FinalScores(names, scores, [row.seat for row in seats if row.won], first.plies)
         )
         reasons[key][first.reason] += 1
     return [
