@@ -78,7 +78,7 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 __all__ = [
     "DEALER",

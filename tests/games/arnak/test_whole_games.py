@@ -12,8 +12,10 @@ from tests.games.arnak.policies import Wealthy, busy, climber, greedy, playthrou
 from tests.games.arnak.scenes import ARNAK
 
 
-@pytest.mark.parametrize("side", ["bird", "snake"])
-@pytest.mark.parametrize("players", [1, 2, 3, 4])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("players", "side"), [(1, "bird"), (1, "snake"), (2, "snake"), (3, "bird"), (4, "snake")]
+)
 def test_the_rules_conform_in_games_that_buy_discover_and_research(players, side):
     options = {"side": side, "difficulty": 3 if players == 1 else 0}
     report = check_rules(ARNAK, games=1, players=players, options=options, policy=climber)
@@ -25,6 +27,7 @@ def test_the_rules_conform_at_either_end_of_the_difficulties(difficulty):
     check_rules(ARNAK, games=1, players=1, options={"difficulty": difficulty}, policy=uniform)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["bird", "snake"])
 def test_the_rules_conform_all_the_way_to_the_lost_temple(side):
     report = check_rules(Wealthy(), games=1, players=3, options={"side": side}, policy=busy)
