@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ludolog.errors import BadOptions, CorruptLog, UndoRefused, UnknownRules, quote
@@ -44,11 +44,13 @@ from ludolog.storage.rows import (
 
 HOST = Viewer(everything=True)
 #: A clock can gain so much time that its deadline is later than any datetime.
-_LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+_LAST_MILLISECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp()) * 1000
+_EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
 
 def moment(milliseconds: int) -> datetime:
-    return datetime.fromtimestamp(min(milliseconds / 1000, _LAST_SECOND), UTC)
+    # On Windows, `fromtimestamp` fails past the year 3000.
+    return _EPOCH + _MILLISECOND * min(milliseconds, _LAST_MILLISECOND)
 
 
 def status(
