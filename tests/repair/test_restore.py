@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import stat
 import sys
 from pathlib import Path
@@ -13,8 +12,6 @@ from ludolog.store.seating import Seating, entries
 from tests.playing import play_on
 from tests.store.files import needs_modes, open_store, sql, tamper
 from tests.store.harm import PAGE, contents, fill_club, old_store, processes, root_page, zero
-
-needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +99,6 @@ def start(path, writes):
     return process, ours, ours.recv()
 
 
-@needs_signals
 @pytest.mark.parametrize("header_is_lost", [False, True])
 @pytest.mark.parametrize("writes", [0, 3])
 def test_a_store_that_another_process_has_open_is_refused(backup, path, writes, header_is_lost):
@@ -120,7 +116,7 @@ def test_a_store_that_another_process_has_open_is_refused(backup, path, writes, 
     assert {*files_in(path.parent)} == {"club.db", "club.db-wal", "club.db-shm"}
 
 
-@needs_signals
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no file that is open")
 def test_a_reader_that_holds_no_lock_learns_that_its_store_was_replaced(backup, path):
     shutil.copy(backup, path)
     process, pipe, _ = start(path, 0)
@@ -130,12 +126,11 @@ def test_a_reader_that_holds_no_lock_learns_that_its_store_was_replaced(backup, 
     process.join()
 
 
-@needs_signals
 @pytest.mark.parametrize("then", ["nothing", "the file is removed", "its header is lost"])
 def test_a_killed_writers_wal_does_not_reach_the_restored_store(backup, club, path, then):
     ludolog.restore(backup, path)
     process, _, ply = start(path, 5)
-    os.kill(process.pid, signal.SIGKILL)
+    process.kill()
     process.join()
     assert Path(f"{path}-wal").stat().st_size and ply == 45
     if then == "the file is removed":

@@ -3,6 +3,7 @@
 import multiprocessing
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -71,6 +72,8 @@ def flip(path, text, offset=0, *, page=None, bit=0):
 
 
 def processes():
+    if sys.platform == "win32":
+        return multiprocessing.get_context("spawn")
     # Each child is forked from a server that has no store open, and has done the slow imports.
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__, "ludolog.repair.restore", "pytest"])

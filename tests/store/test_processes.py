@@ -20,7 +20,7 @@ from tests.store.files import connections, open_store, sql
 from tests.store.harm import in_child
 from tests.store.harm import processes as process_context
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals and limits")
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals or limits")
 
 WRITERS, EACH = 8, 12
 
@@ -46,14 +46,14 @@ def test_a_killed_writer_loses_no_acknowledged_command_and_leaves_no_half(path, 
     with open_store(path) as store:
         store.create("secrets", name="g")
     random = Random(1)
-    for _ in range(50):
+    for _ in range(2 if sys.platform == "win32" else 50):  # which is slow to start a process
         ours, theirs = processes.Pipe(duplex=False)
         writer = processes.Process(target=write_for_ever, args=(path, theirs))
         writer.start()
         theirs.close()
         acknowledged = [ours.recv(), ours.recv()]
         time.sleep(random.random() / 100)
-        os.kill(writer.pid, signal.SIGKILL)
+        writer.kill()
         writer.join()
         with pytest.raises(EOFError):
             while True:
@@ -163,6 +163,7 @@ def fill_the_disk(path):
         return acknowledged, kept, game.play("add 1").ply, store.verify().ok
 
 
+@on_posix
 def test_a_disk_that_refuses_a_commit_leaves_the_store_usable(path):
     acknowledged, *after = in_child(fill_the_disk, path)
     assert acknowledged > 0 and after == [acknowledged, acknowledged + 1, True]
@@ -199,6 +200,7 @@ def use_across_a_fork(path):
         return answers, forked(store.close)(), game.play("add 2").scores
 
 
+@on_posix
 def test_a_store_refuses_to_be_used_across_a_fork(path):
     assert in_child(use_across_a_fork, path) == ({"forked"}, "None", (2, 0))
 
@@ -222,6 +224,7 @@ def play_in_a_child_while_the_parent_closes(path):
     return answer()
 
 
+@on_posix
 def test_a_child_may_open_a_store_that_its_parent_has_open(path):
     assert in_child(play_in_a_child_while_the_parent_closes, path) == "12"
     with open_store(path) as store:
@@ -244,6 +247,7 @@ def fork_while_threads_write(path):
         return answers, game.position.ply - moves, store.verify().ok
 
 
+@on_posix
 def test_a_fork_while_threads_write_neither_hangs_nor_loses_a_move(path):
     assert in_child(fork_while_threads_write, path) == ({"forked", "False"}, 5, True)
 
@@ -260,6 +264,7 @@ def fork_while_a_thread_keeps_its_connection(path):
         return answer, game.play("add 1").ply
 
 
+@on_posix
 def test_a_child_is_refused_a_file_whose_connection_crossed_the_fork(path):
     assert in_child(fork_while_a_thread_keeps_its_connection, path) == ("forked", 1)
 
@@ -292,6 +297,7 @@ def interrupt_at_random(path):
         return set(outcomes), outcomes.total(), store.verify().ok
 
 
+@on_posix
 def test_an_interrupted_write_commits_or_rolls_back_and_blocks_nobody(path):
     moves_made, interrupts, is_sound = in_child(interrupt_at_random, path)
     assert moves_made == {0, 1} and interrupts > 200 and is_sound
@@ -309,5 +315,6 @@ def interrupt_a_wait(path):
         return game.play("add 1").scores
 
 
+@on_posix
 def test_ctrl_c_ends_the_wait_for_the_write_lock(path):
     assert in_child(interrupt_a_wait, path) == (1, 0)

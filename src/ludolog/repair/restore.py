@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # The bytes of its file that SQLite locks.
 _LOCKS_START, _LOCKS_LENGTH = 2**30, 512
+_SHARING_VIOLATION = 32
 
 
 def restore(backup: FilePath, db: FilePath, *, replace: bool = False) -> Recovery:
@@ -121,8 +122,13 @@ def _into_file(copy: Backend, path: str, backup: Path, replace: bool) -> Path | 
 @contextmanager
 def _locked(file: Path, location: str) -> Iterator[None]:
     """Take SQLite's locks on a file that may be too damaged for SQLite to do so."""
-    if sys.platform == "win32" or not file.exists():  # Windows renames no file that is open
-        yield
+    if sys.platform == "win32" or not file.exists():
+        try:
+            yield
+        except PermissionError as error:  # Windows itself refuses to rename a file that is open
+            if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+                raise in_use(location) from None
+            raise
         return
     import fcntl
 
