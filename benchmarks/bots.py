@@ -16,6 +16,7 @@ from typing import NamedTuple
 import ludolog
 from benchmarks import release_2
 from ludolog import bots
+from ludolog.bots.searching import DEFAULT_ITERATIONS
 from ludolog.bots.tally import wilson
 
 SEED = 3_000_000
@@ -63,26 +64,24 @@ def own_cards():
     return ["/".join("".join(random.choices("BGR", k=3)) for _ in "12") for _ in range(17)]
 
 
-GREEDY, SEARCH = (None, None), (120,)
+GREEDY = None, None
 ROWS = [
-    Row("arnak", 2, {}, 100, (None,)),
-    Row("arnak", 2, {}, 12, SEARCH),
-    Row("arnak", 1, {"difficulty": 3}, 20, SEARCH),
-    Row("arnak", 1, {"difficulty": 5}, 20, SEARCH),
-    Row("arnak", 2, {}, 30, (30, 40)),
-    Row("tikal", 2, {}, 30, (16, 16)),
+    Row("arnak", 2, {}, 60, (None,)),
+    Row("arnak", 2, {}, 10, (40,)),
+    Row("arnak", 1, {"difficulty": 3}, 16, (40,)),
+    Row("arnak", 1, {"difficulty": 5}, 16, (40,)),
+    Row("arnak", 2, {}, 14, (14, 30)),
+    Row("tikal", 2, {}, 12, (11, 18)),
     Row("rune", 2, {}, 100, (40, 40)),
-    Row("arnak", 2, {"side": "snake"}, 40, GREEDY),
-    Row("arnak", 4, {}, 20, GREEDY),
-    Row("arnak", 1, {"difficulty": 3}, 40, GREEDY),
-    Row("tikal", 2, {}, 30, GREEDY),
-    Row("tikal", 2, {"mode": "auction"}, 20, GREEDY),
-    Row("tikal", 4, {}, 20, GREEDY),
-    Row("rune", 2, {}, 200, GREEDY),
-    Row("rune", 1, {}, 100, GREEDY),
-    Row("rune", 4, {}, 100, GREEDY),
-    Row("rune", 2, {"grand_master": True}, 100, GREEDY),
-    Row("rune", 2, {"cards": own_cards()}, 100, GREEDY),
+    Row("arnak", 2, {"side": "snake"}, 16, GREEDY),
+    Row("arnak", 4, {}, 8, GREEDY),
+    Row("arnak", 1, {"difficulty": 3}, 30, GREEDY),
+    Row("tikal", 2, {"mode": "auction"}, 8, GREEDY),
+    Row("tikal", 4, {}, 8, GREEDY),
+    Row("rune", 1, {}, 60, GREEDY),
+    Row("rune", 4, {}, 60, GREEDY),
+    Row("rune", 2, {"grand_master": True}, 60, GREEDY),
+    Row("rune", 2, {"cards": own_cards()}, 60, GREEDY),
 ]
 
 
@@ -112,7 +111,6 @@ def share_of(wins):
 
 
 def measure(row, seed):
-    """Print one row, and give the CPU time of today's slowest move."""
     players = [Player(budget, old=bool(place)) for place, budget in enumerate(row.budgets)]
     each = len(players)
     for number in range(row.games * (each if row.players == 1 else 1)):
@@ -125,34 +123,43 @@ def measure(row, seed):
         "; ".join(share_of(one.wins) for one in players[: 1 + (row.players == 1)] if has_wins),
         "; ".join(mean_of(player.scores) for player in players),
         "; ".join(f"{1000 * fmean(player.seconds):.1f}" for player in players),
-        f"{1000 * max(players[0].seconds):.0f}",
     ]
     print(f"| {row.title} | {' | '.join(cells)} |", flush=True)
-    return max(players[0].seconds)
+
+
+def slowest_move(game, seed):
+    """The CPU seconds of `search` at its default budget, at ten points of a game for four."""
+    position, line = ludolog.start(game, 4, seed=seed), []
+    while not position.is_over:
+        line.append(position)
+        position = position.play(bots.choose("greedy", position, seed=seed))
+    player = Player(DEFAULT_ITERATIONS)
+    for tenth in range(10):
+        player.choose(line[(2 * tenth + 1) * len(line) // 20], None, seed)
+    return max(player.seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="such as: arnak search")
+    parser.add_argument("words", nargs="*", help="such as: arnak search. Or only: time")
     parser.add_argument("--games", type=int, help="one length for every row")
     parser.add_argument("--iterations", type=int, nargs=2, help="today's and release 2's")
     parser.add_argument("--seed", type=int, default=SEED)
     asked = parser.parse_args()
+    if asked.words == ["time"]:
+        slowest = {game: slowest_move(game, asked.seed) for game in ("arnak", "rune", "tikal")}
+        print("; ".join(f"{game} {seconds:.2f} s" for game, seconds in slowest.items()))
+        raise SystemExit(max(slowest.values()) > MOST_SECONDS)
     rows = [row for row in ROWS if set(asked.words) <= set(row.title.split())]
     if not rows:
         parser.error("no row has those words: " + "; ".join(row.title for row in ROWS))
     gc.set_threshold(100_000)  # or one bot would pay for collecting the other's garbage
-    print(
-        "| Row | Bots | Games | Wins | Mean scores | CPU ms a move | Slowest |\n" + "|---" * 7 + "|"
-    )
-    slowest = 0
+    print("| Row | Bots | Games | Wins | Mean scores | CPU ms a move |\n" + "|---" * 6 + "|")
     for row in rows:
         budgets = asked.iterations if asked.iterations and row.budgets[0] else row.budgets
         row = row._replace(games=asked.games or row.games, budgets=budgets[: len(row.budgets)])
-        slowest = max(slowest, measure(row, asked.seed))
+        measure(row, asked.seed)
     print(f"\n{time.process_time():.0f} CPU seconds.")
-    if slowest > MOST_SECONDS:
-        raise SystemExit(f"A move took {slowest:.1f} seconds.")
 
 
 if __name__ == "__main__":
