@@ -6,6 +6,8 @@ from tests.page.tab import first_move
 from tests.playing import notation
 from tests.toys import Add, Counting
 
+pytestmark = pytest.mark.slow
+
 
 class Forced(Counting):
     """No move can be undone. All but the first are forced, and so selected as soon as offered."""

@@ -14,6 +14,8 @@ from tests.playing import notation, play_on
 from tests.server.serving import serving
 from tests.toys import Counting
 
+pytestmark = pytest.mark.slow
+
 
 def token_in(link):
     return parse_qs(urlsplit(link).fragment)["token"][0]

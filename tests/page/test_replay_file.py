@@ -81,6 +81,7 @@ def test_every_drawing_comes_back_whole_from_a_small_file(store):
     assert len(html) < sum(map(len, drawings)) / 10
 
 
+@pytest.mark.slow
 def test_the_work_of_writing_a_file_is_linear_in_its_undone_lines_and_their_notes(store):
     def calls(lines):
         game = store.create("counting", players=1)

@@ -1,11 +1,14 @@
 """Time travel on the live page."""
 
+import pytest
+
 import ludolog
 from tests.page.club import HOST_TOKEN
 from tests.page.tab import first_move
 from tests.playing import play_on
 
 
+@pytest.mark.slow
 def test_the_host_undoes_scrubs_branches_and_plays_on_the_branch(visit, club, store):
     game = play_on(store.create("rune", "duel", ["Ann", "Bo"], seed=5), 8)
     tab = visit(club.host_link(game="duel"))
