@@ -1,33 +1,52 @@
 """A long fuzzing campaign on one game: does anything break, and what is never reached?
 
-    python -m benchmarks.campaign RULES [--steps 1000000] [--seed 0]
+    python -m benchmarks.campaign RULES [--steps 1000000] [--seconds N] [--seed 0]
 
-It runs in this process, and times itself in CPU seconds.
+It runs in this process, and times itself in CPU seconds. Each minute it prints the lines of the
+rules that it has not reached, without those of drawings, encodings, bots and checks.
 """
 
 import argparse
+import math
 import time
 
 from ludolog.testing import fuzz
+
+NOT_RULES = ("display/", "checks/", "encoding.py", "bots")
 
 
 class Enough(Exception):
     """Carries the report out of a campaign that has made its steps."""
 
 
+def print_lines(report):
+    lines = report.coverage["lines"]
+    reached, never = (
+        [line for line in part if not line.startswith(NOT_RULES)]
+        for part in (lines.reached, lines.never)
+    )
+    tally = f"{len(reached)} of {len(reached) + len(never)} lines of the rules"
+    effort = f"{time.process_time():.0f} s and {report.steps:,} steps"
+    print(f"After {effort}: {tally}; never: {' '.join(never)}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rules")
     parser.add_argument("--steps", type=int, default=1_000_000)
+    parser.add_argument("--seconds", type=float, default=math.inf)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    fewest_missing = {}
+    fewest_missing, minutes = {}, [60]
 
     def watch(report):
         for group, coverage in report.coverage.items():
             if len(coverage.never) < fewest_missing.get(group, (float("inf"),))[0]:
                 fewest_missing[group] = len(coverage.never), report.steps, time.process_time()
-        if report.steps >= given.steps:
+        if time.process_time() >= minutes[-1]:
+            minutes.append(minutes[-1] + 60)
+            print_lines(report)
+        if report.steps >= given.steps or time.process_time() >= given.seconds:
             raise Enough(report)
 
     try:

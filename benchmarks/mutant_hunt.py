@@ -8,6 +8,7 @@ whose names hold them. Times are CPU seconds, and leave out importing the mutant
 """
 
 import argparse
+import gc
 import math
 import tempfile
 from functools import partial
@@ -34,7 +35,8 @@ def main():
     given = parser.parse_args()
     for game in RULE_TESTS:
         # The first game of a process pays for imports and tables, whoever plays it.
-        fuzz(game, games=1, skip=["hash-seed", "nondeterminism"])
+        fuzz(game, games=1, skip=["hash-seed", "nondeterminism", "lines"])
+    gc.freeze()  # or each fork would copy the heap as it collects
     times = {who: [] for who in POLICIES}
     print("| Mutant | Found by | Fuzzer, s | Uniform, s |\n|---|---|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
@@ -44,11 +46,12 @@ def main():
             checks = set()
             for who, policy in POLICIES.items():
                 work = partial(hunt_mutant, mutant, folder, given.seconds, seed, policy)
-                check, taken = in_a_fork(work, math.ceil(given.seconds) + 10) or (None, math.inf)
+                check, taken = in_a_fork(work, math.ceil(given.seconds) + 1) or (None, math.inf)
                 checks.add(check)
                 times[who].append(taken)
             cells = [mutant.name.replace("|", r"\|"), ", ".join(sorted(checks - {None}))]
-            print("|", " | ".join([*cells, *(shown(row[-1]) for row in times.values())]), "|")
+            cells += [shown(row[-1]) for row in times.values()]
+            print("|", " | ".join(cells), "|", flush=True)
     for who, row in times.items():
         found = sum(map(math.isfinite, row))
         print(f"{who} found {found} of {len(row)}, with a median time of {median(row):.2f} s.")

@@ -4,7 +4,7 @@
                                       [--seeds 5] [--first-seed 0] [WORD ...]
 
 Words pick the bugs whose names hold them. Times are CPU seconds, those of the fuzzer's second
-process included. Failures are shrunk only with --shrink, and that time is not counted.
+process included. Lines are not counted. Failures are shrunk only with --shrink, which is not timed.
 """
 
 import argparse
@@ -52,6 +52,7 @@ def hunt(bug, seconds, seed, policy=None, shrinks=False, against=None):
                 policy=policy,
                 progress=watch_the_clock,
                 against=against,
+                skip=["lines"],
             )
         except OutOfTime:
             return None, math.inf
@@ -79,7 +80,7 @@ def main():
     print("|---|---|---|---|--:|")
     for base in dict.fromkeys(BUGS[name].__base__ for name in names):
         # The first game of a process pays for imports and tables, whoever plays it.
-        fuzz(base, games=1)
+        fuzz(base, games=1, skip=["lines"])
     for name in names:
         hunts = [hunt(BUGS[name], given.seconds, seed, shrinks=given.shrink) for seed in seeds]
         failures = [failure for failure, _ in hunts if failure]

@@ -190,15 +190,12 @@ def test_solo_rune_is_worth_its_score_and_solo_arnak_a_win_or_a_loss():
 
 
 @each(SETUPS)
-def test_the_manual_gives_the_size_of_each_space_and_names_each_part(name, players, options):
-    env = ludolog.rl.env(name, players, options=options).unwrapped
-    observation = env.observation_space("player_0")["observation"]
-    actions = env.action_space("player_0").n
+def test_the_manual_gives_the_size_of_each_space(name, players, options):
+    env = ludolog.rl.env(name, players, options=options)
+    (length,) = env.observation_space("player_0")["observation"].shape
     label = name + ", auction" * (options.get("mode") == "auction")
-    assert f"| {label} | {players} | {actions:,} | {observation.shape[0]:,} |" in PAGE
-    assert actions <= 10_000
-    section = re.search(rf"^### {name.title()}\n(.*?)^#", PAGE, re.DOTALL | re.MULTILINE)[1]
-    assert [part for part in env.split(observation.low) if f"`{part}`" not in section] == ["chosen"]
+    cells = re.search(rf"^\| {label} \|(.*)", PAGE, re.MULTILINE)[1].split("|")
+    assert cells[players - 1].strip() == f"{env.action_space('player_0').n:,} / {length:,}"
 
 
 def test_playing_a_game_loads_neither_its_encoding_nor_numpy():

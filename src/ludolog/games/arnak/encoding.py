@@ -76,42 +76,46 @@ def _values(hint: Any) -> tuple[Any, ...]:
 
 
 def shapes(players: int) -> dict[str, tuple[int, ...]]:
+    """Pieces lie along an axis in the order of components.py, and amounts in that of UNITS."""
     cards, sites, rivals = len(_CARDS), len(components.SITES), int(players == 1)
     of_rival: dict[str, tuple[int, ...]] = {
-        "rival_tiles": (len(_RIVAL_TILES), 2),
-        "rival_idols": (len(_REWARDS),),
-        "rival": (4,),
+        "rival_tiles": (len(_RIVAL_TILES), 2),  # red, turned this round
+        "rival_idols": (len(_REWARDS),),  # those that are face up
+        "rival": (4,),  # arrow left, arrow right, archaeologists at home, face-down idols
     }
     return {
-        "counts": (5,),
+        "counts": (5,),  # the round; the artifact, item and Fear piles; face-down bonus tiles
         **dict.fromkeys(("seat", "turn", "first_player"), (players,)),
-        "question": (len(_QUESTIONS),),
-        "terms": (2, len(_AMOUNTS)),
-        "question_flags": (2,),
+        "question": (len(_QUESTIONS),),  # the `kind` of the view's question
+        "terms": (2, len(_AMOUNTS)),  # its cost and its discount
+        "question_flags": (2,),  # free actions are allowed, the answer costs nothing
+        # The effects in progress. Each pair of neighbouring words adds 1 at its CRC-32 bucket.
         "phrases": (_PHRASES, _BUCKETS),
-        "market": (3, cards),
+        "market": (3, cards),  # order from the left on its side; revealed on a deck; copies exiled
         "site_tiles": (sites, len(_TILES)),
         "site_idols": (sites, len(_REWARDS)),
         "site_guardians": (sites, len(_GUARDIANS)),
         "blocked": (len(_SPACES),),
         "occupants": (players + rivals, len(_SPACES)),
-        "bonuses": (len(_RESEARCH), len(_REWARDS)),
-        "seen_bonuses": (len(_REWARDS),),
-        "arrivals": (players + rivals,),
-        "temple_stacks": (len(components.TEMPLE_POINTS),),
+        "bonuses": (len(_RESEARCH), len(_REWARDS)),  # the face-up bonus tiles on each space
+        "seen_bonuses": (len(_REWARDS),),  # the Lost Temple's, for whoever chooses among them
+        "arrivals": (players + rivals,),  # the order of arrival in the Lost Temple
+        "temple_stacks": (len(components.TEMPLE_POINTS),),  # the tiles left
         "stack_heights": (_ASSISTANT_STACKS,),
-        "stacks": (_ASSISTANT_STACKS, len(_ASSISTANTS)),
-        "hand": (cards,),
-        "sifted": (cards,),
+        "stacks": (_ASSISTANT_STACKS, len(_ASSISTANTS)),  # the order from the top, where seen
+        "hand": (cards,),  # the copies of each card in the observer's hand
+        "sifted": (cards,),  # the copies that an Earring shows to the observer
+        # Cards in hand, cards shown by an Earring, fear tiles, archaeologists at home, idols,
+        # slotted idols, has passed.
         "players": (players, 7),
-        "amounts": (players, len(_AMOUNTS)),
-        "flags": (players, len(_FLAGS)),
-        "assistants": (players, len(_ASSISTANTS), 3),
-        "deck": (players, cards),
-        "deck_parts": (players, _DECK_PARTS, 3),
-        "played": (players + rivals, cards),
-        "tokens": (players + rivals, 2, len(_RESEARCH)),
-        "guardians": (players + rivals, len(_GUARDIANS), 2),
+        "amounts": (players, len(_AMOUNTS)),  # resources, and travel icons left over
+        "flags": (players, len(_FLAGS)),  # no Fear from guardians, all icons are planes
+        "assistants": (players, len(_ASSISTANTS), 3),  # owned, gold, ready
+        "deck": (players, cards),  # for each known card, the order from the top of its lowest part
+        "deck_parts": (players, _DECK_PARTS, 3),  # size, its cards are unknown, its Fear cards
+        "played": (players + rivals, cards),  # the copies in play, or taken by the rival
+        "tokens": (players + rivals, 2, len(_RESEARCH)),  # the magnifier and the notebook
+        "guardians": (players + rivals, len(_GUARDIANS), 2),  # overcome, boon unused
         "scores": (players + rivals, len(ScoreView.model_fields)),
         **(of_rival if rivals else {}),
     }

@@ -60,21 +60,21 @@ def actions_of(view: RuneView, move: Move) -> tuple[str, ...]:
 def shapes(players: int) -> dict[str, tuple[int, ...]]:
     grid = (_side(players),) * 2
     return {
-        "runes": (len(LETTERS), *grid),
-        "zone_points": grid,
-        "control": (2, *grid),
+        "runes": (len(LETTERS), *grid),  # the blue, green and red runes that show
+        "zone_points": grid,  # the points of the zone that each rune is in
+        "control": (2, *grid),  # the zones of the observer's side, and of the other
         "masters": (players, *grid),
-        "new_master": grid,
+        "new_master": grid,  # the Master round which a token may now be used
         "tokens": grid,
-        "footprints": (2, *grid),
-        "faces": (len(CARDS), 6),
-        "hand": (len(CARDS),),
-        "played": (len(CARDS),),
-        "players": (players, 5),
+        "footprints": (2, *grid),  # the top-left cell of each card laid wide, and of each laid tall
+        "faces": (len(CARDS), 6),  # each card's runes in reading order: 1 blue, 2 green, 3 red
+        "hand": (len(CARDS),),  # the copies of each card in the observer's hand
+        "played": (len(CARDS),),  # the copies laid or discarded
+        "players": (players, 5),  # score, cards in hand, Masters left, Masters lost, holds a token
         "seat": (players,),
         "turn": (players,),
         "step": (len(_STEPS),),
-        "deck": (2,),
+        "deck": (2,),  # the cards left, and whether they may be drawn
     }
 
 

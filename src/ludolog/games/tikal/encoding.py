@@ -60,27 +60,32 @@ def action_of(view: TikalView, seat: int, move: Move) -> str:
 
 
 def shapes(players: int, auction: bool) -> dict[str, tuple[int, ...]]:
+    """The board's axes are column and row, and a hex's sides run clockwise from north."""
     board = COLUMNS, ROWS
     of_auction: dict[str, tuple[int, ...]] = {
-        "display": (len(STACK),),
-        "bidders": (players, 4),
-        "bid": (1,),
+        "display": (len(STACK),),  # the tiles to choose from
+        "bidders": (players, 4),  # yet to take a turn, order of speaking, high bidder, opener
+        "bid": (1,),  # the standing bid
     }
     return {
-        "terrain": (*board, len(_TERRAINS)),
+        "terrain": (*board, len(_TERRAINS)),  # all zeros if unexplored
         "stones": (*board, len(SIDES)),
-        "crossings": (*board, len(SIDES)),
-        "hexes": (*board, 3),
+        "crossings": (*board, len(SIDES)),  # the cost of crossing each side
+        "hexes": (*board, 3),  # the temple's value, wafers left, uncovers or digs of this turn
+        # A holder is who would score the temple now.
         **dict.fromkeys(("explorers", "leaders", "camps", "guards", "holders"), (*board, players)),
+        # Score, what temples and treasures would each score now, explorers in reserve and removed,
+        # camps left, guards left.
         "players": (players, 7),
         "leader_places": (players, len(_LEADER_PLACES)),
-        "treasures": (players, len(TREASURE_KINDS)),
+        "treasures": (players, len(TREASURE_KINDS)),  # the number of wafers of each kind
+        # The tile's holder is to lay it, and `to_score` is the order of those yet to score.
         **dict.fromkeys(("seat", "turn", "tile_holder", "to_score"), (players,)),
         "phase": (len(_PHASES),),
-        "tile": (_TILE_SIZE,),
+        "tile": (_TILE_SIZE,),  # the tile in hand: its terrain, its value or masks, its stones
         "tiles_left": (len(STACK),),
-        "stock": (len(LEVELS),),
-        "counts": (3,),
+        "stock": (len(LEVELS),),  # the temple levels left, of values 2 to 10
+        "counts": (3,),  # action points, rounds scored, wafers in the pool
         **(of_auction if auction else {}),
     }
 
