@@ -2,17 +2,17 @@
 
     python -m benchmarks.campaign RULES [--steps 1000000] [--seconds N] [--seed 0]
 
-It runs in this process, and times itself in CPU seconds. Each minute it prints the lines of the
-rules that it has not reached, without those of drawings, encodings, bots and checks.
+It runs in this process, and times itself in CPU seconds. Each minute it prints the lines
+that it has not reached in the files that hold a built-in game's rules.
 """
 
 import argparse
 import math
 import time
+from fnmatch import fnmatch
 
+from benchmarks.mutants import RULE_FILES
 from ludolog.testing import fuzz
-
-NOT_RULES = ("display/", "checks/", "encoding.py", "bots")
 
 
 class Enough(Exception):
@@ -22,7 +22,7 @@ class Enough(Exception):
 def print_lines(report):
     lines = report.coverage["lines"]
     reached, never = (
-        [line for line in part if not line.startswith(NOT_RULES)]
+        [line for line in part if any(fnmatch(line, f"{one}:*") for one in RULE_FILES)]
         for part in (lines.reached, lines.never)
     )
     tally = f"{len(reached)} of {len(reached) + len(never)} lines of the rules"

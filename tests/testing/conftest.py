@@ -1,6 +1,13 @@
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def no_lines(request, monkeypatch):
+    """Counting them doubles the cost of a campaign on Python 3.11."""
+    if request.path.name not in ("test_lines.py", "test_tutorial.py", "test_executors.py"):
+        monkeypatch.setattr("ludolog.testing.lines.Source.of", lambda *_: None)
+
+
 @pytest.fixture
 def brief_shrinking(monkeypatch):
     monkeypatch.setattr("ludolog.testing.shrinker._EFFORT", 4_000)

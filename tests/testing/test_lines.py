@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("no_second_process")
 
 GAME = '''\
 from functools import cache
-
+from ludolog import BadOptions
 from tests.testing.games import Race
 
 from .points import bonus
@@ -39,6 +39,17 @@ def points(total):
 class Scored(Race):
     def scores(self, state):
         return tuple(points(total) + bonus(0) for total in state.totals)
+
+    def invariants(self):
+        return {}
+
+    def landmarks(self):
+        return []
+
+    def start(self, players, options):
+        if players == 3:
+            raise BadOptions("Not for three.")
+        return super().start(players, options)
 '''
 POINTS = "def bonus(total):\n    return total\n\n\ndef unused():\n    return 0\n"
 
@@ -62,7 +73,7 @@ def lines_of(report):
 
 
 def test_each_statement_of_a_function_is_reached_or_never_whatever_was_cached_before(game):
-    reached = ["game.py:18", "game.py:22", "game.py:29", "points.py:2"]
+    reached = [*(f"game.py:{line}" for line in (18, 22, 29, 32, 35, 38, 39, 40)), "points.py:2"]
     for _ in range(2):
         report = fuzz(game, games=3)
         assert lines_of(report) == [reached, ["game.py:19", "points.py:6"]]

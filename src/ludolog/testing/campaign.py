@@ -122,7 +122,10 @@ def fuzz(
     found, named = find_rules(rules), named_invariants(invariants)
     skipped = names_to_skip(skip, found, named)
     other = None if against is None or "differs" in skipped else find_rules(against)
-    setups = all_setups = setups_for(found, players, options, watched="hang" not in skipped)
+    source = None if "lines" in skipped else Source.of(found, other)
+    with measuring(source) as first_lines:
+        setups = all_setups = setups_for(found, players, options, watched="hang" not in skipped)
+        found.landmarks()  # The report calls it too, but its lines are not counted there.
     if other is not None and not (setups := [one for one in setups if accepts(other, one)]):
         raise BadOptions(f"The other rules cannot be set up like these: {name_of(all_setups[0])}.")
     if games is None and seconds is None:
@@ -135,14 +138,14 @@ def fuzz(
         skip=skipped,
         policy=policy,
         against=other,
-        source=None if "lines" in skipped else Source.of(found, other),
+        source=source,
         seconds=seconds,
         deadline=time.time() + seconds,
         unhurried_games=min(len(setups), _MOST_SETUPS_AWAITED) if every_setup else 0,
     )
     if isinstance(executor, ProcessPoolExecutor):
         _check_picklable(settings)
-    campaign = Campaign(settings, games, all_setups)
+    campaign = Campaign(settings, games, all_setups, first_lines)
     if other is not None:
         campaign.look_for_lost_setups(other, players, options)
     for _ in campaign.run(executor):
@@ -201,8 +204,8 @@ def play_batch(batch: Batch) -> BatchResult:
     results: list[GameResult] = []
     with Watchdog() as watchdog:
         rules = settings.setups[0].rules
-        checker = Checker(rules, settings.invariants, settings.skip, watchdog, settings.against)
         with measuring(settings.source) as lines:
+            checker = Checker(rules, settings.invariants, settings.skip, watchdog, settings.against)
             example = _play_until_a_fault(batch, checker, results)
         if example is None:
             return BatchResult(results, lines)
@@ -254,7 +257,9 @@ def _failure(shrunk: Counterexample, events_before_shrinking: int, number: int) 
 class Campaign:
     """Plans batches, and learns from their outcomes in the order in which they were planned."""
 
-    def __init__(self, settings: Settings, games: int | None, all_setups: list[Setup]) -> None:
+    def __init__(
+        self, settings: Settings, games: int | None, all_setups: list[Setup], lines: Lines
+    ) -> None:
         self._settings = settings
         self._all_setups = all_setups
         self._limit = games or math.inf
@@ -269,7 +274,7 @@ class Campaign:
         self._second_process = SecondProcess(settings.setups, settings.seed, settings.skip)
         self._next_comparison = _FIRST_COMPARISON
         self._skipped = dict.fromkeys(sorted(settings.skip), "You asked to skip it.")
-        self._lines = settings.source and LineCount(settings.source)
+        self._lines = settings.source and LineCount(settings.source, lines)
         if settings.source and (reason := obstacle(settings.source)):
             self._lines, self._skipped["lines"] = None, reason
         if len(all_setups) > len(settings.setups):

@@ -122,9 +122,9 @@ def _pattern(path: str) -> str:
 class LineCount:
     """Gathers a campaign's lines, and sorts the game's statements into reached and never."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, lines: Lines) -> None:
         self._source = source
-        self._ran: Lines = defaultdict(set)
+        self._ran: Lines = defaultdict(set, lines)
         self._statements: dict[str, list[range]] = {}
 
     def add(self, lines: Mapping[str, set[int]]) -> None:
