@@ -59,7 +59,9 @@ class Mutant:
     def write(self, folder, package):
         """Put an edited copy of the game in `folder`. Using one folder again saves compiling."""
         own = f"ludolog.games.{self.game}".encode()
-        for path in (GAMES / self.game).rglob("*.py"):
+        for path in (GAMES / self.game).rglob("*.*"):
+            if "__pycache__" in path.parts:
+                continue
             file, source = path.relative_to(GAMES / self.game), bytearray(path.read_bytes())
             if file.as_posix() == self.file:
                 source[self.span] = self.text.encode()
