@@ -182,11 +182,11 @@ def test_trouble_with_the_store_is_a_503_and_only_the_log_names_the_file(
         raw.execute("ROLLBACK")
     assert refusal(busy) == (503, "busy")
     assert busy.headers["retry-after"] == "1"
-    assert "retry-after" not in site.get("/games/torn").headers
+    assert "retry-after" not in site.get("/games/torn", HOST).headers
     assert "club.db" not in busy.text and "club.db" in caplog.text
-    assert refusal(site.get("/games/old")) == (503, "unknown-rules")
-    assert refusal(site.get("/games/torn")) == (503, "corrupt-log")
-    assert site.read("/games/torn?at=0")["ply"] == 0
+    assert refusal(site.get("/games/old", HOST)) == (503, "unknown-rules")
+    assert refusal(site.get("/games/torn", HOST)) == (503, "corrupt-log")
+    assert site.read("/games/torn?at=0", HOST)["ply"] == 0
     assert len(site.read("/games", HOST)) == 3
     assert site.play(table, 0, "add 1").status_code == 200
 

@@ -46,7 +46,7 @@ def test_it_prints_a_token_sees_the_command_line_and_stops_cleanly_on_ctrl_c(tmp
         token = re.search(r"/#token=([\w-]+)", greeting)[1]
         site.post("/games", token, {"rules": "rune", "name": "friday"}).raise_for_status()
         move = site.read(f"/games/friday/moves?mistake={token}", token)[0]["text"]
-        with site.stream("/games/friday/stream") as stream:
+        with site.stream("/games/friday/stream", token) as stream:
             assert stream.change()["kind"] == "create"
             words = ["move", "friday", move, "--db", "club.db"]
             subprocess.run([*LUDOLOG, *words], cwd=tmp_path, check=True, capture_output=True)
@@ -113,7 +113,7 @@ def test_workers_share_the_port_replace_one_that_dies_and_stop_cleanly(tmp_path)
         # With both of the first two gone, only a replacement can answer.
         os.kill(second, signal.SIGKILL)
         eventually(lambda: len(children(process) - {first, second}) == 2)
-        with site.stream("/games/friday/stream") as stream:
+        with site.stream("/games/friday/stream", "sesame") as stream:
             assert stream.change()["kind"] == "create"
             workers = children(process)
             process.terminate()

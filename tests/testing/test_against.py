@@ -165,5 +165,5 @@ def test_a_copy_of_a_whole_game_differs_by_one_edited_constant(tmp_path, monkeyp
     (mutant,) = [one for one in mutants("tikal") if " ACTION_POINTS: 10 -> 11" in one.name]
     failure = fuzz(mutant.load(tmp_path), against="tikal").failure
     # A tile is drawn and laid, and then the seat has its action points.
-    assert (failure.check, failure.events) == ("differs", 2)
+    assert (failure.check, failure.events) == ("differs", 2), failure
     assert "/action_points is 11 here, and 10" in failure.message
