@@ -15,7 +15,7 @@ from eventsourcing.application import Application
 
 import ludolog
 from benchmarks.measuring import Comparison, interleave, seconds
-from benchmarks.toy import Toy, ToyAggregate, amount, record
+from benchmarks.toy import Toy, ToyAggregate, amount
 
 WRITES = 200
 REPLAYED = 5_000
