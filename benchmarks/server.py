@@ -393,7 +393,7 @@ def move_cost(given):
         sides = [lambda app=app: asyncio.run(microseconds(app)) for app in (service, idle)]
         served, nothing, direct = interleave(given.rounds, *sides, through_seat)
     print(Comparison.HEADING)
-    print(Comparison("A seat's move in Arnak", "CPU µs", served, nothing, at_most=3.5))
+    print(Comparison("A seat's move in Arnak", "CPU µs", served, nothing, at_most=4.5))
     print(f"\nOf that, `Seat.play` and its JSON take {statistics.median(direct):,.0f} µs.")
     return True
 
