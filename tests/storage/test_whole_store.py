@@ -117,14 +117,12 @@ def test_a_backup_replaces_no_file_and_names_a_bad_path(backend, tmp_path):
         backend.backup(str(tmp_path / "nowhere" / "copy.db"))
 
 
-@pytest.fixture
-def server(cluster, connect):
-    """Only PostgreSQL is loaded. A file is replaced by another."""
-    return connect(cluster.url())
+#: Only PostgreSQL is loaded. A file is replaced by another.
+is_loaded = pytest.mark.parametrize("place", ["postgres"], indirect=True)
 
 
-def test_a_load_replaces_everything_with_another_backend_s_dump(server, connect):
-    backend = server
+@is_loaded
+def test_a_load_replaces_everything_with_another_backend_s_dump(backend, connect):
     source = connect(":memory:")
     game = fill(source)
     for _ in range(3):
@@ -136,9 +134,8 @@ def test_a_load_replaces_everything_with_another_backend_s_dump(server, connect)
     assert backend.check(repair=False) == []
 
 
-def test_a_load_that_fails_changes_nothing(server, connect):
-    backend = server
-
+@is_loaded
+def test_a_load_that_fails_changes_nothing(backend, connect):
     def cut_short():
         yield next(source.dump())
         raise StorageError("The disk has failed.")

@@ -238,18 +238,19 @@ def fork_while_threads_write(path):
         def write():
             return sum(bool(game.play("add 1")) for _ in iter(stop.is_set, True))
 
-        writers, answers = [pool.submit(write) for _ in range(2)], set()
-        for _ in range(5):
-            answers.add(forked(lambda: game.play("add 1"))())
-            answers.add(forked(lambda: open_store(path).game("g").play("add 1").is_over)())
+        writers, inherited, opened = [pool.submit(write) for _ in range(2)], set(), []
+        # A child is refused if a thread cannot give up its connection in time, which is rare.
+        while opened.count("False") < 5 and len(opened) < 20:
+            inherited.add(forked(lambda: game.play("add 1"))())
+            opened.append(forked(lambda: open_store(path).game("g").play("add 1").is_over)())
         stop.set()
         moves = sum(writer.result() for writer in writers)
-        return answers, game.position.ply - moves, store.verify().ok
+        return inherited, {*opened} - {"forked"}, game.position.ply - moves, store.verify().ok
 
 
 @on_posix
 def test_a_fork_while_threads_write_neither_hangs_nor_loses_a_move(path):
-    assert in_child(fork_while_threads_write, path) == ({"forked", "False"}, 5, True)
+    assert in_child(fork_while_threads_write, path) == ({"forked"}, {"False"}, 5, True)
 
 
 def fork_while_a_thread_keeps_its_connection(path):
