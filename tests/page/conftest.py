@@ -12,6 +12,14 @@ from tests.server.serving import serving
 from tests.toys import Counting, Secrets
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test in a browser takes seconds, so each is slow."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 # Playwright keeps an event loop running in this thread, which other tests must not meet.
 @pytest.fixture(scope="package")
 def browser():

@@ -29,6 +29,7 @@ def node(folder, *words):
     return run.returncode, run.stdout + run.stderr
 
 
+@pytest.mark.slow
 def test_the_client_compiles_refuses_made_up_moves_and_plays_a_whole_game(tmp_path):
     is_ready = shutil.which("node") and (EXAMPLE / "node_modules").exists()
     require(None if is_ready else "this needs Node, and `npm ci` in examples/typescript")

@@ -226,6 +226,7 @@ def test_a_game_missing_from_the_index_of_turns_is_reported_and_rebuilt(club, pa
         assert store.verify(rebuild=True).ok and len(store.games(player="Ann", over=False)) == 3
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_campaign_finds_no_wrong_answer(tmp_path):
     counts = Counter()
     for seed, more, failure in damage.campaign(range(80), tmp_path):
