@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.programs import require
 from tests.server.sites import HOST, running_site
 
