@@ -18,7 +18,8 @@ def one_of(kinds: Iterable[str]) -> str:
     return f"kind IN ({', '.join(map(repr, sorted(kinds)))})"
 
 
-REWINDS = one_of(REWINDING)
+# It defines an index. With IN, SQLite would build a table of the three for each new row.
+REWINDS = "({})".format(" OR ".join(f"kind = '{kind}'" for kind in sorted(REWINDING)))
 # A promotion's ply may be above the point where the two lines part.
 LOWEST_PLY = f"min(CASE kind WHEN '{PROMOTE}' THEN 0 ELSE ply END)"
 
