@@ -43,7 +43,7 @@ def test_every_script_imports_exactly_the_names_that_it_takes_from_the_others():
 def test_without_a_browser_the_tests_say_why_they_skip_or_fail(tmp_path, required, status, outcome):
     tests = Path(__file__).with_name("test_travel.py")
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-xrs", "-p", "no:cacheprovider", str(tests)],
+        [sys.executable, "-m", "pytest", "-xrs", "-mslow", "-p", "no:cacheprovider", str(tests)],
         env=os.environ
         | {
             "PATH": str(tmp_path),
