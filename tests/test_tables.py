@@ -139,6 +139,7 @@ def note_changes(store, seen):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.slow
 def test_with_writers_and_the_reader_killed_at_random_nothing_is_missed_or_doubled(
     path, out, tmp_path
 ):

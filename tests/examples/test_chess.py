@@ -54,6 +54,7 @@ def texts(game):
     return " ".join(map(str, game.events()))
 
 
+@pytest.mark.slow
 def test_chess_keeps_the_promises_of_a_game():
     check_rules(Chess, games=2)
 
@@ -300,6 +301,7 @@ def played_by_the_engine(seed):
     return game
 
 
+@pytest.mark.slow
 def test_hundreds_of_games_that_the_engine_writes_come_back_move_for_move(store):
     games = [played_by_the_engine(seed) for seed in range(200)]
     written = [game.accept(chess.pgn.StringExporter()) for game in games]

@@ -25,6 +25,7 @@ def start(game, players=2, dealer="auto", **parameters):
 
 
 @pytest.mark.parametrize("game", ["tic_tac_toe", "nim", "mancala", "oware", "backgammon", "catch"])
+@pytest.mark.slow
 def test_a_game_keeps_its_promises(game):
     # One game is enough for the second process, which takes a second to start.
     skip = [] if game == "backgammon" else ["hash-seed"]

@@ -301,6 +301,7 @@ def test_a_game_from_an_earlier_format_gets_its_witness(tmp_path, then):
         assert refused(store.game("asking").at) == "rules-changed"
 
 
+@pytest.mark.slow
 def test_memory_is_flat_in_the_number_of_games(store):
     def held_after(games):
         for _ in range(games // 2):

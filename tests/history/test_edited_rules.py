@@ -10,6 +10,7 @@ from benchmarks import edited_rules
 from benchmarks.mutants import GAMES, Mutant, in_a_fork
 
 
+@pytest.mark.slow
 def test_an_edit_that_changes_a_stored_game_is_always_noticed(tmp_path):
     found = edited_rules.trial(tmp_path, "rune", 16, seed=1)
     assert found[True, True] and found[False, False] and not found[True, False]

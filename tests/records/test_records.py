@@ -246,6 +246,7 @@ def test_a_limit_is_enforced_before_any_move_is_tried(store, monkeypatch, text, 
         store.import_record(text())
 
 
+@pytest.mark.slow
 def test_ten_thousand_moves_and_two_thousand_nested_branches(store):
     lines = ["format: 3", "rules: counting 1", "players: Ann", "option goal: 1000000", ""]
     lines += ["0: add 1"] * 10_000

@@ -3,10 +3,13 @@
 import asyncio
 from argparse import Namespace
 
+import pytest
+
 from benchmarks import server as benchmark
 from tests.server.sites import HOST
 
 
+@pytest.mark.slow
 def test_games_played_at_once_lose_and_double_nothing_and_the_count_would_show_it(site):
     port, given = int(site.address.rpartition(":")[2]), Namespace(games=10, moves=6, rules="rune")
     run = asyncio.wait_for(benchmark.play(port, HOST, given, "load", pace=0), 60)

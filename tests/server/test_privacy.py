@@ -32,6 +32,7 @@ def answers(site, name, tokens):
 
 
 @pytest.mark.parametrize("is_over", [False, True], ids=["on", "over"])
+@pytest.mark.slow
 def test_every_route_answers_a_stranger_for_a_private_game_as_for_none(site, is_over):
     other = site.table(public=False)
     strangers = None, other.tokens[0], watching(site, other)

@@ -104,6 +104,7 @@ def children(process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it finds the workers in /proc")
+@pytest.mark.slow
 def test_workers_share_the_port_replace_one_that_dies_and_stop_cleanly(tmp_path):
     with command(tmp_path, "--workers", "2", LUDOLOG_TOKEN="sesame") as (process, _, site):
         site.post("/games", "sesame", {"rules": "rune", "name": "friday"}).raise_for_status()

@@ -339,6 +339,7 @@ class Machine(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("snapshot_every", [1, 5])
+@pytest.mark.slow
 def test_the_store_behaves_as_the_model(location, snapshot_every):
     quick = settings(
         derandomize=True,

@@ -182,6 +182,7 @@ def play_from_screens(location, number):
     return honest, late
 
 
+@pytest.mark.slow
 def test_five_processes_play_from_their_screens_and_no_honest_move_is_refused(location):
     with open_store(location) as store:
         game = store.create("sealed", "g", players=5)

@@ -185,6 +185,7 @@ class Machine(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("rules", [Counting(), Sealed()], ids=["in turn", "at once"])
+@pytest.mark.slow
 def test_clocks_and_forfeits_behave_as_the_model(location, rules):
     quick = settings(
         derandomize=True,

@@ -374,6 +374,7 @@ def test_a_crash_in_an_aid_to_steering_is_shrunk_like_any_other():
 
 
 @pytest.mark.parametrize("wait", [lambda: None, lambda: time.sleep(0.01)], ids=["busy", "asleep"])
+@pytest.mark.slow
 def test_a_call_that_never_returns_is_a_hang(wait, monkeypatch):
     monkeypatch.setattr(watchdog, "TIME_LIMIT", 0.3)
 

@@ -81,6 +81,7 @@ def test_the_terminal_table_fits_a_hundred_columns_with_any_names_and_cards():
         assert max(map(len, str(sheet).split("\n"))) <= 100
 
 
+@pytest.mark.slow
 def test_every_spot_of_every_kind_of_move_is_in_the_picture_and_has_a_preview():
     kinds, spotless = set(), set()
     for position, move in samples():

@@ -23,6 +23,7 @@ def test_the_rules_conform_in_games_that_buy_discover_and_research(players, side
 
 
 @pytest.mark.parametrize("difficulty", [0, 5])
+@pytest.mark.slow
 def test_the_rules_conform_at_either_end_of_the_difficulties(difficulty):
     check_rules(ARNAK, games=1, players=1, options={"difficulty": difficulty}, policy=uniform)
 
@@ -60,6 +61,7 @@ def test_every_landmark_can_be_reached():
 
 
 @pytest.mark.parametrize(("players", "side"), [(1, "snake"), (2, "bird")])
+@pytest.mark.slow
 def test_a_store_reopened_at_every_step_lists_the_same_moves(tmp_path, players, side):
     path, deepest = tmp_path / "games.db", 0
     with ludolog.open(path) as store:

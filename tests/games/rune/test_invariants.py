@@ -18,6 +18,7 @@ def test_every_mode_conforms():
 
 
 @pytest.mark.parametrize("cards", [random_faces(1), ["RRR/RRR", *["BBB/BBB"] * 16]])
+@pytest.mark.slow
 def test_unusual_faces_conform(cards):
     check_rules(RUNE, games=3, options={"cards": cards, "grand_master": True})
 

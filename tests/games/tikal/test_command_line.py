@@ -1,6 +1,7 @@
 import json
 from random import Random
 
+import pytest
 from typer.testing import CliRunner
 
 import ludolog
@@ -8,6 +9,7 @@ from ludolog.cli.app import app
 from tests.games.tikal.tables import eager
 
 
+@pytest.mark.slow
 def test_a_whole_game_is_played_undone_across_a_volcano_and_branched(tmp_path):
     runner = CliRunner(env={"LUDOLOG_DB": str(tmp_path / "club.db")})
 

@@ -111,8 +111,9 @@ def test_a_move_reaches_its_landmarks(position, move, landmarks):
     assert landmarks <= set(RULES.landmarks())
 
 
-@pytest.mark.parametrize("mode", [pytest.param("basic", marks=pytest.mark.slow), "auction"])
-@pytest.mark.parametrize("players", [2, *(pytest.param(n, marks=pytest.mark.slow) for n in (3, 4))])
+@pytest.mark.parametrize("mode", ["basic", "auction"])
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.slow
 def test_the_rules_conform_in_play_that_uses_every_action(players, mode):
     report = check_rules(RULES, games=3, players=players, options={"mode": mode}, policy=eager)
     wanted = {"guard", "swap", "transfer-explorer", "camp", "dig", "uncover", "stock-exhausted"}

@@ -25,6 +25,7 @@ def after(rules, players, deals, *moves):
 
 
 @pytest.mark.parametrize("rules", [Court, Draft, Lanterns, Tricks])
+@pytest.mark.slow
 def test_a_game_on_zones_keeps_the_promises_of_a_game(rules):
     check_rules(rules, games=12, seed=1, skip=["hash-seed"])
 
