@@ -39,10 +39,10 @@ def longest_choice(game, moves):
     fitting = [one for one in offered if one.moves == moves[: len(one.moves)]]
     choice = max(fitting, key=lambda one: len(one.moves))
     # Pointing at a hex shows the cheapest walk to it. If that is the one, no figure is picked.
-    shown = next(
-        (one for one in offered if one.badge and one.spots[-1:] == choice.spots[-1:]), None
-    )
-    return choice.text, choice.spots[-1:] if shown is choice else choice.spots
+    last = choice.spots[-1:]
+    shown = next((one for one in offered if one.badge and one.spots[-1:] == last), None)
+    is_alone = [one for one in offered if set(last) <= set(one.spots)] == [choice]
+    return choice.text, last if shown is choice or is_alone else choice.spots
 
 
 def count_clicks(tab, game, moves):

@@ -102,6 +102,22 @@ def test_a_hex_alone_plays_the_cheapest_walk_only_if_the_pointer_has_shown_it(vi
     assert notation(game)[-2:] == ["enter explorer 0,4", "move explorer 0,4 1,4"]
 
 
+def test_a_click_on_a_temple_uncovers_it_unless_a_figure_was_picked(visit, club, store):
+    game = tikal_with_a_tile_laid(store)
+    tab = awaited_tab(visit, club, game)
+    tab.click_spot("site-0-3")  # nobody is there yet
+    tab.wait_for_ply(3)
+    tab.click_spot("reserve-leader")
+    tab.click_spot("site-0-3")
+    tab.wait_for_ply(5)
+    tab.click_spot("site-0-3")
+    tab.wait_for_ply(6)
+    assert notation(game)[-5:] == [
+        *("enter explorer 0,4", "move explorer 0,4 0,3"),
+        *("enter leader 0,4", "move leader 0,4 0,3", "uncover 0,3"),
+    ]
+
+
 def test_a_step_that_a_cheaper_walk_outdoes_is_offered_only_in_the_full_list(visit, club, store):
     def outdone_step(position):
         reader = page.Reader(game, game.seat(position.to_act[0]), reveal=False, is_host=False)

@@ -31,7 +31,9 @@ def of(view: TikalView, move: Move) -> tuple[str, ...]:
             return ()  # the same clicks pick the transfer
         case Walk(figure, source, target) | Transfer(figure, source, target):
             return cell_spot(figure, source), cell_spot("hex", target)
-        case Uncover(at) | Dig(at) | Camp(at) | Guard(at):
+        case Uncover(at) | Dig(at):  # the temple or the wafers alone are enough
+            return move.kind, cell_spot("hex", at), cell_spot("site", at)
+        case Camp(at) | Guard(at):
             return move.kind, cell_spot("hex", at)
         case Swap(opponent, give, take):
             return f"treasure-{view.seat}-{give}", f"treasure-{opponent}-{take}"

@@ -130,16 +130,28 @@ def hexagon(
 
 
 def tile(
-    parent: Svg, terrain: Terrain, number: int, stones: Sequence[int], holder: int | None = None
+    parent: Svg,
+    terrain: Terrain,
+    number: int,
+    stones: Sequence[int],
+    holder: int | None = None,
+    *,
+    spot: str | None = None,
+    tip: str = "",
 ) -> None:
-    """A whole hex. `number` is a temple's value or a treasure's wafers."""
+    """A whole hex. `number` is a temple's value or a treasure's wafers, and `spot` is on those."""
     hexagon(parent, _GROUND[terrain], "#5d6b43")
+    site = parent
+    if spot:
+        site = group(parent, (0, 0), spot=spot, tip=tip)
+        for_a_finger = site.add("g", display="none", narrow_display="inline")
+        for_a_finger.add("circle", cy=-16, r=24, fill="transparent")
     if terrain == "temple":
-        temple(parent, _STONE if holder is None else SEAT_COLOURS[holder])
+        temple(site, _STONE if holder is None else SEAT_COLOURS[holder])
         ink = INK if holder is None else "#fff"
-        write(group(parent, (0, -12), narrow_scale=1.27), number, (0, 0), 19, ink, bold=True)
+        write(group(site, (0, -12), narrow_scale=1.27), number, (0, 0), 19, ink, bold=True)
     elif terrain == "treasure":
-        _dig_site(parent, number)
+        _dig_site(site, number)
     elif terrain == "volcano":
         _volcano(parent)
     elif terrain == "base":

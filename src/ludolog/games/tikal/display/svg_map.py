@@ -60,11 +60,13 @@ def _hex(page: Svg, place: HexView, names: Sequence[str]) -> None:
         for seat, name in enumerate(names)
         if (figures := words.figure_words(place.explorers[seat], seat in place.leaders))
     ]
-    spot = cell_spot("hex", place.at)
-    node = group(page, svg_art.centre(place.at), spot=spot, tip="; ".join(notes), data_watch="")
+    spot, tip = cell_spot("hex", place.at), "; ".join(notes)
+    node = group(page, svg_art.centre(place.at), spot=spot, tip=tip, data_watch="")
     # A path is drawn in place of the stones that make it.
     loose = [0 if cost else n for n, cost in zip(place.stones, place.crossings, strict=True)]
-    svg_art.tile(node, place.terrain, place.value or place.wafers, loose, place.holder)
+    number = place.value or place.wafers
+    site = cell_spot("site", place.at) if number else None
+    svg_art.tile(node, place.terrain, number, loose, place.holder, spot=site, tip=tip)
     ink = "#e8ddd6" if place.terrain == "volcano" else INK
     corner = (-22, -33) if place.leaders else (-41, 2)
     write(node, written(place.at), corner, 10, ink, narrow_display="none")

@@ -90,8 +90,8 @@ export class MoveSelection extends Watched {
 
   /**
    * A click on the spots under the pointer. It plays the one move that an outlined spot leaves, or
-   * the shortcut that the pointer has been showing. The second click of a double click never
-   * plays, and never drops what the first one picked.
+   * the move that the pointer has been showing on its last spot. The second click of a double click
+   * never plays, and never drops what the first one picked.
    */
   click(spots, isRepeat = false) {
     if (!spots.length || !this.choices.length || this.player?.isBusy()) return;
@@ -104,9 +104,9 @@ export class MoveSelection extends Watched {
     const begins = spots.some((one) => this.#begins(one));
     this.#hasBegun = !isDropped && (begins || (fits && this.#hasBegun));
     this.#pickAll(this.#after(spot));
-    const isMeant = shown?.badge && shown === this.selected && shown.spots.at(-1) === spot;
-    const isOnlyMove = isOutlined && this.candidates.length === 1;
-    if ((isMeant || isOnlyMove) && !isDropped && !isRepeat) this.take(this.selected);
+    const wasShown = shown && shown === this.selected && shown.spots.at(-1) === spot;
+    const isMeant = this.candidates.length === 1 ? isOutlined || wasShown : wasShown && shown.badge;
+    if (isMeant && !isDropped && !isRepeat) this.take(this.selected);
   }
 
   /** Once a move is begun, a spot must go on with it or begin another. */
