@@ -25,6 +25,11 @@ def test_a_move_under_the_pointer_shows_its_cost_and_no_notation(visit, club, st
     assert str(move) not in tab.text(".turn")
 
 
+def test_players_who_gave_no_names_have_badges_that_differ(visit, club, store):
+    game = store.create("tikal", "jungle", ["Player 1", "Player 2", "éva"], seed=2)
+    assert awaited_tab(visit, club, game).texts(".scores li .badge") == ["1", "2", "É"]
+
+
 def test_confirm_comes_back_into_sight_when_a_move_is_picked_on_the_table(visit, club, store):
     game = play_on(store.create("rune", "duel", 2, seed=5), 1)
     tab = awaited_tab(visit, club, game)

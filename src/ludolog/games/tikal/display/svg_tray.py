@@ -89,8 +89,9 @@ def _actions(node: Svg, view: TikalView, seat: int, names: Sequence[str]) -> Non
         write(scoring, text, (0, 0), 12, svg_art.ACCENT, anchor=None)
     else:
         hint = (
-            f"Or pick a figure and then a hex (between camps: {components.TRANSFER_COST} AP), "
-            f"a temple, wafers, or two treasures to swap ({components.SWAP_COST} AP)."
+            "Or pick a temple, wafers, a figure and then a hex "
+            f"(between camps: {components.TRANSFER_COST} AP), "
+            f"or two treasures to swap ({components.SWAP_COST} AP)."
         )
         write(node, hint, (14, 97), 12, FAINT, anchor=None)
 

@@ -12,8 +12,10 @@ export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** Players who gave no names would all have one letter, so each gets their number. */
 export function initial(name) {
-  return new Intl.Segmenter().segment(name).containing(0)?.segment.toUpperCase() ?? "";
+  const number = name.match(/^(?:Player|Seat) (\d)$/)?.[1];
+  return number ?? new Intl.Segmenter().segment(name).containing(0)?.segment.toUpperCase() ?? "";
 }
 
 /** A user's text for use in a sentence, kept from reordering the words around it. */
