@@ -21,7 +21,7 @@ from benchmarks import release_2
 from benchmarks.bots import SEED, share_of
 from ludolog import bots
 
-GAMES = {"rune": 20, "arnak": 12, "tikal": 4}
+GAMES = {"rune": 20, "arnak": 12, "tikal": 20}
 LEAST_LOSS, SCREENING_PAIRS, MEASURING_PAIRS = 8, 4, 12
 TRIES_IN_A_GAME = 60
 TOP, LEAST_SHARE_FOUND = 3, 0.8

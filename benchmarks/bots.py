@@ -67,22 +67,21 @@ def own_cards():
 GREEDY = None, None
 ROWS = [
     Row("arnak", 2, {}, 60, (None,)),
-    Row("arnak", 2, {}, 10, (DEFAULT_ITERATIONS,)),
+    Row("arnak", 2, {}, 16, (DEFAULT_ITERATIONS,)),
     Row("arnak", 1, {"difficulty": 3}, 16, (40,)),
     Row("arnak", 1, {"difficulty": 5}, 16, (40,)),
     Row("arnak", 2, {}, 14, (14, 30)),
-    Row("tikal", 2, {}, 12, (11, 18)),
-    Row("tikal", 2, {}, 8, (30, 46)),
-    Row("rune", 2, {}, 100, (40, 48)),
+    Row("tikal", 2, {}, 24, (11, 18)),
+    Row("rune", 2, {}, 200, (40, 48)),
     Row("arnak", 2, {"side": "snake"}, 16, GREEDY),
-    Row("arnak", 4, {}, 8, GREEDY),
+    Row("arnak", 4, {}, 16, GREEDY),
     Row("arnak", 1, {"difficulty": 3}, 30, GREEDY),
-    Row("tikal", 2, {"mode": "auction"}, 8, GREEDY),
-    Row("tikal", 4, {}, 8, GREEDY),
-    Row("rune", 1, {}, 60, GREEDY),
-    Row("rune", 4, {}, 60, GREEDY),
-    Row("rune", 2, {"grand_master": True}, 60, GREEDY),
-    Row("rune", 2, {"cards": own_cards()}, 200, GREEDY),
+    Row("tikal", 2, {"mode": "auction"}, 16, GREEDY),
+    Row("tikal", 4, {}, 16, GREEDY),
+    Row("rune", 1, {}, 200, GREEDY),
+    Row("rune", 4, {}, 200, GREEDY),
+    Row("rune", 2, {"grand_master": True}, 200, GREEDY),
+    Row("rune", 2, {"cards": own_cards()}, 600, GREEDY),
 ]
 
 

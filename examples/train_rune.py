@@ -1,6 +1,6 @@
 """Train sb3-contrib's MaskablePPO on Rune against the random bot, and count how often it wins.
 
-pip install "ludolog[rl]" sb3-contrib
+pip install ".[rl]" sb3-contrib
 python examples/train_rune.py --cpu-minutes 15
 """
 
