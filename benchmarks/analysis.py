@@ -1,9 +1,10 @@
 """Does `analyse` find a planted mistake? `python -m benchmarks.analysis [GAME ...]`.
 
 Two `greedy` bots play, but one move of the second half, picked at random, is replaced by a random
-one. The plant stands if it throws away 8 points or more. Another bot than the analyser's judges
-that: release 2's `greedy` plays the game to its end from both moves, under the same deals, and the
-final scores are compared. A few such pairs screen a plant, and further pairs alone give its loss.
+one, and the bot finishes that decision as well as it can. The plant stands if the decision then
+throws away 8 points or more. Another bot than the analyser's judges that: release 2's `greedy`
+plays the game to its end after each of the two decisions, under the same deals, and the final
+scores are compared. A few such pairs screen a plant, and further pairs alone give its loss.
 
 `analyse` then judges both seats' decisions. It has found the plant if the decision that holds it
 is among the three costliest; a tie counts against it. The bots' own mistakes stay in the game.
@@ -13,6 +14,7 @@ import argparse
 import gc
 import sys
 import time
+from functools import reduce
 from random import Random
 from statistics import fmean
 
@@ -20,8 +22,11 @@ import ludolog
 from benchmarks import release_2
 from benchmarks.bots import SEED, share_of
 from ludolog import bots
+from ludolog.bots.playouts import ends_decision
+from ludolog.projections.position import advance
+from ludolog.rules import Played
 
-GAMES = {"rune": 20, "arnak": 12, "tikal": 20}
+GAMES = {"rune": 20, "arnak": 12, "tikal": 16}
 LEAST_LOSS, SCREENING_PAIRS, MEASURING_PAIRS = 8, 4, 12
 TRIES_IN_A_GAME = 60
 TOP, LEAST_SHARE_FOUND = 3, 0.8
@@ -38,17 +43,35 @@ def play_on(greedy, position, random):
     return line, position
 
 
+def decision(position, move, random):
+    """A move, and those with which `greedy` follows it until its turn ends or it learns something.
+
+    Left to the judge, these would be worse, and its loss would not be that of the stored game.
+    """
+    seat, moves = position.to_act[0], [move]
+    while True:
+        event = Played(seat, moves[-1])
+        before, position = position, advance(position, event)
+        if ends_decision(before, event, position, len(moves)):
+            return moves
+        moves.append(bots.greedy(position, seat, random))
+
+
+def after(position, moves):
+    return reduce(lambda position, move: position.play(str(move)), moves, position)
+
+
 def final_loss(position, good, bad, random):
-    """How much smaller the mover's final lead is after the bad move, in one pair of games."""
+    """How much smaller the mover's final lead is after the bad moves, in one pair of games."""
     seat, seed = position.to_act[0], random.getrandbits(64)
     world, judge = position.resample(seat, seed), release_2.module("bots").greedy
-    ends = [play_on(judge, world.play(str(move)), Random(seed))[1].scores for move in (good, bad)]
+    ends = [play_on(judge, after(world, moves), Random(seed))[1].scores for moves in (good, bad)]
     leads = [scores[seat] - scores[1 - seat] for scores in ends]
     return leads[0] - leads[1]
 
 
 def measured_loss(position, good, bad, random):
-    """The mean loss, or 0 if the move does not pass the screening."""
+    """The mean loss, or 0 if the decision does not pass the screening."""
     screening = []
     for _ in range(SCREENING_PAIRS):
         screening.append(final_loss(position, good, bad, random))
@@ -67,12 +90,14 @@ def plant(store, rules, name, random):
             judges.append(judges[-1].play(str(move)))
         late = line[len(line) // 2 :]
         choices = [(position, move) for position, move in late if len(position.legal_moves()) > 1]
-        for position, good in random.choices(choices, k=TRIES_IN_A_GAME):
-            bad = random.choice([move for move in position.legal_moves() if move != good])
+        for position, chosen in random.choices(choices, k=TRIES_IN_A_GAME):
+            other = random.choice([move for move in position.legal_moves() if move != chosen])
+            good, bad = (decision(position, move, random) for move in (chosen, other))
             if (loss := measured_loss(judges[position.ply], good, bad, random)) >= LEAST_LOSS:
-                rest, _ = play_on(bots.greedy, position.play(bad), random)
+                rest, _ = play_on(bots.greedy, after(position, bad), random)
                 game = store.create(rules, name, players=2, seed=seed)
-                for _, move in [*line[: position.ply], (position, bad), *rest]:
+                before = [move for _, move in line[: position.ply]]
+                for move in [*before, *bad, *(move for _, move in rest)]:
                     game.play(move)
                 return position.ply + 1, loss, position.ply / len(line)
 
