@@ -49,6 +49,20 @@ def test_pieces_are_dealt_by_typing_their_names_one_after_another(visit, club, g
     assert notation(game) == [f"deal {piece}" for piece in dealt]
 
 
+def test_a_name_that_is_half_typed_outlasts_the_deals_typed_before_it(visit, club, game):
+    host, held = visit(club.host_link(game="shop")), []
+    host.wait_for(".listed .choice")
+    host.page.route("**/moves*", lambda route: route.continue_() if held else held.append(route))
+    host.page.keyboard.type("whip\nrope\nguard")
+    while not held:
+        host.page.wait_for_timeout(10)
+    held[0].continue_()
+    host.wait_for(".summary", f"{len(PIECES) - 2} pieces")
+    host.wait_until_sent()
+    assert notation(game) == ["deal whip", "deal rope"]
+    assert host.page.get_by_label("Find a piece").input_value() == "guard"
+
+
 def test_a_name_typed_when_no_deal_is_due_undoes_nothing(visit, club, game):
     game.play("deal whip rope g1 g2 g10")
     host = visit(club.host_link(game="shop"))

@@ -72,11 +72,15 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
     play(selection.selected);
   }
 
+  function play(choice) {
+    search.value = "";
+    return playOn(choice);
+  }
+
   /** Play a move, and then each step that has one answer and can be undone. */
-  async function play(choice) {
+  async function playOn(choice) {
     // The seat that was offered the move. While the turn is followed, the next may be loading.
     const seat = playback.head.pile === null ? playback.timeline.seat : null;
-    search.value = "";
     if (document.activeElement !== search) board.pane.focus({ preventScroll: true });
     try {
       for (let isForced = false; choice; isForced = true) {
@@ -109,7 +113,7 @@ export function movePanel({ playback, selection, board, commands, remote, runs }
   function dealTypedAhead() {
     const name = typedAhead.shift();
     const { best } = searchChoices(selection.choices.filter(isDeal), name);
-    if (best) return play(best);
+    if (best) return playOn(best); // the next name may be half typed
     notify(
       `Not dealt: ${[name, ...typedAhead].join(", ")}. No single piece here matches “${name}”.`,
     );
