@@ -55,6 +55,7 @@ def run_console(block, where):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the pages use a POSIX shell")
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search((ROOT / p).read_text("utf-8"))])
+@pytest.mark.slow
 def test_the_code_on_a_page_runs(page, tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.startswith("LUDOLOG_")}
     env |= {"PATH": f"{Path(sys.executable).parent}:{env['PATH']}", "COLUMNS": "100"}

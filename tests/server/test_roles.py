@@ -132,6 +132,7 @@ def test_the_table_has_every_route(site):
 
 @pytest.mark.parametrize("is_over", [False, True], ids=["on", "over"])
 @pytest.mark.parametrize("row", TABLE, ids=row_id)
+@pytest.mark.slow
 def test_each_role_gets_what_it_may_and_a_refusal_writes_nothing(site, unchanged, row, is_over):
     seating = Seating(site.store)
     for role, expected in zip(ROLES, row[4 + is_over], strict=True):
